@@ -1,0 +1,135 @@
+package api
+
+import (
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// ConfigSpec is the spec of a ConfigurationPolicy.
+type ConfigSpec struct {
+	RemediationAction   string            `json:"remediationAction,omitempty"`
+	PruneObjectBehavior string            `json:"pruneObjectBehavior,omitempty"`
+	NamespaceSelector   NamespaceSelector `json:"namespaceSelector,omitzero"`
+	EvaluationInterval  ByState           `json:"evaluationInterval,omitzero"`
+	CustomMessage       ByState           `json:"customMessage,omitzero"`
+	Templates           []ObjectTemplate  `json:"object-templates,omitempty"`
+	Raw                 string            `json:"object-templates-raw,omitempty"`
+}
+
+// ByState is a setting that has one value for Compliant and one for every other state.
+type ByState struct {
+	Compliant    string `json:"compliant,omitempty"`
+	NonCompliant string `json:"noncompliant,omitempty"`
+}
+
+// For returns the value for a state.
+func (b ByState) For(state State) string {
+	if state == Compliant {
+		return b.Compliant
+	}
+	return b.NonCompliant
+}
+
+// Interval returns an evaluation interval, or zero for "never", "watch" and none.
+func (b ByState) Interval(state State) time.Duration {
+	interval, _ := time.ParseDuration(b.For(state))
+	return max(0, interval)
+}
+
+// NamespaceSelector picks the namespaces of objects that name none.
+type NamespaceSelector struct {
+	Include          []string                          `json:"include,omitempty"`
+	Exclude          []string                          `json:"exclude,omitempty"`
+	MatchLabels      map[string]string                 `json:"matchLabels,omitempty"`
+	MatchExpressions []metav1.LabelSelectorRequirement `json:"matchExpressions,omitempty"`
+}
+
+// Empty reports whether the selector selects nothing, whatever the cluster holds.
+func (s NamespaceSelector) Empty() bool {
+	return len(s.Include) == 0 && s.MatchLabels == nil && s.MatchExpressions == nil
+}
+
+// ComplianceType says how a definition is compared. Users write it in any letter case.
+type ComplianceType string
+
+// The compliance types.
+const (
+	MustHave     ComplianceType = "musthave"
+	MustOnlyHave ComplianceType = "mustonlyhave"
+	MustNotHave  ComplianceType = "mustnothave"
+)
+
+// Is compares without regard to case.
+func (t ComplianceType) Is(other ComplianceType) bool {
+	return strings.EqualFold(string(t), string(other))
+}
+
+// ObjectTemplate is one object that a ConfigurationPolicy wants, or forbids.
+type ObjectTemplate struct {
+	ComplianceType         ComplianceType        `json:"complianceType"`
+	MetadataComplianceType ComplianceType        `json:"metadataComplianceType,omitempty"`
+	RecreateOption         string                `json:"recreateOption,omitempty"`
+	ObjectSelector         *metav1.LabelSelector `json:"objectSelector,omitempty"`
+	Definition             *kube.Part            `json:"objectDefinition"`
+}
+
+// ConfigStatus is the status of a ConfigurationPolicy.
+type ConfigStatus struct {
+	Compliant               State            `json:"compliant,omitempty"`
+	LastEvaluated           clock.Time       `json:"lastEvaluated,omitempty"`
+	LastEvaluatedGeneration int64            `json:"lastEvaluatedGeneration,omitempty"`
+	Details                 []TemplateStatus `json:"compliancyDetails,omitempty"`
+	RelatedObjects          []RelatedObject  `json:"relatedObjects,omitempty"`
+}
+
+// TemplateStatus is the outcome of one object template.
+type TemplateStatus struct {
+	Compliant  State      `json:"Compliant,omitempty"`
+	Conditions Conditions `json:"conditions,omitempty"`
+}
+
+// RelatedObject is an object that an evaluation looked at.
+type RelatedObject struct {
+	Object     RelatedRef        `json:"object"`
+	Compliant  State             `json:"compliant,omitempty"`
+	Reason     string            `json:"reason,omitempty"`
+	Properties RelatedProperties `json:"properties,omitzero"`
+}
+
+// RelatedRef names a related object; the name is "-" where a nameless template found none.
+type RelatedRef struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name      string `json:"name"`
+		Namespace string `json:"namespace,omitempty"`
+	} `json:"metadata"`
+}
+
+// Key returns the object's namespace and name.
+func (r RelatedRef) Key() kube.Key {
+	return kube.Key{Namespace: r.Metadata.Namespace, Name: r.Metadata.Name}
+}
+
+// RelatedProperties is what pruning needs to know.
+type RelatedProperties struct {
+	CreatedByPolicy bool   `json:"createdByPolicy"`
+	UID             string `json:"uid,omitempty"`
+}
+
+// ConfigSpecs returns the specs of a Policy's ConfigurationPolicies.
+func ConfigSpecs(policy *kube.Object) []*ConfigSpec {
+	return kube.Memo(policy.Spec, func() (specs []*ConfigSpec) {
+		for _, template := range kube.As[PolicySpec](policy.Spec).Templates {
+			if o, err := template.Object(); err == nil && o.Kind == ConfigurationPolicy.Name {
+				specs = append(specs, kube.As[ConfigSpec](o.Spec))
+			}
+		}
+		return specs
+	})
+}

@@ -1,0 +1,154 @@
+// Package api declares the kinds that agents work with, and Go types for the fields they use.
+// Field names are those of the real APIs; fields that no agent needs are left out.
+package api
+
+import "github.com/snosim/snosim/internal/kube"
+
+const namespaced, clusterScoped = true, false
+
+// Kubernetes' own kinds that agents use. Builtin lists them all.
+var (
+	Namespace      = builtin("v1", "Namespace", clusterScoped, true)
+	ConfigMap      = builtin("v1", "ConfigMap", namespaced, false)
+	Secret         = builtin("v1", "Secret", namespaced, false)
+	Event          = builtin("v1", "Event", namespaced, false)
+	Node           = builtin("v1", "Node", clusterScoped, true)
+	Deployment     = builtin("apps/v1", "Deployment", namespaced, true)
+	Lease          = builtin("coordination.k8s.io/v1", "Lease", namespaced, false)
+	CRD            = builtin("apiextensions.k8s.io/v1", "CustomResourceDefinition", clusterScoped, true)
+	ServiceAccount = builtin("v1", "ServiceAccount", namespaced, false)
+)
+
+// The kinds of the policy stack.
+var (
+	Policy              = custom(PolicyGroup+"/v1", "Policy", namespaced)
+	PolicySet           = custom(PolicyGroup+"/v1beta1", "PolicySet", namespaced)
+	PlacementBinding    = custom(PolicyGroup+"/v1", "PlacementBinding", namespaced, "placementRef", "subjects", "bindingOverrides", "subFilter")
+	ConfigurationPolicy = closedSpec(custom(PolicyGroup+"/v1", "ConfigurationPolicy", namespaced),
+		"customMessage", "evaluationInterval", "namespaceSelector", "object-templates", "object-templates-raw",
+		"pruneObjectBehavior", "remediationAction", "severity")
+	PlacementRule     = custom("apps.open-cluster-management.io/v1", "PlacementRule", namespaced)
+	Placement         = custom(ClusterGroup+"/v1beta1", "Placement", namespaced)
+	PlacementDecision = custom(ClusterGroup+"/v1beta1", "PlacementDecision", namespaced)
+	ClusterSet        = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSet", clusterScoped), "v1beta1")
+	ClusterSetBinding = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSetBinding", namespaced), "v1beta1")
+	CGU               = custom("ran.openshift.io/v1alpha1", "ClusterGroupUpgrade", namespaced)
+)
+
+// The kinds of registration.
+var (
+	ManagedCluster        = custom(ClusterGroup+"/v1", "ManagedCluster", clusterScoped)
+	AddOn                 = custom("addon.open-cluster-management.io/v1alpha1", "ManagedClusterAddOn", namespaced)
+	KlusterletAddonConfig = custom("agent.open-cluster-management.io/v1", "KlusterletAddonConfig", namespaced)
+	View                  = custom("view.open-cluster-management.io/v1beta1", "ManagedClusterView", namespaced)
+	Action                = custom("action.open-cluster-management.io/v1beta1", "ManagedClusterAction", namespaced)
+)
+
+// The kinds of provisioning.
+var (
+	ClusterInstance     = custom("siteconfig.open-cluster-management.io/v1alpha1", "ClusterInstance", namespaced)
+	BareMetalHost       = custom("metal3.io/v1alpha1", "BareMetalHost", namespaced)
+	DataImage           = custom("metal3.io/v1alpha1", "DataImage", namespaced)
+	InfraEnv            = custom("agent-install.openshift.io/v1beta1", "InfraEnv", namespaced)
+	Agent               = custom("agent-install.openshift.io/v1beta1", "Agent", namespaced)
+	NMStateConfig       = custom("agent-install.openshift.io/v1beta1", "NMStateConfig", namespaced)
+	AgentClusterInstall = custom("extensions.hive.openshift.io/v1beta1", "AgentClusterInstall", namespaced)
+	ImageClusterInstall = custom("extensions.hive.openshift.io/v1alpha1", "ImageClusterInstall", namespaced)
+	ClusterDeployment   = custom("hive.openshift.io/v1", "ClusterDeployment", namespaced)
+	ClusterImageSet     = custom("hive.openshift.io/v1", "ClusterImageSet", clusterScoped)
+	ClusterPool         = custom("hive.openshift.io/v1", "ClusterPool", namespaced)
+	ClusterClaim        = custom("hive.openshift.io/v1", "ClusterClaim", namespaced)
+)
+
+// The OpenShift kinds that an SNO's agents use.
+var (
+	CatalogSource     = custom("operators.coreos.com/v1alpha1", "CatalogSource", namespaced)
+	Subscription      = custom("operators.coreos.com/v1alpha1", "Subscription", namespaced)
+	InstallPlan       = custom("operators.coreos.com/v1alpha1", "InstallPlan", namespaced)
+	CSV               = custom("operators.coreos.com/v1alpha1", "ClusterServiceVersion", namespaced)
+	OperatorGroup     = alsoAt(custom("operators.coreos.com/v1", "OperatorGroup", namespaced), "v1alpha2")
+	Operator          = custom("operators.coreos.com/v1", "Operator", clusterScoped)
+	OperatorHub       = custom("config.openshift.io/v1", "OperatorHub", clusterScoped)
+	MachineConfig     = custom("machineconfiguration.openshift.io/v1", "MachineConfig", clusterScoped)
+	MachineConfigPool = custom("machineconfiguration.openshift.io/v1", "MachineConfigPool", clusterScoped)
+	SpokeClusterClaim = custom(ClusterGroup+"/v1alpha1", "ClusterClaim", clusterScoped)
+)
+
+// Builtin lists the kinds of Kubernetes itself that a fake cluster serves.
+var Builtin = []*kube.Kind{
+	Namespace, ConfigMap, Secret, Event, Node, Deployment, Lease, CRD, ServiceAccount,
+	builtin("v1", "Pod", namespaced, true),
+	builtin("v1", "PodTemplate", namespaced, false),
+	builtin("v1", "ReplicationController", namespaced, true),
+	builtin("v1", "Service", namespaced, true),
+	builtin("v1", "Endpoints", namespaced, false),
+	builtin("v1", "LimitRange", namespaced, false),
+	builtin("v1", "ResourceQuota", namespaced, true),
+	builtin("v1", "PersistentVolume", clusterScoped, true),
+	builtin("v1", "PersistentVolumeClaim", namespaced, true),
+	builtin("apps/v1", "DaemonSet", namespaced, true),
+	builtin("apps/v1", "StatefulSet", namespaced, true),
+	builtin("apps/v1", "ReplicaSet", namespaced, true),
+	builtin("batch/v1", "Job", namespaced, true),
+	builtin("batch/v1", "CronJob", namespaced, true),
+	builtin("rbac.authorization.k8s.io/v1", "Role", namespaced, false),
+	builtin("rbac.authorization.k8s.io/v1", "RoleBinding", namespaced, false),
+	builtin("rbac.authorization.k8s.io/v1", "ClusterRole", clusterScoped, false),
+	builtin("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", clusterScoped, false),
+	builtin("networking.k8s.io/v1", "NetworkPolicy", namespaced, false),
+	builtin("networking.k8s.io/v1", "Ingress", namespaced, true),
+	builtin("networking.k8s.io/v1", "IngressClass", clusterScoped, false),
+	builtin("storage.k8s.io/v1", "StorageClass", clusterScoped, false),
+	builtin("storage.k8s.io/v1", "CSIDriver", clusterScoped, false),
+	builtin("scheduling.k8s.io/v1", "PriorityClass", clusterScoped, false),
+	builtin("node.k8s.io/v1", "RuntimeClass", clusterScoped, false),
+	builtin("policy/v1", "PodDisruptionBudget", namespaced, true),
+	alsoAt(builtin("autoscaling/v2", "HorizontalPodAutoscaler", namespaced, true), "v1"),
+	builtin("certificates.k8s.io/v1", "CertificateSigningRequest", clusterScoped, true),
+	builtin("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", clusterScoped, false),
+	builtin("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", clusterScoped, false),
+	builtin("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", clusterScoped, true),
+	builtin("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", clusterScoped, false),
+}
+
+// HubCustom lists the kinds whose CRDs a hub has. No built-in agent uses the unnamed ones,
+// but real controllers watch them.
+var HubCustom = []*kube.Kind{
+	Policy, PolicySet, PlacementBinding, PlacementRule, Placement, PlacementDecision, ClusterSet, ClusterSetBinding, CGU,
+	ManagedCluster, AddOn, KlusterletAddonConfig, View, Action,
+	ClusterInstance, BareMetalHost, DataImage, InfraEnv, Agent, NMStateConfig, AgentClusterInstall, ImageClusterInstall,
+	ClusterDeployment, ClusterImageSet, ClusterPool, ClusterClaim,
+	custom(PolicyGroup+"/v1beta1", "PolicyAutomation", namespaced),
+	custom("work.open-cluster-management.io/v1", "ManifestWork", namespaced),
+	custom("work.open-cluster-management.io/v1alpha1", "ManifestWorkReplicaSet", namespaced),
+	custom("lcm.openshift.io/v1alpha1", "ImageBasedGroupUpgrade", namespaced),
+	custom("ran.openshift.io/v1alpha1", "PreCachingConfig", namespaced),
+}
+
+// SpokeCustom lists the custom kinds that an SNO's agents need. Its other stock kinds are data.
+var SpokeCustom = []*kube.Kind{
+	Policy, ConfigurationPolicy, SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator,
+	OperatorHub, MachineConfig, MachineConfigPool,
+}
+
+func builtin(apiVersion, name string, namespaced, hasStatus bool) *kube.Kind {
+	kind := kube.NewKind(apiVersion, name, "", namespaced)
+	kind.Builtin, kind.HasStatusSubresource = true, hasStatus
+	return kind
+}
+
+func custom(apiVersion, name string, namespaced bool, fields ...string) *kube.Kind {
+	kind := kube.NewKind(apiVersion, name, "", namespaced)
+	kind.Fields = append([]string{}, fields...)
+	return kind
+}
+
+func closedSpec(kind *kube.Kind, fields ...string) *kube.Kind {
+	kind.SpecFields = fields
+	return kind
+}
+
+func alsoAt(kind *kube.Kind, versions ...string) *kube.Kind {
+	kind.OtherVersions = versions
+	return kind
+}

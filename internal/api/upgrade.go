@@ -1,0 +1,97 @@
+package api
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/snosim/snosim/internal/clock"
+)
+
+// Names that TALM uses.
+const (
+	WaveAnnotation = "ran.openshift.io/ztp-deploy-wave"
+	ZTPNamespace   = "ztp-install"
+	ZTPDone        = "ztp-done"
+	ZTPRunning     = "ztp-running"
+	TALMPrefix     = "openshift-cluster-group-upgrades/"
+	CGULabel       = TALMPrefix + "clusterGroupUpgrade"
+	CopyOfLabel    = TALMPrefix + "parentPolicyName"
+
+	ClustersSelected = "ClustersSelected"
+	Validated        = "Validated"
+	Progressing      = "Progressing"
+	Succeeded        = "Succeeded"
+)
+
+// CGUSpec is the spec of a ClusterGroupUpgrade.
+type CGUSpec struct {
+	Enable                *bool                  `json:"enable,omitempty"`
+	Clusters              []string               `json:"clusters,omitempty"`
+	ClusterSelector       []string               `json:"clusterSelector,omitempty"`
+	ClusterLabelSelectors []metav1.LabelSelector `json:"clusterLabelSelectors,omitempty"`
+	ManagedPolicies       []string               `json:"managedPolicies,omitempty"`
+	BlockingCRs           []Ref                  `json:"blockingCRs,omitempty"`
+	Strategy              RemediationStrategy    `json:"remediationStrategy"`
+	BatchTimeoutAction    string                 `json:"batchTimeoutAction,omitempty"`
+	Actions               CGUActions             `json:"actions,omitzero"`
+}
+
+// RemediationStrategy cuts the clusters into batches. Timeout is in minutes.
+type RemediationStrategy struct {
+	Canaries       []string `json:"canaries,omitempty"`
+	MaxConcurrency int      `json:"maxConcurrency"`
+	Timeout        int      `json:"timeout,omitempty"`
+}
+
+// CGUActions are done to each cluster before and after.
+type CGUActions struct {
+	BeforeEnable    ClusterActions `json:"beforeEnable,omitzero"`
+	AfterCompletion ClusterActions `json:"afterCompletion,omitzero"`
+}
+
+// ClusterActions change a ManagedCluster's labels.
+type ClusterActions struct {
+	AddLabels     map[string]string `json:"addClusterLabels,omitempty"`
+	RemoveLabels  []string          `json:"removeClusterLabels,omitempty"`
+	DeleteLabels  map[string]string `json:"deleteClusterLabels,omitempty"`
+	DeleteObjects *bool             `json:"deleteObjects,omitempty"`
+}
+
+// CGUStatus is the status of a ClusterGroupUpgrade.
+type CGUStatus struct {
+	Conditions             Conditions     `json:"conditions,omitempty"`
+	ComputedMaxConcurrency int            `json:"computedMaxConcurrency,omitempty"`
+	Policies               []Ref          `json:"managedPoliciesForUpgrade,omitempty"`
+	CompliantBefore        []string       `json:"managedPoliciesCompliantBeforeUpgrade,omitempty"`
+	Plan                   [][]string     `json:"remediationPlan,omitempty"`
+	Clusters               []ClusterState `json:"clusters,omitempty"`
+	Progress               CGUProgress    `json:"status,omitzero"`
+}
+
+// ClusterState is how a cluster's remediation ended: "complete" or "timedout".
+type ClusterState struct {
+	Name          string         `json:"name"`
+	State         string         `json:"state"`
+	CurrentPolicy *CurrentPolicy `json:"currentPolicy,omitempty"`
+}
+
+// CurrentPolicy is where a cluster was when it timed out.
+type CurrentPolicy struct {
+	Name   string `json:"name"`
+	Status State  `json:"status"`
+}
+
+// CGUProgress is how far a remediation has come. CurrentBatch counts from 1.
+type CGUProgress struct {
+	StartedAt             clock.Time                 `json:"startedAt,omitempty"`
+	CompletedAt           clock.Time                 `json:"completedAt,omitempty"`
+	CurrentBatch          int                        `json:"currentBatch,omitempty"`
+	CurrentBatchStartedAt clock.Time                 `json:"currentBatchStartedAt,omitempty"`
+	Clusters              map[string]ClusterProgress `json:"currentBatchRemediationProgress,omitempty"`
+}
+
+// ClusterProgress is one cluster's place in the list of policies.
+type ClusterProgress struct {
+	State            string     `json:"state"`
+	PolicyIndex      int        `json:"policyIndex"`
+	FirstCompliantAt clock.Time `json:"firstCompliantAt,omitempty"`
+}

@@ -1,0 +1,127 @@
+package fakecluster
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kubernetes/pkg/apis/core"
+	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// etcd's default limit on a request.
+const maxObjectBytes = 1536 << 10
+
+// admit prunes and defaults o in place, and validates it. old is nil for a creation.
+func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
+	var unknown []string
+	var problems field.ErrorList
+	switch {
+	case r.Kind.Is(api.Event) && old == nil && kube.Typed[api.EventFields](o.Rest):
+		problems = append(validateMetadata(r.Kind, o, nil), validateEvent(o)...)
+	case r.Kind.Is(api.Lease) && kube.Typed[api.LeaseSpec](o.Spec):
+		problems = validateMetadata(r.Kind, o, old) // its two fields have no rules of their own
+	case r.Kind.Is(api.CRD):
+		unknown, problems = admitDefinition(o)
+		problems = append(problems, validateMetadata(r.Kind, o, old)...)
+	case r.Kind.Builtin:
+		if unknown, err = admitBuiltin(r, o, old); err != nil {
+			return nil, err
+		}
+	case r.Kind.Definition != nil:
+		unknown, problems = admitCustom(r, o, old)
+		problems = append(problems, validateMetadata(r.Kind, o, old)...)
+	default:
+		unknown, problems = pruneListed(r.Kind, o, old), validateMetadata(r.Kind, o, old)
+	}
+	switch {
+	case r.Strict && len(unknown) > 0:
+		return nil, undecodable(o, "strict decoding error: "+strings.Join(unknown, ", "))
+	case len(problems) > 0:
+		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
+	case o.Size() > maxObjectBytes:
+		return nil, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "etcdserver: request is too large")
+	}
+	return unknown, nil
+}
+
+func undecodable(o *kube.Object, cause string) error {
+	version := o.APIVersion[strings.IndexByte(o.APIVersion, '/')+1:]
+	return apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %s", o.Kind, version, o.Kind, cause))
+}
+
+func unknownField(path string) string { return fmt.Sprintf("unknown field %q", path) }
+
+var metadataPath = field.NewPath("metadata")
+
+func validateMetadata(kind *kube.Kind, o, old *kube.Object) field.ErrorList {
+	if old == nil {
+		return validation.ValidateObjectMeta(&o.ObjectMeta, kind.Namespaced, validation.NameIsDNSSubdomain, metadataPath)
+	}
+	if kube.SameText(o.Labels, old.Labels) && kube.SameText(o.Annotations, old.Annotations) &&
+		slices.Equal(o.Finalizers, old.Finalizers) && len(o.OwnerReferences) == len(old.OwnerReferences) {
+		return nil // what passed before passes again
+	}
+	return validation.ValidateObjectMetaUpdate(&o.ObjectMeta, &old.ObjectMeta, metadataPath)
+}
+
+// validateEvent spares the commonest creation its round trip through JSON.
+func validateEvent(o *kube.Object) field.ErrorList {
+	fields := kube.As[api.EventFields](o.Rest)
+	event := &core.Event{
+		ObjectMeta: o.ObjectMeta, Reason: fields.Reason, Message: fields.Message, Type: fields.Type, Action: fields.Action,
+		ReportingController: fields.ReportingComponent, ReportingInstance: fields.ReportingInstance,
+		InvolvedObject: core.ObjectReference{
+			Kind: fields.InvolvedObject.Kind, Namespace: fields.InvolvedObject.Namespace, Name: fields.InvolvedObject.Name,
+		},
+	}
+	if fields.EventTime != 0 {
+		event.EventTime = metav1.NewMicroTime(clock.Time(fields.EventTime).UTC())
+	}
+	return corevalidation.ValidateEventCreate(event, corev1.SchemeGroupVersion)
+}
+
+// pruneListed does for the project's own kinds what the server does with their small CRDs.
+func pruneListed(kind *kube.Kind, o, old *kube.Object) (unknown []string) {
+	prune := func(part *kube.Part, known []string, prefix string) *kube.Part {
+		if part == nil || known == nil {
+			return part
+		}
+		result := kube.Memo(part, func() (p pruned) {
+			p.part = part
+			for _, key := range kube.Keys(part.Map()) {
+				if !slices.Contains(known, key) {
+					p.part = kube.OfTree(kube.Without(p.part.Map(), key))
+					p.unknown = append(p.unknown, unknownField(prefix+key))
+				}
+			}
+			return p
+		})
+		unknown = append(unknown, result.unknown...)
+		return result.part
+	}
+	if (old == nil || o.Rest != old.Rest) && !kube.Typed[api.Binding](o.Rest) {
+		if o.Rest = prune(o.Rest, kind.Fields, ""); o.Rest != nil && len(o.Rest.Map()) == 0 {
+			o.Rest = nil
+		}
+	}
+	if old == nil || o.Spec != old.Spec {
+		o.Spec = prune(o.Spec, kind.SpecFields, "spec.")
+	}
+	return unknown
+}
+
+type pruned struct {
+	part    *kube.Part
+	unknown []string
+}

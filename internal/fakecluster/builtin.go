@@ -1,0 +1,70 @@
+package fakecluster
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// admitBuiltin sends o the way the real server does: strict decoding, defaults, the internal
+// type, the kind's strategy, and back.
+func admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []string, err error) {
+	gvk := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
+	internal, unknown, err := toInternal(o, gvk)
+	if err != nil {
+		return nil, undecodable(o, err.Error())
+	}
+	if r.Strict && len(unknown) > 0 {
+		return unknown, nil
+	}
+	if strategy := strategies[o.Kind]; strategy != nil && (r.Verb == kube.Create || r.Verb == kube.Update) {
+		ctx := request.WithRequestInfo(request.WithNamespace(context.Background(), o.Namespace), &request.RequestInfo{
+			IsResourceRequest: true, APIGroup: gvk.Group, APIVersion: gvk.Version, Resource: r.Kind.Plural,
+		})
+		if old == nil {
+			err = rest.BeforeCreate(strategy, ctx, internal)
+		} else if before, _, decodeErr := toInternal(old, gvk); decodeErr == nil {
+			err = rest.BeforeUpdate(strategy, ctx, internal, before)
+		}
+		if err != nil {
+			return nil, err
+		}
+	} else if problems := validateMetadata(r.Kind, o, old); old != nil && len(problems) > 0 {
+		return nil, apierrors.NewInvalid(gvk.GroupKind(), o.Name, problems)
+	}
+	external, err := legacyscheme.Scheme.ConvertToVersion(internal, gvk.GroupVersion())
+	if err != nil {
+		return nil, apierrors.NewInternalError(err)
+	}
+	legacyscheme.Scheme.Default(external) // as reading it back from etcd does
+	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(external)
+	if err != nil {
+		return nil, apierrors.NewInternalError(err)
+	}
+	return unknown, takeContent(o, tree)
+}
+
+func toInternal(o *kube.Object, gvk schema.GroupVersionKind) (internal runtime.Object, unknown []string, err error) {
+	external, err := legacyscheme.Scheme.New(gvk)
+	if err != nil {
+		return nil, nil, err
+	}
+	strict, err := kjson.UnmarshalStrict(o.JSON(), external)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, problem := range strict {
+		unknown = append(unknown, problem.Error())
+	}
+	legacyscheme.Scheme.Default(external)
+	internal, err = legacyscheme.Scheme.UnsafeConvertToVersion(external, runtime.InternalGroupVersioner)
+	return internal, unknown, err
+}

@@ -1,0 +1,237 @@
+package kube
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Change is one object going from one version to the next. Old is nil for a creation, New for a deletion.
+type Change struct {
+	Kind     *Kind
+	Old, New *Object
+	// Writer is the identity that made the change, where that is known.
+	Writer string
+}
+
+// Latest returns the new version, or the last one of a deleted object.
+func (c Change) Latest() *Object {
+	if c.New != nil {
+		return c.New
+	}
+	return c.Old
+}
+
+// Index finds objects of one kind by something other than their name.
+type Index struct {
+	Kind   *Kind
+	Values func(*Object) []string
+}
+
+// LabelIndex finds objects by the value of a label.
+func LabelIndex(kind *Kind, label string) *Index {
+	return &Index{kind, func(o *Object) []string {
+		if value, ok := o.Labels[label]; ok {
+			return []string{value}
+		}
+		return nil
+	}}
+}
+
+// Store holds the objects and kinds of one cluster: the truth of a fake one, or the cache of
+// a real one. It is safe for concurrent use, and every answer is sorted by key.
+type Store struct {
+	mu      sync.RWMutex
+	base    Kinds // shared between clusters
+	added   Kinds
+	buckets map[KindID]*bucket
+}
+
+// bucket holds one kind. Sorted slices cost a fleet far less memory than maps would.
+type bucket struct {
+	kind       *Kind
+	all        []*Object            // while there are few
+	namespaces map[string][]*Object // in place of all, once there are many
+	indexes    map[*Index]map[string][]*Object
+}
+
+const splitBucketAt = 256
+
+// NewStore returns an empty store that serves the kinds.
+func NewStore(kinds Kinds) *Store { return &Store{base: kinds, buckets: map[KindID]*bucket{}} }
+
+// Lookup returns a served kind, or nil.
+func (s *Store) Lookup(apiVersion, name string) *Kind {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if _, replaced := s.added[schema.GroupKind{Group: GroupOf(apiVersion), Kind: name}]; replaced {
+		return s.added.Lookup(apiVersion, name)
+	}
+	return s.base.Lookup(apiVersion, name)
+}
+
+// Serve adds a kind, or withdraws it.
+func (s *Store) Serve(kind *Kind, served bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.added == nil {
+		s.added = Kinds{}
+	}
+	s.added[kind.ID.Value()] = kind
+	if !served {
+		s.added[kind.ID.Value()] = nil
+	}
+}
+
+// Get returns an object, or nil.
+func (s *Store) Get(kind *Kind, key Key) *Object {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	b := s.buckets[kind.ID]
+	if b == nil {
+		return nil
+	}
+	objects := b.holding(key.Namespace)
+	if i, found := search(objects, key); found {
+		return objects[i]
+	}
+	return nil
+}
+
+// List returns the objects of a namespace, or with "" of all namespaces.
+func (s *Store) List(kind *Kind, namespace string) []*Object {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.buckets[kind.ID].list(namespace)
+}
+
+// Find returns the objects for which the index gives the value.
+func (s *Store) Find(index *Index, value string) []*Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.buckets[index.Kind.ID]
+	if b == nil {
+		return nil
+	}
+	if b.indexes[index] == nil {
+		if b.indexes == nil {
+			b.indexes = map[*Index]map[string][]*Object{}
+		}
+		b.indexes[index] = map[string][]*Object{}
+		for _, o := range b.list("") {
+			reindex(index, b.indexes[index], nil, o)
+		}
+	}
+	return slices.Clone(b.indexes[index][value])
+}
+
+// Stored returns the kinds of which the store has held an object.
+func (s *Store) Stored() []*Kind {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	kinds := make([]*Kind, 0, len(s.buckets))
+	for _, b := range s.buckets {
+		kinds = append(kinds, b.kind)
+	}
+	slices.SortFunc(kinds, func(a, b *Kind) int {
+		return Key{a.Group, a.Name}.Compare(Key{b.Group, b.Name})
+	})
+	return kinds
+}
+
+// Apply makes the change. Its Old must be what the store holds.
+func (s *Store) Apply(c Change) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.buckets[c.Kind.ID]
+	if b == nil {
+		b = &bucket{kind: c.Kind}
+		s.buckets[c.Kind.ID] = b
+	}
+	key := c.Latest().Key()
+	if b.namespaces != nil {
+		setOrDrop(b.namespaces, key.Namespace, replace(b.namespaces[key.Namespace], key, c.New))
+	} else if b.all = replace(b.all, key, c.New); len(b.all) > splitBucketAt {
+		b.namespaces = map[string][]*Object{}
+		for _, o := range b.all {
+			b.namespaces[o.Namespace] = append(b.namespaces[o.Namespace], o)
+		}
+		b.all = nil
+	}
+	for index, entries := range b.indexes {
+		reindex(index, entries, c.Old, c.New)
+	}
+}
+
+func (b *bucket) holding(namespace string) []*Object {
+	if b.namespaces != nil {
+		return b.namespaces[namespace]
+	}
+	return b.all
+}
+
+func (b *bucket) list(namespace string) []*Object {
+	switch {
+	case b == nil:
+		return nil
+	case namespace != "":
+		objects := b.holding(namespace)
+		first, _ := search(objects, Key{Namespace: namespace})
+		end, _ := search(objects, Key{Namespace: namespace + "\x00"})
+		return slices.Clone(objects[first:end])
+	}
+	all := slices.Clone(b.all)
+	for _, name := range Keys(b.namespaces) {
+		all = append(all, b.namespaces[name]...)
+	}
+	return all
+}
+
+func reindex(index *Index, entries map[string][]*Object, old, current *Object) {
+	var values []string
+	if current != nil {
+		values = index.Values(current)
+	}
+	if old != nil {
+		for _, value := range index.Values(old) {
+			if !slices.Contains(values, value) {
+				setOrDrop(entries, value, replace(entries[value], old.Key(), nil))
+			}
+		}
+	}
+	for _, value := range values {
+		entries[value] = replace(entries[value], current.Key(), current)
+	}
+}
+
+func setOrDrop(m map[string][]*Object, key string, objects []*Object) {
+	if len(objects) == 0 {
+		delete(m, key)
+	} else {
+		m[key] = objects
+	}
+}
+
+func search(objects []*Object, key Key) (int, bool) {
+	return slices.BinarySearchFunc(objects, key, func(o *Object, key Key) int {
+		if o.Namespace != key.Namespace {
+			return strings.Compare(o.Namespace, key.Namespace)
+		}
+		return strings.Compare(o.Name, key.Name)
+	})
+}
+
+// replace puts o at key in a sorted slice; nil removes.
+func replace(objects []*Object, key Key, o *Object) []*Object {
+	switch i, found := search(objects, key); {
+	case found && o != nil:
+		objects[i] = o
+	case found:
+		return slices.Delete(objects, i, i+1)
+	case o != nil:
+		return slices.Insert(objects, i, o)
+	}
+	return objects
+}

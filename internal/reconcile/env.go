@@ -1,0 +1,112 @@
+package reconcile
+
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/release"
+	"github.com/snosim/snosim/internal/timing"
+)
+
+// Env is all that an agent is given.
+type Env struct {
+	*Site
+	// API is the cluster that the agent runs on. Hub is set for an SNO's agents.
+	API, Hub *kube.Client
+
+	waits map[wait]clock.Time
+}
+
+// Site is what the agents of one hub or one SNO have in common.
+type Site struct {
+	clock.Clock
+	Release *release.Behaviour
+	Timings timing.Table
+	// Draws is keyed by the seed and, on an SNO, the cluster.
+	Draws draw.Stream
+	// Cluster is the SNO's name; it is empty on the hub.
+	Cluster string
+	World   World
+
+	lastStamp clock.Time
+}
+
+// Trouble is a failure outside every API, which an agent meets when it does its work.
+type Trouble string
+
+// The troubles. Their values are fault types in scenarios.
+const (
+	InstallFailed    Trouble = "install-failed"
+	InstallHung      Trouble = "install-hung"
+	BMCError         Trouble = "bmc-error"
+	CatalogDead      Trouble = "catalog-dead"
+	InstallPlanStuck Trouble = "installplan-stuck"
+)
+
+// World is what lies outside the APIs: hardware, registries and log files.
+type World interface {
+	// Has reports whether a cluster suffers the trouble now.
+	Has(trouble Trouble, cluster string) bool
+	// Skew returns how far the cluster's clock is off.
+	Skew(cluster string) time.Duration
+	// Reboot stops all of the cluster's agents for a while.
+	Reboot(cluster string, d time.Duration)
+	// Log records something that no API object shows.
+	Log(Note)
+}
+
+// Note is a line of an agent's log that a user should hear of.
+type Note struct {
+	Cluster string
+	// Topic is one of the constants below.
+	Topic                 string
+	Policy, Object, Field string
+}
+
+// The topics of notes.
+const (
+	MissingKey   = "missing-key"   // a template read a key that its ConfigMap or Secret lacks
+	KeptEntries  = "kept-entries"  // musthave extended a list and kept entries that it does not ask for
+	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
+)
+
+// Takes returns how long a hop takes for the thing that the words name.
+func (s *Site) Takes(hop timing.Hop, words ...string) time.Duration {
+	return s.Timings[hop].Draw(s.Draws.For(string(hop)).For(words...))
+}
+
+// Stamp returns the time, nudged so that it rises with every call. Event names end in it.
+func (s *Site) Stamp() clock.Time {
+	const step = 10 * time.Microsecond // status sync merges equal messages that are closer than 5
+	s.lastStamp = max(s.Now(), s.lastStamp.Add(step))
+	return s.lastStamp
+}
+
+type wait struct {
+	key     kube.Key
+	purpose string
+}
+
+// Wait returns what is left of d since the agent first asked about this key and purpose, or
+// zero once that has passed. The next call after a zero starts a new wait; so does a restart.
+func (e *Env) Wait(key kube.Key, purpose string, d time.Duration) time.Duration {
+	w, now := wait{key, purpose}, e.Now()
+	until, waiting := e.waits[w]
+	if !waiting {
+		until = now.Add(d)
+	}
+	if until <= now {
+		delete(e.waits, w)
+		return 0
+	}
+	if e.waits == nil {
+		e.waits = map[wait]clock.Time{}
+	}
+	e.waits[w] = until
+	return until.Sub(now)
+}
+
+// Left returns the time until t, or zero once it has come.
+func (s *Site) Left(t clock.Time) time.Duration { return max(0, t.Sub(s.Now())) }

@@ -1,0 +1,150 @@
+package reconcile
+
+import (
+	"sync"
+	"time"
+
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// Loop runs some agents. Notify and Recheck may be called from any goroutine; Step from one at a time.
+type Loop struct {
+	Site *Site
+	// Grain is how far ahead of the clock a busy controller may work: a second when time
+	// jumps in seconds, and otherwise next to nothing.
+	Grain time.Duration
+	// RetryRefusals repeats even writes that validation refused, as hub controllers must.
+	RetryRefusals bool
+	// Health, if set, returns an agent's health now and when that may next change.
+	Health func(agent string) (Health, clock.Time)
+	// Wake, if set, is called when the loop has something new to do.
+	Wake func()
+	// Report, if set, hears of each reconcile.
+	Report func(Work)
+
+	processes []*process
+	recheckAt clock.Time
+	spare     []delivery
+
+	mu      sync.Mutex
+	inbox   []delivery
+	recheck bool
+	awake   bool
+	kinds   map[kube.KindID]bool // if not nil, the only kinds that any agent watches
+}
+
+// Add registers an agent, which starts at the first Step.
+func (l *Loop) Add(agent Agent, tuning Tuning, api, hub *kube.Client) {
+	l.processes = append(l.processes, &process{Agent: agent, tuning: tuning, api: api, hub: hub})
+}
+
+// Notify hands over a change of the loop's own cluster or, for an SNO, of its objects on the hub.
+func (l *Loop) Notify(c kube.Change, fromHub bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.kinds == nil || l.kinds[c.Kind.ID] {
+		l.inbox = append(l.inbox, delivery{c, fromHub})
+		l.wake()
+	}
+}
+
+// Recheck makes the loop ask for its agents' health again.
+func (l *Loop) Recheck() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.recheck = true
+	l.wake()
+}
+
+func (l *Loop) wake() {
+	if !l.awake && l.Wake != nil {
+		l.Wake()
+	}
+	l.awake = true
+}
+
+// Step does the work that is due, and returns when the next is. Work that this causes at the
+// same instant is left for the next Step, which Wake announces.
+func (l *Loop) Step() clock.Time {
+	l.mu.Lock()
+	inbox, recheck := l.inbox, l.recheck
+	l.inbox, l.recheck, l.awake = l.spare, false, false
+	l.mu.Unlock()
+
+	now := l.Site.Now()
+	if recheck || l.recheckAt <= now {
+		l.checkHealth()
+	}
+	for _, d := range inbox {
+		for _, p := range l.processes {
+			p.receive(d)
+		}
+	}
+	clear(inbox)
+	if l.spare = inbox[:0]; l.Site.Cluster != "" {
+		l.spare = nil // a fleet of buffers would outweigh what reuse saves
+	}
+	next := l.recheckAt
+	for _, p := range l.processes {
+		next = min(next, l.stepProcess(p, now))
+	}
+	return next
+}
+
+func (l *Loop) stepProcess(p *process, now clock.Time) clock.Time {
+	next := clock.Never
+	for len(p.late) > 0 && p.late[0].at <= now {
+		p.deliver(p.late[0].delivery)
+		p.late = p.late[1:]
+	}
+	if len(p.late) > 0 {
+		next = p.late[0].at
+	}
+	for i := range p.controllers {
+		r := &p.controllers[i]
+		for r.next(l.Grain) <= now {
+			r.work(l, l.Site.Now())
+		}
+		next = min(next, r.next(l.Grain))
+	}
+	return next
+}
+
+func (l *Loop) checkHealth() {
+	l.recheckAt = clock.Never
+	for _, p := range l.processes {
+		health, until := Health{}, clock.Never
+		if l.Health != nil {
+			health, until = l.Health(p.Name)
+		}
+		l.recheckAt = min(l.recheckAt, until)
+		l.filter(nil) // hear of everything while an agent lists
+		p.setHealth(health, l.Site)
+	}
+	if l.Site.Cluster == "" {
+		l.filter(l.watchedKinds())
+	}
+}
+
+func (l *Loop) filter(kinds map[kube.KindID]bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.kinds = kinds
+}
+
+// watchedKinds returns nil if an agent watches everything.
+func (l *Loop) watchedKinds() map[kube.KindID]bool {
+	kinds := map[kube.KindID]bool{}
+	for _, p := range l.processes {
+		for i := range p.controllers {
+			for _, w := range p.controllers[i].Watches {
+				if w.Kind == nil {
+					return nil
+				}
+				kinds[w.Kind.ID] = true
+			}
+		}
+	}
+	return kinds
+}

@@ -1,0 +1,87 @@
+package reconcile
+
+import (
+	"container/heap"
+
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// queue holds each key once, at the earliest time asked for. It is ordered by time and key,
+// so the order in which changes arrived never shows in a result.
+type queue struct {
+	heap  entries
+	byKey map[kube.Key]*entry
+}
+
+type entry struct {
+	key      kube.Key
+	due      clock.Time
+	busyTill clock.Time // a key is never worked on twice at once
+	failures int
+	position int // in the heap; -1 when not queued
+}
+
+func (q *queue) add(key kube.Key, due clock.Time) {
+	e := q.byKey[key]
+	if e == nil {
+		if q.byKey == nil {
+			q.byKey = map[kube.Key]*entry{}
+		}
+		e = &entry{key: key, position: -1}
+		q.byKey[key] = e
+	}
+	switch due = max(due, e.busyTill); {
+	case e.position < 0:
+		e.due = due
+		heap.Push(&q.heap, e)
+	case due < e.due:
+		e.due = due
+		heap.Fix(&q.heap, e.position)
+	}
+}
+
+func (q *queue) next() clock.Time {
+	if len(q.heap) == 0 {
+		return clock.Never
+	}
+	return q.heap[0].due
+}
+
+func (q *queue) pop() *entry { return heap.Pop(&q.heap).(*entry) }
+
+// forget drops an entry that is not queued. Thousands of idle queues then hold no memory.
+func (q *queue) forget(e *entry) {
+	if delete(q.byKey, e.key); len(q.byKey) == 0 {
+		*q = queue{}
+	}
+}
+
+type entries []*entry
+
+func (h entries) Len() int { return len(h) }
+
+func (h entries) Less(i, j int) bool {
+	if h[i].due != h[j].due {
+		return h[i].due < h[j].due
+	}
+	return h[i].key.Compare(h[j].key) < 0
+}
+
+func (h entries) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].position, h[j].position = i, j
+}
+
+func (h *entries) Push(x any) {
+	e := x.(*entry)
+	e.position = len(*h)
+	*h = append(*h, e)
+}
+
+func (h *entries) Pop() any {
+	last := len(*h) - 1
+	e := (*h)[last]
+	(*h)[last], *h, e.position = nil, (*h)[:last], -1
+	return e
+}

@@ -1,0 +1,96 @@
+// Package release holds the table of behaviours in which ACM releases differ, and the defects
+// that override entries of it. Agents read the table and never a release's or a defect's name.
+package release
+
+import "time"
+
+// Behaviour is one release's table.
+type Behaviour struct {
+	// Policy admission and propagation.
+	PolicyWebhook       bool // a webhook checks name length and remediationAction
+	RootAtOnce          bool // one pass handles all of a root's clusters; the status controller only refreshes entries
+	FullTemplates       bool // all of Sprig, cluster labels and policy metadata; an unserved kind is an error
+	AnyClusterLookup    bool // hub templates may read every cluster-scoped object
+	WatchKeepsNamespace bool // a cluster-scoped lookup is watched in the policy's namespace
+
+	// Framework addon.
+	StrictTemplates bool // templates are written with strict field validation
+	HubErrorsAtSync bool // template sync, not config-policy, reports hub template errors
+	StickyState     bool // a policy keeps its state while a template has none
+
+	// config-policy-controller.
+	Poll           time.Duration // time between passes; zero means event-driven
+	TerseMessages  bool          // today's wording, with an Event for each step of a fix
+	ServerCheck    bool          // a dry run decides whether a mismatch is real
+	EventTime      bool          // compliance Events carry eventTime, which turns on the server's length rules
+	EventRuneLimit int           // longer messages are cut; zero means never
+	EventByteLimit int           // likewise
+
+	// TALM.
+	EnforceCopies bool // it enforces copies of policies rather than overriding bindings
+	EmptyUpgrade  bool // a cluster with no waved policy still gets a ClusterGroupUpgrade
+	Soak          bool
+
+	// Registration and provisioning.
+	ClockSync            bool // the hub reports skew, and the klusterlet then stops writing status
+	ClusterInstances     bool // fleets arrive through the SiteConfig operator
+	HostNotMarked        bool // the image-based host template lacks externallyProvisioned
+	MachineNetworkAtRoot bool // the ImageClusterInstall template misplaces machineNetwork
+	OnlyTrueConditions   bool // a claim condition that is missing is added only when True
+	PoolForgetsClaims    bool // the pool never looks again at a claim that has a namespace
+	ReasonDumpsNode      bool // the daemon's error holds the whole Node, and is stored uncut
+}
+
+// Default is the release of a scenario that names none.
+const Default = "acm-2.16"
+
+// Releases holds the table of each release.
+var Releases = map[string]Behaviour{
+	"acm-2.7": {
+		RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024, EnforceCopies: true,
+	},
+	Default: {
+		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
+		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true,
+		ClockSync: true, ClusterInstances: true,
+	},
+}
+
+// Defect is a wrong behaviour that a real controller once had.
+type Defect struct {
+	Cause    string
+	Override func(*Behaviour)
+}
+
+// Defects holds the defects by name.
+var Defects = map[string]Defect{
+	"event-message-limit": {
+		"config-policy sets eventTime on compliance Events and does not shorten their messages",
+		func(b *Behaviour) { b.EventTime, b.EventRuneLimit, b.EventByteLimit = true, 0, 0 },
+	},
+	"root-status-missing": {
+		"the propagator watches a cluster-scoped lookup in a namespace, and skips the root status when that fails",
+		func(b *Behaviour) { b.RootAtOnce, b.AnyClusterLookup, b.WatchKeepsNamespace = true, true, true },
+	},
+	"ibi-host-inspected": {
+		"the image-based templates omit externallyProvisioned and misplace machineNetwork",
+		func(b *Behaviour) { b.HostNotMarked, b.MachineNetworkAtRoot = true, true },
+	},
+	"claim-status-lost": {
+		"Hive adds a missing claim condition only when it is True, and never repeats the pool's status write",
+		func(b *Behaviour) { b.OnlyTrueConditions, b.PoolForgetsClaims = true, true },
+	},
+	"reason-annotation-growth": {
+		"the machine-config daemon stores an error that quotes the whole Node on that Node",
+		func(b *Behaviour) { b.ReasonDumpsNode = true },
+	},
+}
+
+// Table returns a release's behaviours with the defects applied. All names must be known.
+func Table(release string, defects ...string) *Behaviour {
+	b := Releases[release]
+	for _, name := range defects {
+		Defects[name].Override(&b)
+	}
+	return &b
+}
