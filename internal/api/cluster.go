@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/snosim/snosim/internal/clock"
@@ -9,16 +11,18 @@ import (
 
 // Names of registration.
 const (
-	ClusterGroup     = "cluster.open-cluster-management.io"
-	Available        = "ManagedClusterConditionAvailable"
-	Joined           = "ManagedClusterJoined"
-	ClockSynced      = "ManagedClusterConditionClockSynced"
-	ImportSucceeded  = "ManagedClusterImportSucceeded"
-	WaitingForImport = "ManagedClusterWaitForImporting"
-	ClusterLease     = "managed-cluster-lease"
-	AutoImportSecret = "auto-import-secret"
-	FrameworkAddOn   = "governance-policy-framework"
-	PlacementLabel   = ClusterGroup + "/placement"
+	ClusterGroup       = "cluster.open-cluster-management.io"
+	Available          = "ManagedClusterConditionAvailable"
+	Joined             = "ManagedClusterJoined"
+	ClockSynced        = "ManagedClusterConditionClockSynced"
+	ImportSucceeded    = "ManagedClusterImportSucceeded"
+	WaitingForImport   = "ManagedClusterWaitForImporting"
+	ClusterLease       = "managed-cluster-lease"
+	AutoImportSecret   = "auto-import-secret"
+	FrameworkAddOn     = "governance-policy-framework"
+	PlacementLabel     = ClusterGroup + "/placement"
+	PlacementSatisfied = "PlacementSatisfied"
+	NoSetBindings      = "NoManagedClusterSetBindings"
 )
 
 // ClusterSpec is the spec of a ManagedCluster.
@@ -216,4 +220,14 @@ type ClusterSetSelector struct {
 // ClusterSetBindingSpec is the spec of a ManagedClusterSetBinding.
 type ClusterSetBindingSpec struct {
 	ClusterSet string `json:"clusterSet"`
+}
+
+// LeasePeriod returns how often a cluster, which may be nil, should renew its lease.
+func LeasePeriod(cluster *kube.Object) time.Duration {
+	if cluster != nil {
+		if seconds := kube.As[ClusterSpec](cluster.Spec).LeaseDurationSeconds; seconds > 0 {
+			return time.Duration(seconds) * time.Second
+		}
+	}
+	return time.Minute
 }

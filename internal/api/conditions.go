@@ -92,3 +92,11 @@ func Selector(selector *metav1.LabelSelector) labels.Selector {
 	}
 	return compiled
 }
+
+// Without returns the list less one condition.
+func (cs Conditions) Without(conditionType string) Conditions {
+	if cs.Get(conditionType).Type == "" {
+		return cs
+	}
+	return slices.DeleteFunc(slices.Clone(cs), func(c Condition) bool { return c.Type == conditionType })
+}

@@ -1,5 +1,7 @@
 package api
 
+import "github.com/snosim/snosim/internal/kube"
+
 // CatalogStatus is the status of a CatalogSource.
 type CatalogStatus struct {
 	ConnectionState struct {
@@ -60,3 +62,25 @@ type Component struct {
 type OperatorHubSpec struct {
 	DisableAllDefaultSources bool `json:"disableAllDefaultSources,omitempty"`
 }
+
+// CatalogReady is the state of a catalog that serves.
+const CatalogReady = "READY"
+
+// CatalogState returns a CatalogSource's connection state; none for nil.
+func CatalogState(catalog *kube.Object) string {
+	if catalog == nil {
+		return ""
+	}
+	return kube.As[CatalogStatus](catalog.Status).ConnectionState.LastObservedState
+}
+
+// PhaseOf returns the phase of an InstallPlan or a ClusterServiceVersion; none for nil.
+func PhaseOf(o *kube.Object) string {
+	if o == nil {
+		return ""
+	}
+	return kube.As[PhaseStatus](o.Status).Phase
+}
+
+// PackageAnnotation names the package of an InstallPlan or a ClusterServiceVersion.
+const PackageAnnotation = "operators.operatorframework.io/package"

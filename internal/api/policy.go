@@ -77,21 +77,13 @@ type PolicyTemplate struct {
 	IgnorePending     bool         `json:"ignorePending,omitempty"`
 }
 
-type decodedTemplate struct {
-	object *kube.Object
-	err    error
-}
-
 // Object returns the template's definition, which every cluster shares.
 func (t PolicyTemplate) Object() (*kube.Object, error) {
-	decoded := kube.Memo(t.Definition, func() decodedTemplate {
-		o, err := kube.FromTree(t.Definition.Map())
-		if err == nil && o.Kind == "" {
-			err = errors.New("Object 'Kind' is missing") //nolint:staticcheck // Kubernetes' own words
-		}
-		return decodedTemplate{o, err}
-	})
-	return decoded.object, decoded.err
+	o, err := kube.ObjectOf(t.Definition)
+	if err == nil && o.Kind == "" {
+		return nil, errors.New("Object 'Kind' is missing") //nolint:staticcheck // Kubernetes' own words
+	}
+	return o, err
 }
 
 // Dependency holds a template back until another object has a state.

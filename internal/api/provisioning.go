@@ -1,6 +1,9 @@
 package api
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -214,4 +217,26 @@ type ClaimSpec struct {
 type ClaimStatus struct {
 	Conditions Conditions `json:"conditions,omitempty"`
 	Lifetime   string     `json:"lifetime,omitempty"`
+}
+
+// InstallConditions are those that Hive and the SiteConfig operator copy from an install object.
+var InstallConditions = [...]string{RequirementsMet, Completed, Failed, Stopped}
+
+// Lifetime returns how long a claim may last: its own lifetime or the pool's default, capped by
+// the pool's maximum. It is zero where there is none. pool may be nil.
+func Lifetime(claim, pool *kube.Object) time.Duration {
+	var limits PoolSpec
+	if pool != nil {
+		limits = *kube.As[PoolSpec](pool.Spec)
+	}
+	lifetime, _ := time.ParseDuration(cmp.Or(kube.As[ClaimSpec](claim.Spec).Lifetime, limits.ClaimLifetime.Default))
+	if longest, err := time.ParseDuration(limits.ClaimLifetime.Maximum); err == nil && (lifetime == 0 || lifetime > longest) {
+		return longest
+	}
+	return lifetime
+}
+
+// PoolOf returns the key of a claim's pool.
+func PoolOf(claim *kube.Object) kube.Key {
+	return kube.Key{Namespace: claim.Namespace, Name: kube.As[ClaimSpec](claim.Spec).PoolName}
 }

@@ -20,6 +20,10 @@ const (
 	Validated        = "Validated"
 	Progressing      = "Progressing"
 	Succeeded        = "Succeeded"
+
+	AmbiguousNames         = "AmbiguousManagedPoliciesNames"
+	NotAllPoliciesExist    = "NotAllManagedPoliciesExist"
+	UnresolvableDependency = "UnresolvableDenpendency" // as TALM spells it
 )
 
 // CGUSpec is the spec of a ClusterGroupUpgrade.
@@ -95,3 +99,6 @@ type ClusterProgress struct {
 	PolicyIndex      int        `json:"policyIndex"`
 	FirstCompliantAt clock.Time `json:"firstCompliantAt,omitempty"`
 }
+
+// DefaultTimeout is a CGU's timeout, in minutes, where it gives none.
+const DefaultTimeout = 240

@@ -34,6 +34,8 @@ func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	case r.Kind.Is(api.CRD):
 		unknown, problems = admitDefinition(o)
 		problems = append(problems, validateMetadata(r.Kind, o, old)...)
+	case r.Kind.Builtin && old != nil && o.Spec == old.Spec && o.Status == old.Status && o.Rest == old.Rest && !r.Kind.Is(api.Namespace):
+		problems = validateMetadata(r.Kind, o, old) // the rest has passed before
 	case r.Kind.Builtin:
 		if unknown, err = admitBuiltin(r, o, old); err != nil {
 			return nil, err

@@ -147,6 +147,27 @@ func FromTree(tree map[string]any) (*Object, error) {
 	return o, nil
 }
 
+type decoded struct {
+	object *Object
+	err    error
+}
+
+// OfObject returns the object as a Part, which ObjectOf gives back with its own Parts still shared.
+func OfObject(o *Object) *Part {
+	p := OfTree(o.Tree())
+	Memo(p, func() decoded { return decoded{object: o} })
+	return p
+}
+
+// ObjectOf reads a Part as an object, once for all who share it.
+func ObjectOf(p *Part) (*Object, error) {
+	d := Memo(p, func() decoded {
+		o, err := FromTree(p.Map())
+		return decoded{o, err}
+	})
+	return d.object, d.err
+}
+
 // JSON encodes the object.
 func (o *Object) JSON() []byte {
 	metadata, _ := json.Marshal(&o.ObjectMeta) // cannot fail for this type

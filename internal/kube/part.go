@@ -36,6 +36,9 @@ func OfTree(tree any) *Part {
 	return &Part{tree: tree}
 }
 
+// OfText wraps JSON text, which nobody may change afterwards.
+func OfText(text []byte) *Part { return &Part{text: text} }
+
 // As returns the Part as a T, to be read only. Fields of another shape are left zero.
 func As[T any](p *Part) *T {
 	if p == nil {
@@ -78,7 +81,7 @@ func Edit[T any](p *Part, change func(*T)) *Part {
 	before := As[T](p)
 	after := *before
 	change(&after)
-	if reflect.DeepEqual(before, &after) {
+	if sameValue(reflect.ValueOf(before), reflect.ValueOf(&after)) {
 		return p
 	}
 	if p == nil || p.value == any(before) {

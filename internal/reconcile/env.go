@@ -70,6 +70,7 @@ const (
 	MissingKey   = "missing-key"   // a template read a key that its ConfigMap or Secret lacks
 	KeptEntries  = "kept-entries"  // musthave extended a list and kept entries that it does not ask for
 	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
+	NotCopied    = "not-copied"    // TALM could not make a policy's enforce copy; Field says why
 )
 
 // Takes returns how long a hop takes for the thing that the words name.

@@ -15,6 +15,8 @@ type Health struct {
 	Deaf, DeafToHub bool
 	// Late: changes arrive this much later.
 	Late time.Duration
+	// Troubles counts those of the World. When it changes, the agent looks at everything again.
+	Troubles int
 }
 
 // Tuning overrides the workers and cost of all of an agent's controllers, where not zero.
@@ -61,7 +63,14 @@ func (p *process) start(site *Site) {
 		for _, key := range c.Initial {
 			r.add(key)
 		}
-		for _, w := range c.Watches {
+	}
+	p.resync()
+}
+
+func (p *process) resync() {
+	for i := range p.controllers {
+		r := &p.controllers[i]
+		for _, w := range r.Watches {
 			p.list(w, func(kind *kube.Kind, o *kube.Object) { w.Keys(kube.Change{Kind: kind, New: o}, r.add) })
 		}
 	}
@@ -89,6 +98,7 @@ func (p *process) list(w Watch, visit func(*kube.Kind, *kube.Object)) {
 }
 
 func (p *process) setHealth(health Health, site *Site) {
+	disturbed := health.Troubles != p.health.Troubles
 	p.health = health
 	switch {
 	case health.Down:
@@ -100,6 +110,9 @@ func (p *process) setHealth(health Health, site *Site) {
 		p.missed = nil
 		for _, d := range missed {
 			p.receive(d)
+		}
+		if disturbed {
+			p.resync()
 		}
 	}
 }

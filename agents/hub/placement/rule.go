@@ -1,0 +1,122 @@
+// Package placement models the two controllers that decide which clusters a PlacementRule and a
+// Placement select.
+package placement
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/timing"
+)
+
+// Agent runs on the hub.
+var Agent = reconcile.Agent{Name: "placement", Start: start}
+
+type placer struct{ *reconcile.Env }
+
+func start(env *reconcile.Env) []reconcile.Controller {
+	p := placer{env}
+	placements := func(_ kube.Change, add func(kube.Key)) {
+		for _, o := range env.API.List(api.Placement, "") {
+			add(o.Key())
+		}
+	}
+	return []reconcile.Controller{
+		{Hop: timing.Placement, Reconcile: reconcile.Once(p.decideRule), Watches: []reconcile.Watch{
+			reconcile.Self(api.PlacementRule).Where(reconcile.NotStatus), {Kind: api.ManagedCluster, Keys: p.rulesConcerned},
+		}},
+		{Hop: timing.Placement, Reconcile: p.decidePlacement, Initial: []kube.Key{globalSet}, Watches: []reconcile.Watch{
+			reconcile.Self(api.Placement).Where(reconcile.NotStatus), {Kind: api.ManagedCluster, Keys: p.placementsConcerned},
+			{Kind: api.ClusterSet, Keys: placements}, {Kind: api.ClusterSetBinding, Keys: placements},
+		}},
+	}
+}
+
+// bySelector is the index value of the rules that name no cluster.
+const bySelector = "*"
+
+var (
+	clustersByName = kube.LabelIndex(api.ManagedCluster, "name")
+	rulesByCluster = &kube.Index{Kind: api.PlacementRule, Values: func(o *kube.Object) (names []string) {
+		spec := kube.As[api.RuleSpec](o.Spec)
+		for _, cluster := range spec.Clusters {
+			names = append(names, cluster.Name)
+		}
+		if names == nil && (spec.ClusterReplicas == nil || *spec.ClusterReplicas > 0) {
+			return []string{bySelector}
+		}
+		return names
+	}}
+)
+
+func (p placer) rulesConcerned(c kube.Change, add func(kube.Key)) {
+	rules := append(p.API.Find(rulesByCluster, bySelector), p.API.Find(rulesByCluster, c.Latest().Labels["name"])...)
+	if c.Old != nil && c.Old.Labels["name"] != c.Latest().Labels["name"] {
+		rules = append(rules, p.API.Find(rulesByCluster, c.Old.Labels["name"])...)
+	}
+	for _, rule := range rules {
+		if ruleSelects(rule, c.Old) != ruleSelects(rule, c.New) {
+			add(rule.Key())
+		}
+	}
+}
+
+func ruleSelects(rule, cluster *kube.Object) bool {
+	if !cluster.Live() {
+		return false
+	}
+	spec := kube.As[api.RuleSpec](rule.Spec)
+	for _, wanted := range spec.ClusterConditions {
+		if status := api.ConditionsOf(cluster).Get(wanted.Type).Status; status != "" && status != wanted.Status {
+			return false
+		}
+	}
+	if len(spec.Clusters) > 0 {
+		return slices.ContainsFunc(spec.Clusters, func(ref api.Ref) bool { return ref.Name == cluster.Labels["name"] })
+	}
+	return kube.Memo(rule.Spec, func() labels.Selector { return api.Selector(spec.ClusterSelector) }).Matches(labels.Set(cluster.Labels))
+}
+
+func (p placer) decideRule(key kube.Key) error {
+	rule := p.API.Get(api.PlacementRule, key)
+	if !rule.Live() {
+		return nil
+	}
+	spec := kube.As[api.RuleSpec](rule.Spec)
+	var candidates []*kube.Object
+	for _, ref := range spec.Clusters {
+		candidates = append(candidates, p.API.Find(clustersByName, ref.Name)...)
+	}
+	if len(spec.Clusters) == 0 && (spec.ClusterReplicas == nil || *spec.ClusterReplicas > 0) {
+		candidates = p.API.List(api.ManagedCluster, "")
+	}
+	var names []string
+	for _, cluster := range candidates {
+		if ruleSelects(rule, cluster) {
+			names = append(names, cluster.Name)
+		}
+	}
+	var status api.RuleStatus
+	for _, name := range capped(names, spec.ClusterReplicas, func(name string) bool { return api.DecidedBy(rule)[name] }) {
+		status.Decisions = append(status.Decisions, api.RuleDecision{Cluster: name, Namespace: name})
+	}
+	if rule.Status == nil && status.Decisions == nil {
+		return nil
+	}
+	return reconcile.Err(p.API.SetStatus(rule, kube.Of(status)))
+}
+
+// capped sorts the names and keeps at most limit of them, earlier picks first.
+func capped(names []string, limit *int, picked func(string) bool) []string {
+	slices.Sort(names)
+	if names = slices.Compact(names); limit == nil || len(names) <= *limit {
+		return names
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(api.StatusOf(picked(b)), api.StatusOf(picked(a))) })
+	return slices.Sorted(slices.Values(names[:max(0, *limit)]))
+}

@@ -1,0 +1,36 @@
+package registration
+
+import (
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+)
+
+// Importer puts a klusterlet on a cluster once it is installed, or has an auto-import Secret.
+var Importer = reconcile.Agent{Name: "cluster-import", Start: func(env *reconcile.Env) []reconcile.Controller {
+	return []reconcile.Controller{{
+		Reconcile: reconcile.Once(func(key kube.Key) error { return importCluster(env, key) }),
+		Watches: []reconcile.Watch{
+			reconcile.Self(api.ManagedCluster), reconcile.Mapped(api.ClusterDeployment, reconcile.NamespaceAsName).Where(reconcile.NotStatus),
+			reconcile.Mapped(api.Secret, reconcile.NamespaceAsName).Where(func(c kube.Change) bool { return c.Latest().Name == api.AutoImportSecret }),
+		},
+	}}
+}}
+
+func importCluster(env *reconcile.Env, key kube.Key) error {
+	cluster := env.API.Get(api.ManagedCluster, key)
+	conditions := api.ConditionsOf(cluster)
+	if !cluster.Live() || conditions.IsTrue(api.ImportSucceeded) {
+		return nil
+	}
+	deployment := env.API.Get(api.ClusterDeployment, kube.Key{Namespace: key.Name, Name: key.Name})
+	status, reason, message := api.False, api.WaitingForImport, "Wait for importing"
+	switch {
+	case conditions.IsTrue(api.Available):
+		status, reason, message = api.True, "ManagedClusterImported", "Import succeeded"
+	case deployment != nil && kube.As[api.DeploymentSpec](deployment.Spec).Installed,
+		env.API.Get(api.Secret, kube.Key{Namespace: key.Name, Name: api.AutoImportSecret}) != nil:
+		reason, message = "ManagedClusterImporting", "Importing resources are applied, wait for resources be available"
+	}
+	return reconcile.Err(api.SetConditions(env.API, cluster, conditions.Set(env.Now(), api.ImportSucceeded, status, reason, message)))
+}

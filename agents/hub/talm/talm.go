@@ -1,0 +1,126 @@
+// Package talm models the Topology Aware Lifecycle Manager: it gives each new cluster a
+// ClusterGroupUpgrade (CGU), and works a CGU off by enforcing its inform policies one after another.
+package talm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/timing"
+)
+
+// Agent runs on the hub.
+var Agent = reconcile.Agent{Name: "talm", Start: start}
+
+// How soon a CGU is looked at again.
+const (
+	soon, later, atLeisure = 30 * time.Second, time.Minute, 5 * time.Minute
+	atOnce                 = time.Millisecond
+)
+
+type manager struct{ *reconcile.Env }
+
+// remediating finds the unfinished CGUs of a cluster.
+var remediating = &kube.Index{Kind: api.CGU, Values: func(o *kube.Object) []string {
+	return kube.Keys(kube.As[api.CGUStatus](o.Status).Progress.Clusters)
+}}
+
+func start(env *reconcile.Env) []reconcile.Controller {
+	m := manager{env}
+	upgrades := reconcile.Controller{Hop: timing.TALM, Workers: 5, Cost: 100 * time.Millisecond, Reconcile: m.reconcile}
+	upgrades.Watches = []reconcile.Watch{reconcile.Self(api.CGU).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: m.upgradesOf}}
+	if env.Release.EnforceCopies {
+		upgrades.Workers = 1
+	} else {
+		upgrades.Watches = append(upgrades.Watches, reconcile.Mapped(api.View, upgradeOf).Where(func(c kube.Change) bool { return !reconcile.NotStatus(c) }))
+	}
+	return []reconcile.Controller{upgrades, {
+		Hop: timing.TALM, Reconcile: m.watchCluster, Initial: []kube.Key{{}},
+		Watches: []reconcile.Watch{
+			reconcile.Self(api.ManagedCluster).Where(m.mayNeedUpgrade),
+			reconcile.Mapped(api.CGU, func(o *kube.Object) kube.Key { return kube.Key{Name: o.Name} }).Where(func(c kube.Change) bool { return c.New == nil }),
+		},
+	}}
+}
+
+func (m manager) upgradesOf(c kube.Change, add func(kube.Key)) {
+	switch policy := c.Latest(); {
+	case api.IsReplica(policy):
+	case m.Release.EnforceCopies:
+		if key := upgradeOf(policy); key.Name != "" && !reconcile.NotStatus(c) {
+			add(key)
+		}
+	default:
+		api.ChangedEntries(c, func(cluster string, _ *api.RootEntry) {
+			for _, cgu := range m.API.Find(remediating, cluster) {
+				add(cgu.Key())
+			}
+		})
+	}
+}
+
+func isDone(cluster *kube.Object) bool {
+	_, done := cluster.Labels[api.ZTPDone]
+	return done
+}
+
+func (m manager) mayNeedUpgrade(c kube.Change) bool {
+	available := func(o *kube.Object) bool { return api.ConditionsOf(o).IsTrue(api.Available) }
+	return c.New != nil && (c.Old == nil || isDone(c.Old) && !isDone(c.New) || !m.Release.EnforceCopies && available(c.New) && !available(c.Old))
+}
+
+// watchCluster makes a cluster's automatic CGU. The empty key makes their namespace.
+func (m manager) watchCluster(key kube.Key) (time.Duration, error) {
+	if key.Name == "" {
+		return 0, m.API.Ensure(api.Namespace.New("", api.ZTPNamespace))
+	}
+	cluster := m.API.Get(api.ManagedCluster, key)
+	if !cluster.Live() || isDone(cluster) || m.API.Get(api.CGU, kube.Key{Namespace: api.ZTPNamespace, Name: key.Name}) != nil {
+		return 0, nil
+	}
+	if !api.ConditionsOf(cluster).IsTrue(api.Available) {
+		if m.Release.EnforceCopies {
+			return atLeisure, nil
+		}
+		return 0, nil
+	}
+	policies, err := m.wavedPolicies(key.Name)
+	if err != nil || len(policies) == 0 && !m.Release.EmptyUpgrade {
+		return 0, err
+	}
+	enable := true
+	spec := api.CGUSpec{
+		Enable: &enable, Clusters: []string{key.Name}, ManagedPolicies: policies, Strategy: api.RemediationStrategy{MaxConcurrency: 1, Timeout: api.DefaultTimeout},
+		Actions: api.CGUActions{
+			BeforeEnable:    api.ClusterActions{AddLabels: map[string]string{api.ZTPRunning: ""}},
+			AfterCompletion: api.ClusterActions{AddLabels: map[string]string{api.ZTPDone: ""}, RemoveLabels: []string{api.ZTPRunning}},
+		},
+	}
+	if after := &spec.Actions.AfterCompletion; m.Release.EnforceCopies {
+		after.RemoveLabels, after.DeleteLabels = nil, map[string]string{api.ZTPRunning: ""}
+	}
+	return 0, m.API.Ensure(api.CGU.New(api.ZTPNamespace, key.Name).OwnedBy(cluster).WithSpec(kube.Of(spec)))
+}
+
+func informs(replica *kube.Object) bool {
+	return api.IsReplica(replica) && !api.Enforces(kube.As[api.PolicySpec](replica.Spec).RemediationAction)
+}
+
+func (m manager) wavedPolicies(cluster string) (names []string, err error) {
+	waves := map[string]int{}
+	for _, replica := range m.API.List(api.Policy, cluster) {
+		if wave, waved := replica.Annotations[api.WaveAnnotation]; waved && informs(replica) {
+			if waves[api.RootOf(replica.Name).Name], err = strconv.Atoi(wave); err != nil {
+				return nil, fmt.Errorf("%s in policy %s is not an integer: %w", api.WaveAnnotation, replica.Name, err)
+			}
+		}
+	}
+	return slices.SortedFunc(slices.Values(kube.Keys(waves)), func(a, b string) int { return cmp.Or(cmp.Compare(waves[a], waves[b]), strings.Compare(a, b)) }), nil
+}

@@ -1,0 +1,172 @@
+// Package configpolicy models config-policy-controller: it compares a cluster with its
+// ConfigurationPolicies, enforces them, and reports through Events. `snosim eval` and the
+// diagnosis of stuck clusters use the same evaluator.
+package configpolicy
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/timing"
+	"github.com/snosim/snosim/internal/tmpl"
+)
+
+// Agent runs on each SNO.
+var Agent = reconcile.Agent{Name: "config-policy", Start: start}
+
+const (
+	never = "never"
+	// evaluationBackoff is the least time between two event-driven evaluations of a policy.
+	evaluationBackoff = 5 * time.Second
+)
+
+type controller struct {
+	*reconcile.Env
+	started  clock.Time
+	policies map[kube.Key]*memory
+}
+
+// memory lets an evaluation be skipped while its inputs stay the same.
+type memory struct {
+	uid        string
+	generation int64
+	evaluated  clock.Time
+	reads      []tmpl.Read
+	stale      bool
+}
+
+func start(env *reconcile.Env) []reconcile.Controller {
+	c := &controller{Env: env, started: env.Now(), policies: map[kube.Key]*memory{}}
+	return []reconcile.Controller{{Hop: timing.Evaluate, Reconcile: c.reconcile, Watches: []reconcile.Watch{{Keys: c.concerned}}}}
+}
+
+func (c *controller) concerned(change kube.Change, add func(kube.Key)) {
+	key := change.Latest().Key()
+	if change.Kind.Is(api.ConfigurationPolicy) && (reconcile.NotStatus(change) || api.StateOf(change.New) == "") {
+		if m := c.policies[key]; m != nil {
+			m.generation = 0
+		}
+		add(key)
+	}
+	for policy, m := range c.policies {
+		if !m.stale && slices.ContainsFunc(m.reads, func(r tmpl.Read) bool { return r.Covers(change.Kind, key) }) {
+			m.stale = true
+			add(policy)
+		}
+	}
+}
+
+func (c *controller) reconcile(key kube.Key) (time.Duration, error) {
+	policy := c.API.Get(api.ConfigurationPolicy, key)
+	if policy == nil {
+		delete(c.policies, key)
+		return 0, nil
+	}
+	if policy.Deleting() {
+		return c.finalize(policy)
+	}
+	m := c.policies[key]
+	if m == nil || m.uid != string(policy.UID) {
+		m = &memory{uid: string(policy.UID), stale: true}
+		if status := kube.As[api.ConfigStatus](policy.Status); status.Compliant != "" {
+			m.generation, m.evaluated = status.LastEvaluatedGeneration, status.LastEvaluated
+		}
+		c.policies[key] = m
+	}
+	switch due := c.due(policy, m); {
+	case due == clock.Never:
+		return 0, nil
+	case due > c.Now():
+		return c.Left(due), nil
+	}
+	if err := c.evaluate(policy, m); err != nil || !m.stale {
+		return 0, err
+	}
+	return time.Second, nil // to work out when it is due
+}
+
+// due returns when the real controller would next notice that the policy's inputs have changed.
+func (c *controller) due(policy *kube.Object, m *memory) clock.Time {
+	intervals, state, now := kube.As[api.ConfigSpec](policy.Spec).EvaluationInterval, api.StateOf(policy), c.Now()
+	due := now
+	switch edited := m.generation != policy.Generation; {
+	case edited:
+	case !m.stale || intervals.For(state) == never:
+		return clock.Never
+	case intervals.Interval(state) > 0:
+		period := intervals.Interval(state)
+		if poll := c.Release.Poll; poll > 0 {
+			period = (period + poll - 1) / poll * poll
+		}
+		// Within a second of a tick counts as on it, so that a clock that never stops cannot miss them all.
+		due = m.evaluated.Tick(period, now.Add(-time.Second+1))
+	}
+	if c.Release.Poll > 0 {
+		return c.started.Tick(c.Release.Poll, max(due, m.evaluated.Add(time.Second+1)).Add(-time.Second+1))
+	}
+	return max(due, m.evaluated.Add(evaluationBackoff))
+}
+
+func (c *controller) evaluate(policy *kube.Object, m *memory) error {
+	policy, err := c.manageFinalizer(policy)
+	if err != nil {
+		return err
+	}
+	e := newEvaluation(c.API, c.Site, policy)
+	e.run()
+	m.generation, m.evaluated, m.reads, m.stale = policy.Generation, c.Now(), e.reads, e.transient
+	c.note(e)
+	if !e.incomplete {
+		e.prune(e.related)
+	}
+	if err = c.report(e); err != nil && !kube.Refused(err) {
+		m.generation = 0
+	}
+	return err
+}
+
+func (c *controller) note(e *evaluation) {
+	parent := e.policy.Labels[api.ParentPolicyLabel]
+	for _, object := range e.keptEntries {
+		c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.KeptEntries, Policy: parent, Object: object})
+	}
+	if e.templates != nil {
+		for _, missing := range e.templates.MissingKeys {
+			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingKey, Policy: parent, Object: missing.Object, Field: missing.Key})
+		}
+	}
+}
+
+// report sends the Events and only then writes the status, so a refused Event leaves it as it was.
+func (c *controller) report(e *evaluation) error {
+	if owner, owned := api.OwnerRef(e.policy); owned {
+		for _, message := range e.messages {
+			fields := api.ComplianceEvent("configuration-policy-controller", "config-policy-controller", owner, api.RefTo(e.policy), c.shorten(message))
+			stamp := c.Stamp()
+			if c.Release.EventTime {
+				fields.EventTime = clock.Micro(stamp)
+			}
+			if _, err := c.API.Create(api.NewEvent(stamp, fields)); err != nil {
+				return err
+			}
+		}
+	}
+	return reconcile.Err(c.API.SetStatus(e.policy, kube.Of(e.status())))
+}
+
+func (c *controller) shorten(message string) string {
+	const runeMark, byteMark = "...", "...[truncated]"
+	if limit := c.Release.EventRuneLimit; limit > 0 && utf8.RuneCountInString(message) > limit {
+		return string([]rune(message)[:limit-len(runeMark)]) + runeMark
+	}
+	if limit := c.Release.EventByteLimit; limit > 0 && len(message) > limit {
+		return strings.ToValidUTF8(message[:limit-len(byteMark)], "") + byteMark
+	}
+	return message
+}

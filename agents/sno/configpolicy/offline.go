@@ -1,0 +1,41 @@
+package configpolicy
+
+import (
+	"errors"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+)
+
+// Verdict is the result of evaluating a policy outside a run.
+type Verdict struct {
+	State    api.State
+	Messages []string // oldest first
+	Related  []api.RelatedObject
+}
+
+// Evaluate evaluates a policy as inform, or enforces it until nothing changes. With offline it
+// asks the cluster for no dry run. A template that fails is an error.
+func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce, offline bool) (Verdict, error) {
+	const enough = 50
+	var v Verdict
+	policy = policy.WithSpec(kube.Edit(policy.Spec, func(s *api.ConfigSpec) {
+		if s.RemediationAction = "enforce"; !enforce {
+			s.RemediationAction, s.EvaluationInterval = "inform", api.ByState{}
+		}
+	}))
+	policy.Status = nil
+	for range enough {
+		e := newEvaluation(c, site, policy)
+		e.offline = offline
+		if e.run(); e.templateErr != nil {
+			return v, e.templateErr
+		}
+		v = Verdict{stateOf(e.details), append(v.Messages, e.messages...), e.related}
+		if policy.Status = kube.Of(e.status()); !e.wrote {
+			return v, nil
+		}
+	}
+	return v, errors.New("the policy never settles: each evaluation changes the cluster again")
+}

@@ -1,0 +1,119 @@
+// Package klusterlet models the agent that joins an SNO to the hub: it reports availability,
+// renews the lease, runs the add-ons, and answers views and actions.
+package klusterlet
+
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/timing"
+)
+
+// Agent runs on each SNO.
+var Agent = reconcile.Agent{Name: "klusterlet", Start: start}
+
+// checkPeriod is how often the klusterlet looks at its own API server.
+const checkPeriod = time.Minute
+
+type klusterlet struct {
+	*reconcile.Env
+	self     kube.Key
+	started  clock.Time
+	checked  bool
+	renewAt  clock.Time
+	renewals int64
+	// viewed spares an SNO with no view a search on every change.
+	viewed bool
+}
+
+func start(env *reconcile.Env) []reconcile.Controller {
+	k := &klusterlet{Env: env, self: kube.Key{Name: env.Cluster}, started: env.Now()}
+	cluster := reconcile.Self(api.ManagedCluster).Hub()
+	addOns := reconcile.Watch{Kind: api.ManagedCluster, OnHub: true, Keys: func(_ kube.Change, add func(kube.Key)) {
+		for _, addOn := range env.Hub.List(api.AddOn, env.Cluster) {
+			add(addOn.Key())
+		}
+	}}
+	return []reconcile.Controller{
+		{Reconcile: k.report, Watches: []reconcile.Watch{cluster}},
+		{Reconcile: k.renew, Watches: []reconcile.Watch{cluster}},
+		{Reconcile: k.runAddOn, Watches: []reconcile.Watch{reconcile.Self(api.AddOn).Hub(), addOns}},
+		{Hop: timing.View, Reconcile: reconcile.Once(k.answerView), Watches: []reconcile.Watch{
+			reconcile.Self(api.View).Hub().Where(reconcile.NotStatus), {Keys: k.viewsOf},
+		}},
+		{Hop: timing.View, Reconcile: reconcile.Once(k.act), Watches: []reconcile.Watch{reconcile.Self(api.Action).Hub()}},
+	}
+}
+
+// report joins the hub, and afterwards puts Available right at the next check.
+func (k *klusterlet) report(kube.Key) (time.Duration, error) {
+	cluster := k.Hub.Get(api.ManagedCluster, k.self)
+	conditions := api.ConditionsOf(cluster)
+	if !cluster.Live() || conditions.Get(api.ClockSynced).Status == api.False || conditions.IsTrue(api.Available) {
+		return 0, nil
+	}
+	if !conditions.IsTrue(api.Joined) {
+		if left := k.Left(k.started.Add(k.Takes(timing.Join))); left > 0 {
+			return left, nil
+		}
+		// The first renewal comes first, or the hub would find the lease expired at once.
+		if err := k.writeLease(); err != nil {
+			return checkPeriod / 6, nil //nolint:nilerr // the agent polls; it does not back off
+		}
+	} else if k.checked {
+		if left := k.Wait(k.self, "check", k.Left(k.started.Tick(checkPeriod, k.Now()))); left > 0 {
+			return left, nil
+		}
+	}
+	k.checked = true
+	if _, err := api.SetConditions(k.Hub, cluster, conditions.
+		Set(k.Now(), api.Joined, api.True, api.Joined, "Managed cluster joined").
+		Set(k.Now(), api.Available, api.True, "ManagedClusterAvailable", "Managed cluster is available")); err != nil {
+		return time.Second, nil //nolint:nilerr // likewise
+	}
+	return 0, nil
+}
+
+// renew keeps the lease. A failed renewal waits for the next one, as the real agent's does.
+func (k *klusterlet) renew(kube.Key) (time.Duration, error) {
+	if cluster := k.Hub.Get(api.ManagedCluster, k.self); cluster == nil || !api.ConditionsOf(cluster).IsTrue(api.Joined) {
+		return 0, nil
+	}
+	if k.renewAt <= k.Now() {
+		_ = k.writeLease()
+	}
+	return max(k.Left(k.renewAt), time.Millisecond), nil
+}
+
+func (k *klusterlet) writeLease() error {
+	period := api.LeasePeriod(k.Hub.Get(api.ManagedCluster, k.self))
+	k.renewals++
+	k.renewAt = k.Now().Add(k.Draws.For("lease").Nth(k.renewals).Between(period, period+period/4).Truncate(time.Second))
+	lease, err := k.Hub.Do(kube.Request{Verb: kube.Get, Kind: api.Lease, Object: api.Lease.New(k.Cluster, api.ClusterLease)})
+	if err != nil {
+		return err
+	}
+	renewed := api.LeaseSpec{HolderIdentity: api.ClusterLease, RenewTime: clock.Micro(k.Now().Add(k.World.Skew(k.Cluster)))}
+	return reconcile.Err(k.Hub.Do(kube.Request{Verb: kube.Update, Kind: api.Lease, Object: lease.WithSpec(kube.Of(renewed))}))
+}
+
+// runAddOn deploys an add-on. The policy agents start once the cluster's namespace exists on the SNO.
+func (k *klusterlet) runAddOn(key kube.Key) (time.Duration, error) {
+	addOn, cluster := k.Hub.Get(api.AddOn, key), k.Hub.Get(api.ManagedCluster, k.self)
+	if !addOn.Live() || !api.ConditionsOf(cluster).IsTrue(api.Available) || api.ConditionsOf(addOn).IsTrue("Available") {
+		return 0, nil
+	}
+	if left := k.Wait(key, "deploy", k.Takes(timing.AddOn, key.Name)); left > 0 {
+		return left, nil
+	}
+	if key.Name == api.FrameworkAddOn {
+		if err := k.API.Ensure(api.Namespace.New("", k.Cluster)); err != nil {
+			return 0, err
+		}
+	}
+	conditions := api.ConditionsOf(addOn).Set(k.Now(), "Available", api.True, "ManagedClusterAddOnLeaseUpdated", key.Name+" add-on is available.")
+	return 0, reconcile.Err(api.SetConditions(k.Hub, addOn, conditions))
+}

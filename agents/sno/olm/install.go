@@ -1,0 +1,78 @@
+package olm
+
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/timing"
+)
+
+func (m *manager) runPlan(key kube.Key) (left time.Duration, err error) {
+	plan := m.API.Get(api.InstallPlan, key)
+	if !plan.Live() || api.PhaseOf(plan) == "Complete" {
+		return 0, nil
+	}
+	status := api.PhaseStatus{Phase: "Installing"}
+	blocked := func(message string) {
+		status.Conditions = kube.As[api.PhaseStatus](plan.Status).Conditions.Set(m.Now(), "Installed", api.False, "InstallCheckFailed", message)
+	}
+	switch groups := len(m.API.List(api.OperatorGroup, key.Namespace)); {
+	case !kube.As[api.InstallPlanSpec](plan.Spec).Approved:
+		status.Phase = "RequiresApproval"
+	case groups == 0:
+		blocked("no operator group found that is managing this namespace")
+	case groups > 1:
+		blocked("more than one operator group(s) are managing this namespace")
+	case m.World.Has(reconcile.InstallPlanStuck, m.Cluster):
+	default:
+		if left = m.Wait(key, "install", m.Takes(timing.InstallPlan, "install", key.Name)); left == 0 {
+			if err := m.install(plan); err != nil {
+				return 0, err
+			}
+			status = api.PhaseStatus{Phase: "Complete", Conditions: api.Conditions{}.Set(m.Now(), "Installed", api.True, "", "")}
+		}
+	}
+	return left, reconcile.Err(m.API.SetStatus(plan, kube.Of(status)))
+}
+
+func (m *manager) install(plan *kube.Object) error {
+	pkg := plan.Annotations[api.PackageAnnotation]
+	crds, known := m.operators.CRDs(pkg)
+	if !known {
+		m.World.Log(reconcile.Note{Cluster: m.Cluster, Topic: reconcile.UnknownOffer, Object: pkg})
+	}
+	if err := m.API.Ensure(crds...); err != nil {
+		return err
+	}
+	for _, name := range kube.As[api.InstallPlanSpec](plan.Spec).CSVNames {
+		csv := api.CSV.New(plan.Namespace, name)
+		csv.Annotations = plan.Annotations
+		if err := m.API.Ensure(csv); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *manager) deploy(key kube.Key) (time.Duration, error) {
+	csv := m.API.Get(api.CSV, key)
+	if !csv.Live() || api.PhaseOf(csv) == api.Succeeded {
+		return 0, nil
+	}
+	for _, step := range [...]struct{ from, to, reason string }{
+		{"", "Pending", "RequirementsUnknown"}, {"Pending", "InstallReady", "AllRequirementsMet"}, {"InstallReady", "Installing", "InstallWaiting"},
+	} {
+		if api.PhaseOf(csv) == step.from {
+			var err error
+			if csv, err = m.API.SetStatus(csv, kube.Of(api.PhaseStatus{Phase: step.to, Reason: step.reason})); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if left := m.Wait(key, "deploy", m.Takes(timing.OperatorDeploy, key.Name)); left > 0 {
+		return left, nil
+	}
+	return 0, reconcile.Err(m.API.SetStatus(csv, kube.Of(api.PhaseStatus{Phase: api.Succeeded, Reason: "InstallSucceeded"})))
+}

@@ -1,0 +1,45 @@
+package api
+
+import (
+	"regexp"
+
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// Wanted returns the object templates of a Policy's ConfigurationPolicies, without resolving
+// anything. Of a raw template it returns what can be read once its actions are blanked out.
+func Wanted(policy *kube.Object) []ObjectTemplate {
+	return kube.Memo(policy.Spec, func() (templates []ObjectTemplate) {
+		for _, spec := range ConfigSpecs(policy) {
+			templates = append(append(templates, spec.Templates...), skim(spec.Raw)...)
+		}
+		return templates
+	})
+}
+
+// Unresolved stands in for a template action in what Wanted returns.
+const Unresolved = "<templated>"
+
+var (
+	actionLine = regexp.MustCompile(`(?m)^\s*(\{\{.*?\}\}\s*)+$`)
+	action     = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
+)
+
+func skim(raw string) []ObjectTemplate {
+	text := action.ReplaceAllLiteralString(actionLine.ReplaceAllString(raw, ""), Unresolved)
+	documents, err := yamlfile.Parse("", []byte(text))
+	if err != nil || len(documents) == 0 {
+		return nil
+	}
+	return *kube.As[[]ObjectTemplate](kube.OfTree(documents[0].StrictTree()))
+}
+
+// Ref returns the identity of the template's object.
+func (t ObjectTemplate) Ref() Ref {
+	tree := t.Definition.Tree()
+	return Ref{
+		APIVersion: kube.Text(tree, "apiVersion"), Kind: kube.Text(tree, "kind"),
+		Namespace: kube.Text(tree, "metadata", "namespace"), Name: kube.Text(tree, "metadata", "name"),
+	}
+}

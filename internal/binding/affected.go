@@ -1,0 +1,98 @@
+package binding
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// Kinds are those whose changes can alter a Selection.
+var Kinds = []*kube.Kind{api.PlacementBinding, api.PlacementRule, api.Placement, api.PlacementDecision, api.PolicySet}
+
+// Affected calls visit, in no order, for each policy and cluster whose Selection a change may have
+// altered; and with an empty cluster for each policy whose Routes it may have altered.
+func Affected(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
+	whole := func(binding *kube.Object, roots []kube.Key) {
+		for _, root := range roots {
+			visit(root, "")
+			Decided(hub, binding, func(cluster string) { visit(root, cluster) })
+		}
+	}
+	switch {
+	case c.Kind.Is(api.PlacementBinding):
+		for _, version := range versions(c) {
+			whole(version, subjects(hub, version))
+		}
+	case c.Kind.Is(api.PolicySet) && (c.Old == nil || c.New == nil || !c.Old.Spec.Equal(c.New.Spec)):
+		for _, version := range versions(c) {
+			for _, b := range OfSet(hub, version.Key()) {
+				whole(b, keysIn(version.Namespace, setSpec(version).Policies))
+			}
+		}
+	case c.Kind.Is(api.Placement) && (c.Old == nil || c.New == nil):
+		for _, b := range bindingsOf(hub, c.Latest(), false) {
+			whole(b, subjects(hub, b))
+		}
+	case c.Kind.Is(api.PlacementRule) || c.Kind.Is(api.PlacementDecision):
+		redecided(hub, c, visit)
+	}
+}
+
+func redecided(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
+	var roots []kube.Key
+	for _, b := range bindingsOf(hub, c.Latest(), false) {
+		roots = append(roots, subjects(hub, b)...)
+	}
+	if c.Old == nil || c.New == nil {
+		for _, root := range roots {
+			visit(root, "")
+		}
+	}
+	before, after := api.DecidedBy(c.Old), api.DecidedBy(c.New)
+	for _, sides := range [...][2]api.Decided{{before, after}, {after, before}} {
+		for cluster := range sides[0] {
+			if sides[1][cluster] {
+				continue
+			}
+			for _, root := range roots {
+				visit(root, cluster)
+			}
+			if before[cluster] {
+				dropped(hub, c.Old.Namespace, cluster, visit)
+			}
+		}
+	}
+}
+
+// dropped covers a binding that went at the same time, and so can no longer be followed.
+func dropped(hub kube.Reader, namespace, cluster string, visit func(root kube.Key, cluster string)) {
+	for _, replica := range hub.List(api.Policy, cluster) {
+		if root := api.RootOf(replica.Name); root.Namespace == namespace {
+			visit(root, cluster)
+		}
+	}
+}
+
+func versions(c kube.Change) []*kube.Object {
+	return slices.DeleteFunc([]*kube.Object{c.Old, c.New}, func(o *kube.Object) bool { return o == nil })
+}
+
+func subjects(hub kube.Reader, binding *kube.Object) []kube.Key {
+	var names []string
+	for _, subject := range Of(binding).Subjects {
+		if subject.Kind == api.PolicySet.Name {
+			names = append(names, setSpec(hub.Get(api.PolicySet, kube.Key{Namespace: binding.Namespace, Name: subject.Name})).Policies...)
+		} else {
+			names = append(names, subject.Name)
+		}
+	}
+	return keysIn(binding.Namespace, names)
+}
+
+func keysIn(namespace string, names []string) (keys []kube.Key) {
+	for _, name := range names {
+		keys = append(keys, kube.Key{Namespace: namespace, Name: name})
+	}
+	return keys
+}

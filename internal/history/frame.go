@@ -1,0 +1,61 @@
+package history
+
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// Header opens a history. It says nothing of defects or faults, which the judge must not know.
+type Header struct {
+	FormatVersion int       `json:"formatVersion"`
+	Scenario      string    `json:"scenario"`
+	Seed          int64     `json:"seed"`
+	Hub           string    `json:"hub"`
+	Release       string    `json:"release"`
+	Speed         string    `json:"speed"`
+	Epoch         time.Time `json:"epoch"`
+	// RunID, Shard and Shards are set where several processes share a fleet.
+	RunID  string `json:"runId,omitempty"`
+	Shard  int    `json:"shard,omitempty"`
+	Shards int    `json:"shards,omitempty"`
+
+	Fleet  []Member `json:"fleet"`
+	Batch  int      `json:"batch,omitempty"`
+	Every  Time     `json:"every,omitempty"`
+	Expect []string `json:"expect,omitempty"`
+	// NoTALM: nothing makes ClusterGroupUpgrades, so none is due.
+	NoTALM bool `json:"noTalm,omitempty"`
+	// Sources tells where users wrote things, by SourceKey.
+	Sources map[string]yamlfile.Position `json:"sources,omitempty"`
+}
+
+// SourceKey names an object on the hub or, with a policy, one that the policy wants.
+func SourceKey(policy string, object Ref) string { return policy + "|" + object.String() }
+
+// The ways in which a cluster is installed.
+const (
+	Assisted     = "assisted"
+	ImageBased   = "image-based"
+	Pool         = "pool"
+	Preinstalled = "preinstalled"
+)
+
+// Member is one cluster of the fleet.
+type Member struct {
+	Name    string `json:"name"`
+	Install string `json:"install"`
+}
+
+// Footer closes a history. A run that was killed has none.
+type Footer struct {
+	// Verdict, with Reason, is set when the run ended as invalid or interrupted.
+	Verdict     string              `json:"verdict,omitempty"`
+	Reason      string              `json:"reason,omitempty"`
+	WallSeconds float64             `json:"wallSeconds"`
+	API         result.API          `json:"api"`
+	Largest     []result.ObjectSize `json:"largest,omitempty"`
+	Queues      []result.Queue      `json:"queues,omitempty"`
+	Load        *result.Load        `json:"load,omitempty"`
+}

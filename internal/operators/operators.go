@@ -1,0 +1,131 @@
+// Package operators describes operators as data: which kinds a package brings, and what status
+// or objects follow which object after what delay. Scenarios add to the shipped ones.
+package operators
+
+import (
+	_ "embed"
+	"slices"
+	"sync"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// Operator is one operator.
+type Operator struct {
+	At      yamlfile.Position `json:"-"`
+	Package string            `json:"package,omitempty" doc:"The OLM package that installs it. Leave it out for one that every SNO has."`
+	Kinds   []Kind            `json:"kinds,omitempty" doc:"The kinds that it brings. They are served once it is installed."`
+	Rules   []Rule            `json:"rules,omitempty" doc:"What it does once it runs."`
+}
+
+// Kind is a kind that an operator brings.
+type Kind struct {
+	APIVersion    string   `json:"apiVersion" doc:"Group and version, such as ptp.openshift.io/v1."`
+	Kind          string   `json:"kind" doc:"The kind's name."`
+	Plural        string   `json:"plural,omitempty" doc:"Its resource name, where that is irregular."`
+	ClusterScoped bool     `json:"clusterScoped,omitempty" doc:"True if its objects have no namespace."`
+	AlsoVersions  []string `json:"alsoVersions,omitempty" doc:"Other versions that are served."`
+}
+
+// Describe returns the kind as a cluster serves it.
+func (k Kind) Describe() *kube.Kind {
+	kind := kube.NewKind(k.APIVersion, k.Kind, k.Plural, !k.ClusterScoped)
+	kind.OtherVersions = k.AlsoVersions
+	return kind
+}
+
+// Rule is one reaction. Its strings may use ${cluster}, the trigger's fields as in
+// ${metadata.name}, and ${hash}, which changes with the trigger's spec.
+type Rule struct {
+	At     yamlfile.Position `json:"-"`
+	When   Trigger           `json:"when,omitzero" doc:"The objects that it reacts to. Leave it out to act once the operator runs."`
+	After  yamlfile.Duration `json:"after,omitempty" doc:"The delay. Default: none."`
+	Status map[string]any    `json:"status,omitempty" doc:"Status to merge into the object."`
+	Create []map[string]any  `json:"create,omitempty" doc:"Objects to create or update, each with its status."`
+}
+
+// Trigger matches objects.
+type Trigger struct {
+	APIVersion string `json:"apiVersion" doc:"Their group and version."`
+	Kind       string `json:"kind" doc:"Their kind."`
+	Name       string `json:"name,omitempty" doc:"Only the object of this name."`
+	Has        string `json:"has,omitempty" doc:"Only objects whose spec has this key, at any depth."`
+}
+
+// Matches reports whether the rule reacts to an object.
+func (t Trigger) Matches(o *kube.Object) bool {
+	if t.Kind != o.Kind || kube.GroupOf(t.APIVersion) != kube.GroupOf(o.APIVersion) || t.Name != "" && t.Name != o.Name {
+		return false
+	}
+	found := t.Has == ""
+	if !found {
+		kube.Walk(o.Spec.Tree(), func(m map[string]any) { found = found || m[t.Has] != nil })
+	}
+	return found
+}
+
+//go:embed shipped.yaml
+var shippedText []byte
+
+// Shipped returns the operators that the DU profiles need.
+var Shipped = sync.OnceValue(func() (list []Operator) {
+	documents, err := yamlfile.Parse("shipped.yaml", shippedText)
+	if err != nil {
+		panic(err)
+	}
+	var problems yamlfile.Problems
+	if yamlfile.Decode(documents[0], &list, &problems); problems != nil {
+		panic(problems)
+	}
+	return list
+})
+
+// Set is all the operators of a run. The fleet shares it.
+type Set struct {
+	All []Operator
+	// Stock are the kinds of operators that need no install.
+	Stock []*kube.Kind
+
+	crds map[string][]*kube.Object
+}
+
+// NewSet returns the shipped operators and the user's.
+func NewSet(extra []Operator) *Set {
+	s := &Set{All: slices.Concat(Shipped(), extra), crds: map[string][]*kube.Object{}}
+	for _, operator := range s.All {
+		s.crds[operator.Package] = slices.Clip(s.crds[operator.Package])
+		for _, kind := range operator.Kinds {
+			if operator.Package == "" {
+				s.Stock = append(s.Stock, kind.Describe())
+			} else {
+				s.crds[operator.Package] = append(s.crds[operator.Package], api.Definition(kind.Describe()))
+			}
+		}
+	}
+	return s
+}
+
+// CRDs returns what installing a package creates; known is false if no operator describes it.
+func (s *Set) CRDs(pkg string) (crds []*kube.Object, known bool) {
+	crds, known = s.crds[pkg]
+	return crds, known
+}
+
+// Brings reports whether installing some package brings the kind.
+func (s *Set) Brings(apiVersion, kind string) bool {
+	return slices.ContainsFunc(s.All, func(o Operator) bool {
+		return o.Package != "" && slices.ContainsFunc(o.Kinds, func(k Kind) bool { return k.Describe().Describes(apiVersion, kind) })
+	})
+}
+
+// WritesStatus reports whether some rule gives a status to objects of the kind.
+func (s *Set) WritesStatus(kind string) bool {
+	creates := func(o map[string]any) bool { return o["kind"] == kind && o["status"] != nil }
+	return slices.ContainsFunc(s.All, func(o Operator) bool {
+		return slices.ContainsFunc(o.Rules, func(r Rule) bool {
+			return r.When.Kind == kind && r.Status != nil || slices.ContainsFunc(r.Create, creates)
+		})
+	})
+}

@@ -1,0 +1,31 @@
+package result
+
+// Load holds what a paced run measured on the wall clock.
+type Load struct {
+	Requests     []Latency `json:"requests" doc:"Hub request latency by verb and kind."`
+	Conflicts    int       `json:"conflicts" doc:"Answers with 409."`
+	Throttled    int       `json:"throttled" doc:"Answers with 429."`
+	WatchLagMs   Stats     `json:"watchLagMs" doc:"From sending a write to seeing it on the hub-wide watch."`
+	RootLagMs    Stats     `json:"rootLagMs" doc:"From a replica's status to its entry in the root."`
+	LatenessMs   Stats     `json:"latenessMs" doc:"How late snosim's own timers fired."`
+	LapsedLeases int       `json:"lapsedLeases" doc:"Times that an Available cluster turned Unknown."`
+	EtcdBytes    int64     `json:"etcdBytes" doc:"The embedded etcd's database at the end."`
+	EtcdQuota    int64     `json:"etcdQuota" doc:"Its quota."`
+	Controllers  []Process `json:"controllers" doc:"Your own controllers."`
+}
+
+// Latency is that of one verb on one kind.
+type Latency struct {
+	Verb string `json:"verb" doc:"The verb."`
+	Kind string `json:"kind" doc:"The kind."`
+	Ms   Stats  `json:"ms" doc:"Milliseconds to the answer."`
+}
+
+// Process is what a user's controller consumed.
+type Process struct {
+	Name       string  `json:"name" doc:"The controller that it replaced."`
+	CPUSeconds float64 `json:"cpuSeconds" doc:"User and system time."`
+	PeakBytes  int64   `json:"peakBytes" doc:"Peak resident memory."`
+	Requests   int     `json:"requests" doc:"Requests that an embedded server saw from it."`
+	Restarts   int     `json:"restarts" doc:"Restarts by a fault."`
+}

@@ -1,0 +1,47 @@
+package result
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+)
+
+// Stats describes some measurements. With none, only the count is written: a figure that is
+// missing must fail an expectation, where a zero would pass it.
+type Stats struct {
+	Count int     `json:"count"`
+	Min   float64 `json:"min"`
+	Mean  float64 `json:"mean"`
+	P50   float64 `json:"p50"`
+	P95   float64 `json:"p95"`
+	P99   float64 `json:"p99"`
+	Max   float64 `json:"max"`
+}
+
+// MarshalJSON leaves out the figures of an empty sample.
+func (s Stats) MarshalJSON() ([]byte, error) {
+	if s.Count == 0 {
+		return []byte(`{"count":0}`), nil
+	}
+	type plain Stats
+	return json.Marshal(plain(s))
+}
+
+// StatsOf describes the values, which it sorts. Percentiles interpolate linearly, as the lab's do.
+func StatsOf(values []float64) Stats {
+	if len(values) == 0 {
+		return Stats{}
+	}
+	slices.Sort(values)
+	round := func(v float64) float64 { return math.Round(v*1000) / 1000 }
+	at := func(q float64) float64 {
+		whole, part := math.Modf(q * float64(len(values)-1))
+		low, high := values[int(whole)], values[min(int(whole)+1, len(values)-1)]
+		return round(low + part*(high-low))
+	}
+	sum := 0.0
+	for _, v := range values {
+		sum += v
+	}
+	return Stats{len(values), at(0), round(sum / float64(len(values))), at(.5), at(.95), at(.99), at(1)}
+}

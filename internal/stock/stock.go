@@ -1,0 +1,119 @@
+// Package stock is a freshly installed SNO: the kinds that it serves and the objects that it holds.
+package stock
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/operators"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+//go:embed stock.yaml
+var text []byte
+
+type data struct {
+	// Namespaced and ClusterScoped list kinds by apiVersion.
+	Namespaced    map[string][]string `json:"namespaced"`
+	ClusterScoped map[string][]string `json:"clusterScoped"`
+	Plurals       map[string]string   `json:"plurals"`
+	Namespaces    []string            `json:"namespaces"`
+	Operators     []string            `json:"clusterOperators"`
+	Operator      map[string]any      `json:"clusterOperator"`
+	Objects       []map[string]any    `json:"objects"`
+	PerCluster    []map[string]any    `json:"perCluster"`
+}
+
+var load = sync.OnceValue(func() (d data) {
+	documents, err := yamlfile.Parse("stock.yaml", text)
+	if err != nil {
+		panic(err)
+	}
+	var problems yamlfile.Problems
+	if yamlfile.Decode(documents[0], &d, &problems); problems != nil {
+		panic(problems)
+	}
+	return d
+})
+
+// Kinds returns what an SNO serves before anything is installed on it.
+func Kinds(set *operators.Set) kube.Kinds {
+	var kinds []*kube.Kind
+	for namespaced, byVersion := range map[bool]map[string][]string{true: load().Namespaced, false: load().ClusterScoped} {
+		for apiVersion, names := range byVersion {
+			for _, name := range names {
+				kinds = append(kinds, kube.NewKind(apiVersion, name, load().Plurals[name], namespaced))
+			}
+		}
+	}
+	return kube.NewKinds(kinds, set.Stock, api.SpokeCustom, api.Builtin)
+}
+
+// Namespace returns a namespace as an API server stores it.
+func Namespace(name string) *kube.Object {
+	return stored(map[string]any{
+		"apiVersion": "v1", "kind": "Namespace",
+		"metadata": map[string]any{"name": name, "labels": map[string]any{"kubernetes.io/metadata.name": name}},
+		"spec":     map[string]any{"finalizers": []any{"kubernetes"}}, "status": map[string]any{"phase": "Active"},
+	})
+}
+
+// shared holds the objects that are the same on every SNO, so that a fleet stores them once.
+var shared = sync.OnceValue(func() (objects []*kube.Object) {
+	for _, name := range load().Namespaces {
+		objects = append(objects, Namespace(name))
+	}
+	for _, name := range load().Operators {
+		objects = append(objects, stored(kube.With[any](load().Operator, "metadata", map[string]any{"name": name})))
+	}
+	for _, tree := range load().Objects {
+		objects = append(objects, stored(tree))
+	}
+	return objects
+})
+
+// Objects returns one SNO's objects. images is how many container images its Node lists,
+// which is what makes real Nodes differ in size.
+func Objects(cluster string, images int) []*kube.Object {
+	objects := slices.Clone(shared())
+	for _, tree := range load().PerCluster {
+		o := stored(kube.Union(tree, kube.Expand(kube.Without(tree, "status"), cluster, nil)))
+		if o.Kind == api.Node.Name {
+			o.Status = nodeStatus(o.Status.Map(), images)
+		}
+		objects = append(objects, o)
+	}
+	return objects
+}
+
+var nodeStatuses sync.Map // by number of images
+
+func nodeStatus(base map[string]any, images int) *kube.Part {
+	status, known := nodeStatuses.Load(images)
+	if !known {
+		image := map[string]any{"names": []any{"registry.example.com/release@sha256:" + strings.Repeat("0", 64)}, "sizeBytes": int64(400_000_000)}
+		if images > 0 {
+			base = kube.With[any](base, "images", slices.Repeat([]any{image}, images))
+		}
+		status, _ = nodeStatuses.LoadOrStore(images, kube.OfTree(base))
+	}
+	return status.(*kube.Part)
+}
+
+func stored(tree map[string]any) *kube.Object {
+	o, err := kube.FromTree(tree)
+	if err != nil {
+		panic(err) // the data is the project's own, and a test loads it
+	}
+	o.UID, o.ResourceVersion = types.UID("stock-"+o.Kind+"-"+o.Name), "1"
+	if strings.Contains(kube.GroupOf(o.APIVersion), ".") {
+		o.Generation = 1
+	}
+	return o
+}
