@@ -59,3 +59,11 @@ type Footer struct {
 	Queues      []result.Queue      `json:"queues,omitempty"`
 	Load        *result.Load        `json:"load,omitempty"`
 }
+
+// Progress is how a run stands. Converged counts the clusters that are good now, held or not.
+type Progress struct {
+	Now                                                     Time
+	Total, Installed, Managed, Converged, Failed, Unsettled int
+	// HoldsUntil is when every cluster that is converged or failed has been so for long enough.
+	HoldsUntil Time
+}

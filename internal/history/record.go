@@ -3,6 +3,7 @@
 package history
 
 import (
+	"fmt"
 	"strings"
 	"time"
 )
@@ -187,3 +188,23 @@ const (
 	NoMatch     = "no-match"
 	Undecided   = "undecided"
 )
+
+// Skewed is the reason of a Lease record whose renewals carry a time far from the hub's; Lapsed of one no longer renewed.
+const Skewed, Lapsed = "skewed", "lapsed"
+
+func (m Mismatch) String() string {
+	text := m.Object.String() + " " + map[Problem]string{NotServed: "is of a kind that is not served", Missing: "is missing", Forbidden: "exists, and must not"}[m.Problem]
+	if m.Problem == Differs {
+		text = fmt.Sprintf("%s of %s is %.200s, not %.200s", m.Field, m.Object, m.Actual, m.Wanted)
+	}
+	if m.Says != "" {
+		text += fmt.Sprintf(" (it says %.200s)", m.Says)
+	}
+	return text
+}
+
+// The reasons of a refusal whose code does not tell them from a passing failure.
+const TooLarge, NoSpace = "too-large", "no-space"
+
+// Timeline is the identity of the scenario's own steps.
+const Timeline = "timeline"

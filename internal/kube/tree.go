@@ -113,13 +113,13 @@ func Walk(tree any, visit func(map[string]any)) {
 	}
 }
 
-// MapText returns a copy of the tree with every string value passed through change.
+// MapText returns a copy of the tree with every key and string passed through change.
 func MapText(tree any, change func(string) string) any {
 	switch tree := tree.(type) {
 	case map[string]any:
 		out := make(map[string]any, len(tree))
 		for key, value := range tree {
-			out[key] = MapText(value, change)
+			out[change(key)] = MapText(value, change)
 		}
 		return out
 	case []any:

@@ -107,17 +107,32 @@ func NewSet(extra []Operator) *Set {
 	return s
 }
 
+// Replace makes the package that brings a CRD's kind install that CRD. It reports whether one does.
+func (s *Set) Replace(crd *kube.Object) (replaced bool) {
+	for _, crds := range s.crds {
+		for i := range crds {
+			if api.Defined(crds[i]).Is(api.Defined(crd)) {
+				crds[i], replaced = crd, true
+			}
+		}
+	}
+	return replaced
+}
+
 // CRDs returns what installing a package creates; known is false if no operator describes it.
 func (s *Set) CRDs(pkg string) (crds []*kube.Object, known bool) {
 	crds, known = s.crds[pkg]
 	return crds, known
 }
 
-// Brings reports whether installing some package brings the kind.
-func (s *Set) Brings(apiVersion, kind string) bool {
-	return slices.ContainsFunc(s.All, func(o Operator) bool {
-		return o.Package != "" && slices.ContainsFunc(o.Kinds, func(k Kind) bool { return k.Describe().Describes(apiVersion, kind) })
-	})
+// Brought returns the kinds that some package brings.
+func (s *Set) Brought() (kinds []*kube.Kind) {
+	for _, pkg := range kube.Keys(s.crds) {
+		for _, crd := range s.crds[pkg] {
+			kinds = append(kinds, api.Defined(crd))
+		}
+	}
+	return kinds
 }
 
 // WritesStatus reports whether some rule gives a status to objects of the kind.

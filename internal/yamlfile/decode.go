@@ -47,6 +47,7 @@ func (d decoder) value(n *Node, v reflect.Value, path string) {
 		return
 	case Shorthand:
 		if n.IsScalar() && !n.IsNull() {
+			d.fields(n, v, path) // a scalar has none, but this notes its position
 			d.check(n, path, target.SetShorthand(n.Value))
 			return
 		}
@@ -84,7 +85,7 @@ func (d decoder) byKind(n *Node, v reflect.Value, path string) {
 		}
 	case reflect.Slice:
 		items := n.Items
-		if n.IsScalar() && v.Type().Elem().Kind() == reflect.String {
+		if _, short := reflect.New(v.Type().Elem()).Interface().(Shorthand); n.IsScalar() && (short || v.Type().Elem().Kind() == reflect.String) {
 			items = []*Node{n}
 		} else if !d.want(n, n.IsList(), path, "a list") {
 			return

@@ -1,0 +1,104 @@
+package manifest
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// Manifest is an object and where the user wrote it.
+type Manifest struct {
+	*kube.Object
+	At yamlfile.Position
+	// Inner tells where each object that a policy wants was written.
+	Inner map[history.Ref]yamlfile.Position
+}
+
+// Ref names the object.
+func (m Manifest) Ref() history.Ref {
+	return history.Ref{Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}
+}
+
+// RefOf names the object of a tree.
+func RefOf(tree any) history.Ref {
+	return history.Ref{Kind: kube.Text(tree, "kind"), Namespace: kube.Text(tree, "metadata", "namespace"), Name: kube.Text(tree, "metadata", "name")}
+}
+
+// Of makes a manifest of a document.
+func Of(document *yamlfile.Node) (Manifest, error) {
+	if document.Text("apiVersion") == "" || document.Text("kind") == "" {
+		return Manifest{}, yamlfile.Problems{{Position: document.Position, Cause: "this is not a Kubernetes object", Hint: "it needs apiVersion and kind"}}
+	}
+	m := Manifest{At: document.Position, Inner: map[history.Ref]yamlfile.Position{}}
+	KeepLabels(document)
+	m.noteInner(document)
+	var err error
+	if m.Object, err = kube.FromTree(kube.Map(document.Tree())); err != nil {
+		return Manifest{}, yamlfile.Bad(document.Position, "%v", err)
+	}
+	return m, nil
+}
+
+func (m Manifest) noteInner(n *yamlfile.Node) {
+	for _, item := range n.Items {
+		m.noteInner(item)
+	}
+	for _, field := range n.Fields {
+		if v := field.Value; field.Key == "objectDefinition" {
+			m.Inner[history.Ref{Kind: v.Text("kind"), Namespace: v.Text("metadata", "namespace"), Name: v.Text("metadata", "name")}] = v.Position
+		}
+		m.noteInner(field.Value)
+	}
+}
+
+var textFields = []string{"labels", "annotations", "matchLabels", "matchExpressions", "extraLabels", "extraAnnotations", "nodeLabels", "clusterLabels"}
+
+// KeepLabels makes text of label values and selectors that YAML would read as numbers or truths.
+// It leaves the objects inside a ConfigurationPolicy alone: there, a real cluster is not so kind.
+func KeepLabels(n *yamlfile.Node) {
+	if n.Text("kind") == "CustomResourceDefinition" {
+		n = n.Get("metadata")
+	}
+	if n == nil {
+		return
+	}
+	for _, item := range n.Items {
+		KeepLabels(item)
+	}
+	for _, field := range n.Fields {
+		switch {
+		case field.Key == "object-templates":
+		case slices.Contains(textFields, field.Key) && !field.Value.IsScalar():
+			keepValues(field.Value)
+		default:
+			KeepLabels(field.Value)
+		}
+	}
+}
+
+// keepValues spares an explicit null, which in a patch removes the label.
+func keepValues(n *yamlfile.Node) {
+	if n.IsScalar() && n.Value != "null" {
+		n.KeepAsTyped()
+	}
+	for _, item := range n.Items {
+		keepValues(item)
+	}
+	for _, field := range n.Fields {
+		keepValues(field.Value)
+	}
+}
+
+// Fresh returns the object without what a server added to it, as in the output of `oc get -o yaml`.
+func Fresh(o *kube.Object) *kube.Object {
+	fresh := o.Copy()
+	fresh.Status, fresh.ObjectMeta = nil, metav1.ObjectMeta{
+		Namespace: o.Namespace, Name: o.Name, Labels: o.Labels,
+		Annotations: kube.Without(o.Annotations, "kubectl.kubernetes.io/last-applied-configuration"),
+	}
+	return fresh
+}

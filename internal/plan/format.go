@@ -1,0 +1,156 @@
+// Package plan holds the scenario format, and the Plan that loading makes of a scenario: every
+// file read, every cluster named, every selection made. The doc tags are the format's reference.
+package plan
+
+import (
+	"github.com/snosim/snosim/internal/operators"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// The limits on a scenario.
+const (
+	MaxClusters = 20_000
+	MaxRepeats  = 10_000
+)
+
+// APIVersion is the version of the scenario format.
+const APIVersion = "snosim/v1"
+
+type (
+	position = yamlfile.Position
+	duration = yamlfile.Duration
+)
+
+// Spec is a scenario file.
+type Spec struct {
+	At            position              `json:"-"`
+	APIVersion    string                `json:"apiVersion" doc:"Always snosim/v1."`
+	Kind          string                `json:"kind" doc:"Always Scenario."`
+	Name          string                `json:"name" doc:"The scenario's name in reports."`
+	Description   string                `json:"description,omitempty" doc:"One or two sentences."`
+	Extends       string                `json:"extends,omitempty" doc:"A built-in scenario's name, or a path. Maps merge; lists replace."`
+	Seed          *int64                `json:"seed,omitempty" doc:"The seed of every random draw. Default: 1."`
+	Release       Release               `json:"release,omitempty" doc:"The ACM release to model. Default: acm-2.16."`
+	Hub           Hub                   `json:"hub,omitempty" doc:"The hub to run on. Default: embedded."`
+	Speed         Speed                 `json:"speed,omitempty" doc:"max skips idle time; a number paces the clock at that multiple of wall time. Default: max."`
+	Fleet         []Group               `json:"fleet,omitempty" doc:"The clusters, in groups. They arrive in this order."`
+	Arrival       Arrival               `json:"arrival,omitzero" doc:"How clusters arrive. Default: all at once."`
+	Policies      []Path                `json:"policies,omitempty" doc:"Files, folders, kustomizations or built-in profiles to apply to the hub."`
+	SourceCRs     []Path                `json:"sourceCRs,omitempty" doc:"Where generators find source-crs that are not beside them."`
+	CRDs          []Path                `json:"crds,omitempty" doc:"Real CRDs, used in place of the built-in ones."`
+	PolicyWebhook *bool                 `json:"policyWebhook,omitempty" doc:"Whether the hub runs the policy webhook. Default: as the release does."`
+	Operators     []operators.Operator  `json:"operators,omitempty" doc:"Operators beyond the shipped ones."`
+	Timings       map[Hop]Timing        `json:"timings,omitempty" doc:"How long steps take: one duration, or percentiles."`
+	Controllers   map[string]Controller `json:"controllers,omitempty" doc:"Tunes, switches off or replaces hub controllers, by name."`
+	RealSpokes    *RealSpokes           `json:"realSpokes,omitempty" doc:"SNOs backed by a real API server."`
+	Load          Load                  `json:"load,omitzero" doc:"Settings of a paced run."`
+	Defects       []Defect              `json:"defects,omitempty" doc:"Bugs that real controllers once had."`
+	Faults        []Fault               `json:"faults,omitempty" doc:"Things that go wrong."`
+	Timeline      []Step                `json:"timeline,omitempty" doc:"Things that people do."`
+	Deadline      duration              `json:"deadline,omitempty" doc:"When the run ends at the latest. Default: once the last CGU could have timed out."`
+	Expect        []Expression          `json:"expect,omitempty" doc:"CEL over result.json. Default: all converged, and no finding of severity error."`
+}
+
+// Group is some clusters that are alike.
+type Group struct {
+	At         position          `json:"-"`
+	Name       string            `json:"name" doc:"The clusters' names are this and five digits: sno00001."`
+	Count      int               `json:"count,omitempty" doc:"How many. Required unless sites is given."`
+	Install    Install           `json:"install,omitempty" doc:"How they are installed. Default: as the pattern says, else assisted."`
+	Labels     map[string]string `json:"labels,omitempty" doc:"Labels of their ManagedClusters. ${cluster} stands for the name."`
+	Pattern    Path              `json:"pattern,omitzero" doc:"A ClusterInstance file that each cluster is a renamed copy of."`
+	Sites      Path              `json:"sites,omitzero" doc:"A file or folder of ClusterInstances, each of which is one cluster."`
+	Inspection *bool             `json:"inspection,omitempty" doc:"False sets ironicInspect: disabled on their hosts."`
+	Pool       Pool              `json:"pool,omitzero" doc:"For install: pool. The group's clusters are then claims on this pool."`
+	NodeImages Range             `json:"nodeImages,omitzero" doc:"How many images each Node lists, which makes Nodes differ in size. Default: none."`
+}
+
+// Pool is a Hive ClusterPool.
+type Pool struct {
+	Size     int      `json:"size,omitempty" doc:"Unclaimed clusters to keep. Default: the group's count."`
+	Running  int      `json:"running,omitempty" doc:"How many of those stay awake. Default: 0."`
+	Lifetime duration `json:"lifetime,omitempty" doc:"Each claim's lifetime. Default: none."`
+}
+
+// Range is a uniform draw.
+type Range struct {
+	Min int `json:"min,omitempty" doc:"The least."`
+	Max int `json:"max" doc:"The most."`
+}
+
+// Arrival cuts the fleet into batches.
+type Arrival struct {
+	Batch int      `json:"batch,omitempty" doc:"Clusters in each batch."`
+	Every duration `json:"every,omitempty" doc:"Time between batches."`
+}
+
+// Controller is what becomes of one built-in controller.
+type Controller struct {
+	At      position          `json:"-"`
+	Workers int               `json:"workers,omitempty" doc:"Its number of workers."`
+	Cost    duration          `json:"cost,omitempty" doc:"The simulated time that one pass keeps a worker."`
+	Off     bool              `json:"off,omitempty" doc:"True switches it off."`
+	Command []string          `json:"command,omitempty" doc:"A program and its arguments, run in its place with --allow-exec. May use ${kubeconfig}, ${port} and, on a spoke, ${cluster} and ${hubKubeconfig}."`
+	Env     map[string]string `json:"env,omitempty" doc:"The program's environment, beside KUBECONFIG, PATH and HOME."`
+	Ready   string            `json:"ready,omitempty" doc:"A path, such as /readyz, that answers 200 on ${port} once it is ready. Default: its first request."`
+}
+
+// RealSpokes are the few SNOs on which real add-ons can run.
+type RealSpokes struct {
+	At          position              `json:"-"`
+	Clusters    Selection             `json:"clusters" doc:"Which SNOs. At most 8."`
+	Controllers map[string]Controller `json:"controllers,omitempty" doc:"Switches off or replaces their agents, by name."`
+}
+
+// Load holds the settings of a paced run.
+type Load struct {
+	NetworkDelay        duration `json:"networkDelay,omitempty" doc:"Wall time added to each request of an SNO."`
+	QPS                 float64  `json:"qps,omitempty" doc:"Each SNO's hub requests a simulated second. Default: 5, in bursts of twice that."`
+	PriorityAndFairness bool     `json:"priorityAndFairness,omitempty" doc:"Turns on the embedded server's API Priority and Fairness."`
+	Fsync               bool     `json:"fsync,omitempty" doc:"Makes the embedded etcd sync to disk."`
+	EtcdQuota           Bytes    `json:"etcdQuota,omitempty" doc:"The embedded etcd's quota, such as 2Gi. Default: 8Gi."`
+	RunFor              duration `json:"runFor,omitempty" doc:"Keeps the run going at least this long, converged or not."`
+}
+
+// Selection picks clusters. Names and labels narrow the fleet; count or rate then draws from what is left.
+type Selection struct {
+	At     position          `json:"-"`
+	Names  []string          `json:"names,omitempty" doc:"Clusters by name; * and ? are wildcards."`
+	Labels map[string]string `json:"labels,omitempty" doc:"Clusters that have all these labels."`
+	Count  int               `json:"count,omitempty" doc:"So many, drawn by the seed."`
+	Rate   *Rate             `json:"rate,omitempty" doc:"Each with this chance: 2% or 0.02."`
+}
+
+// Fault is something that goes wrong.
+type Fault struct {
+	At           position   `json:"-"`
+	Type         FaultType  `json:"type" doc:"What goes wrong."`
+	Clusters     *Selection `json:"clusters,omitempty" doc:"Whom it hits: all, a name, or a selection. Default: all."`
+	Time         duration   `json:"at,omitempty" doc:"When it begins: after the start, or after the phase. Default: at once."`
+	Phase        Phase      `json:"phase,omitempty" doc:"Counts from each cluster reaching this phase."`
+	For          duration   `json:"for,omitempty" doc:"How long it lasts. Default: for good; for a restart, 10s."`
+	Agent        string     `json:"agent,omitempty" doc:"The agent that restarts, whose watches fail, or whose writes fail."`
+	MidReconcile bool       `json:"midReconcile,omitempty" doc:"restart: the agent dies right after its next write."`
+	Kind         string     `json:"kind,omitempty" doc:"write-error: only writes of this kind."`
+	Verb         Verb       `json:"verb,omitempty" doc:"write-error: only this verb."`
+	Code         Code       `json:"code,omitempty" doc:"write-error: the answer. Default: 500."`
+	Times        int        `json:"times,omitempty" doc:"write-error: only so many writes for each cluster."`
+	Delay        duration   `json:"delay,omitempty" doc:"watch-late: how late. clock-skew: how far behind."`
+	Ahead        bool       `json:"ahead,omitempty" doc:"clock-skew: the clock is ahead instead."`
+}
+
+// Step is something that a person or a pipeline does. It has exactly one action.
+type Step struct {
+	At       position       `json:"-"`
+	Time     duration       `json:"at" doc:"When, after the start."`
+	Every    duration       `json:"every,omitempty" doc:"Repeats it at this interval. ${n} in its objects counts from 1."`
+	Times    int            `json:"times,omitempty" doc:"How often in all. Required with every."`
+	Clusters *Selection     `json:"clusters,omitempty" doc:"The clusters that it is done to. ${cluster} in its objects stands for each."`
+	Target   Target         `json:"target,omitempty" doc:"Where the objects are. Default: sno if clusters is given, else hub."`
+	Apply    *yamlfile.Node `json:"apply,omitempty" doc:"Objects to create or merge: an object, a path, or a list of them."`
+	Patch    *yamlfile.Node `json:"patch,omitempty" doc:"Merge patches, each with apiVersion, kind and name; null removes a field."`
+	Delete   *yamlfile.Node `json:"delete,omitempty" doc:"Objects to delete, likewise."`
+	Policies []Path         `json:"policies,omitempty" doc:"Switches to this revision of the policies, deleting what it drops."`
+	Remove   bool           `json:"remove,omitempty" doc:"Deletes the clusters."`
+	Claim    bool           `json:"claim,omitempty" doc:"Makes the claims of these pool clusters now, not on arrival."`
+}

@@ -1,0 +1,95 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/operators"
+	"github.com/snosim/snosim/internal/release"
+	"github.com/snosim/snosim/internal/timing"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// Plan is a scenario, ready to run. Runs share it and never change it.
+type Plan struct {
+	Spec
+	Behaviour *release.Behaviour
+	Table     timing.Table
+	Rules     *operators.Set
+	// Members is the fleet in the order of arrival.
+	Members []Member
+	// Manifests are applied to the hub, in order, before the first cluster arrives.
+	Manifests []manifest.Manifest
+	// HubCRDs are the user's CRDs and those of assumed kinds. SNOSeed is the like for every SNO,
+	// with the namespaces of assumed kinds.
+	HubCRDs, SNOSeed []*kube.Object
+	// Assumed are the kinds that nothing provides.
+	Assumed []Assumed
+	// Actions are the timeline's steps, and Victims each fault's clusters.
+	Actions []Action
+	Victims []Names
+	// Real names the real spokes.
+	Real Names
+	// Expectations are the expressions to judge by.
+	Expectations []string
+	// Warnings are about input that is legal and probably not meant.
+	Warnings yamlfile.Problems
+	// Scrub removes the input's Secret values from text.
+	Scrub *strings.Replacer
+	// Resolved is the scenario as one file, less those values.
+	Resolved string
+}
+
+// Names is a sorted set of clusters.
+type Names []string
+
+// Has reports whether the set holds a cluster.
+func (n Names) Has(cluster string) bool {
+	_, found := slices.BinarySearch(n, cluster)
+	return found
+}
+
+// Member is one cluster.
+type Member struct {
+	Name    string
+	Group   *Group
+	Install string
+	Labels  map[string]string
+	// Arrives is when, after the start, its manifests are applied.
+	Arrives time.Duration
+	// Instance is the ClusterInstance of a cluster that is installed on bare metal.
+	Instance *kube.Object
+	// NodeImages is how many images its Node lists.
+	NodeImages int
+}
+
+// Action is a step with its files read and its clusters chosen.
+type Action struct {
+	*Step
+	Chosen Names
+	// Objects are the trees to apply, patch with or delete; Revision the policies to switch to.
+	Objects  []map[string]any
+	Revision []manifest.Manifest
+}
+
+// Last returns when the step's last repetition is due.
+func (s *Step) Last() time.Duration { return s.Time.D() + time.Duration(max(0, s.Times-1))*s.Every.D() }
+
+// Assumed is a kind that is served only because a policy uses it.
+type Assumed struct {
+	Kind *kube.Kind
+	// Policy is its first user, or empty for an object on the hub.
+	Policy string
+}
+
+// Sealed hides a Plan inside the public scenarios.Scenario.
+type Sealed struct{ plan *Plan }
+
+// Seal wraps a Plan.
+func Seal(p *Plan) Sealed { return Sealed{p} }
+
+// Open unwraps it.
+func Open(s Sealed) *Plan { return s.plan }

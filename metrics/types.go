@@ -1,0 +1,45 @@
+// Package metrics judges a run from its history alone: phases, lag, findings and the verdict.
+// It never learns which defects or faults were switched on.
+package metrics
+
+import "github.com/snosim/snosim/internal/result"
+
+// The types of result.json. docs/reference.md describes every field.
+type (
+	// Result is the judgement of one run.
+	Result = result.Result
+	// Finding is one cause, with all the clusters that it holds up.
+	Finding = result.Finding
+	// Expectation is one line of a scenario's expect, judged.
+	Expectation = result.Expectation
+	// Outcome is how one cluster ended.
+	Outcome = result.Outcome
+	// Stats describes some measurements.
+	Stats = result.Stats
+)
+
+// The verdicts.
+const (
+	Passed      = result.Passed
+	Failed      = result.Failed
+	Invalid     = result.Invalid
+	Interrupted = result.Interrupted
+)
+
+// The classes of finding. docs/findings.md describes them.
+const (
+	rejected     = "rejected"
+	staleStatus  = "stale-status"
+	lifecycle    = "lifecycle"
+	growth       = "growth"
+	liveness     = "liveness"
+	reference    = "reference"
+	ordering     = "ordering"
+	conflict     = "conflict"
+	unmet        = "unmet"
+	falseSuccess = "false-success"
+	saturation   = "saturation"
+	unmodelled   = "unmodelled"
+	unexplained  = "unexplained"
+	advice       = "scenario"
+)

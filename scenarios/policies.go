@@ -1,0 +1,116 @@
+package scenarios
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/scenarios/internal/gitops"
+)
+
+func locatePolicies(path plan.Path) (string, error) {
+	profile := filepath.Join(profileFolder, path.Text)
+	switch {
+	case path.Text != "" && files.Stat(path.Beside()) != nil:
+		return path.Beside(), nil
+	case slices.Contains(namesOf(Profiles()), path.Text):
+		return profile, nil
+	}
+	hint := "paths are relative to the file that names them; the profiles are " + strings.Join(namesOf(Profiles()), ", ")
+	if _, siblings, _ := files.Entries(filepath.Dir(path.Beside())); yamlfile.Nearest(path.Beside(), siblings) != "" {
+		hint = yamlfile.Suggest(path.Beside(), siblings)
+	}
+	return "", yamlfile.Problems{{Position: path.At, Cause: fmt.Sprintf("%q is neither a file, a folder nor a built-in profile", path.Beside()), Hint: hint}}
+}
+
+// policies returns the objects to apply to the hub: namespaces first, those that the input lacks among them.
+func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
+	renderer := gitops.Renderer{Files: files}
+	for _, folder := range l.SourceCRs {
+		if renderer.SourceCRs = append(renderer.SourceCRs, folder.Beside()); !files.IsDir(folder.Beside()) {
+			l.problems.Add(folder.At, folder.Beside()+" is not a folder", "")
+		}
+	}
+	var all []manifest.Manifest
+	for _, path := range paths {
+		located, err := locatePolicies(path)
+		if err == nil {
+			var found []manifest.Manifest
+			if found, err = renderer.Render(located); err == nil && len(found) == 0 {
+				err = fmt.Errorf("%s holds no object", located)
+			}
+			all = append(all, found...)
+		}
+		l.problems.Take(path.At, err)
+	}
+	// An export of a live hub holds replicas too, which are the propagator's to make.
+	all = slices.DeleteFunc(all, func(m manifest.Manifest) bool { return m.Kind == api.Policy.Name && api.IsReplica(m.Object) })
+	kinds := kube.NewKinds(api.Builtin, api.HubCustom)
+	for i := range all {
+		m := &all[i]
+		m.Object = manifest.Fresh(m.Object)
+		if kind := kinds.Lookup(m.APIVersion, m.Kind); kind != nil && kind.Namespaced {
+			m.Namespace = cmp.Or(m.Namespace, "default")
+		} else if kind != nil {
+			m.Namespace = ""
+		}
+		if m.Namespace != "" {
+			all = append(all, manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At})
+		}
+	}
+	all, err := gitops.Distinct(all)
+	l.problems.Take(l.at("policies"), err)
+	rank := func(m manifest.Manifest) int {
+		return map[string]int{api.Namespace.Name: -1, api.Policy.Name: 1, api.CGU.Name: 2}[m.Kind]
+	}
+	slices.SortStableFunc(all, func(a, b manifest.Manifest) int { return rank(a) - rank(b) })
+	return all
+}
+
+// revisions returns every set of objects that the hub gets as policies.
+func (l *loader) revisions() [][]manifest.Manifest {
+	revisions := [][]manifest.Manifest{l.Manifests}
+	for _, a := range l.Actions {
+		if a.Revision != nil {
+			revisions = append(revisions, a.Revision)
+		}
+	}
+	return revisions
+}
+
+// hubObjects returns all that the hub ever gets from the user.
+func (l *loader) hubObjects() []manifest.Manifest {
+	all := slices.Concat(l.revisions()...)
+	for _, a := range l.Actions {
+		for _, tree := range a.Objects {
+			if o, err := kube.FromTree(tree); err == nil && a.Target == plan.OnHub && a.Apply != nil {
+				all = append(all, manifest.Manifest{Object: o, At: a.At})
+			}
+		}
+	}
+	return all
+}
+
+// allTrees returns every object of the input, those in raw templates too.
+func (l *loader) allTrees() (trees []any) {
+	for _, m := range l.hubObjects() {
+		if trees = append(trees, m.Tree()); m.Kind == api.Policy.Name {
+			for _, t := range api.Wanted(m.Object) {
+				trees = append(trees, t.Definition.Tree())
+			}
+		}
+	}
+	for _, a := range l.Actions {
+		for _, tree := range a.Objects {
+			trees = append(trees, tree)
+		}
+	}
+	return trees
+}

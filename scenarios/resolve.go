@@ -1,0 +1,176 @@
+package scenarios
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/timing"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+const maxRealSpokes = 8
+
+// resolve reads the files that the scenario names, and makes every choice that the seed decides.
+func (l *loader) resolve(clusters int) {
+	l.scale(clusters)
+	l.muster()
+	l.Manifests = l.policies(l.Policies)
+	for i := range l.Timeline {
+		l.Actions = append(l.Actions, l.action(i))
+	}
+	l.loadCRDs()
+	l.assumeKinds()
+	for i := range l.Faults {
+		l.checkFault(&l.Faults[i], l.document.List("faults")[i])
+		l.Victims = append(l.Victims, l.choose(l.Faults[i].Clusters, "fault", i))
+	}
+	if l.RealSpokes != nil {
+		if l.Real = l.choose(&l.RealSpokes.Clusters, "real", 0); len(l.Real) > maxRealSpokes {
+			l.problems.Add(l.RealSpokes.At, fmt.Sprintf("%d real spokes are more than the limit of %d", len(l.Real), maxRealSpokes), "each takes about 300 MiB")
+		}
+	}
+	l.findSecrets()
+	l.tryPolicies()
+	if l.Deadline == 0 {
+		l.Deadline = yamlfile.Duration(l.defaultDeadline())
+	}
+	l.Resolved = l.resolved()
+}
+
+// choose applies a selection. A cluster's chance depends on its own name only, not on the fleet.
+func (l *loader) choose(s *plan.Selection, purpose string, index int) (chosen plan.Names) {
+	s = cmp.Or(s, &plan.Selection{})
+	draws := draw.Stream(*l.Seed).For(purpose, strconv.Itoa(index))
+	for i := range l.Members {
+		m := &l.Members[i]
+		named := s.Names == nil || slices.ContainsFunc(s.Names, func(glob string) bool {
+			matched, _ := path.Match(glob, m.Name) // a bad pattern matches nothing, which is warned of
+			return matched
+		})
+		if named && hasLabels(m.Labels, s.Labels) && (s.Rate == nil || draws.For(m.Name).Float() < float64(*s.Rate)) {
+			chosen = append(chosen, m.Name)
+		}
+	}
+	if s.Count < 0 || s.Count > 0 && s.Rate != nil {
+		l.problems.Add(s.At, "give a positive count or a rate, not both", "")
+	} else if s.Count > 0 && s.Count < len(chosen) {
+		slices.SortFunc(chosen, func(a, b string) int { return cmp.Compare(draws.For(a).Float(), draws.For(b).Float()) })
+		chosen = chosen[:s.Count]
+	}
+	if chosen == nil && s.Rate == nil && l.Members != nil {
+		l.Warnings.Add(s.At, "this selects no cluster", "")
+	}
+	slices.Sort(chosen)
+	return chosen
+}
+
+func hasLabels(labels, wanted map[string]string) bool {
+	for key, value := range wanted {
+		if have, ok := labels[key]; !ok || have != value {
+			return false
+		}
+	}
+	return true
+}
+
+// defaultDeadline is long enough for the slowest cluster's CGU to time out, after every step and fault.
+func (l *loader) defaultDeadline() time.Duration {
+	var last, lifetime time.Duration
+	for _, m := range l.Members {
+		install := map[string]timing.Hop{history.Assisted: timing.Install, history.ImageBased: timing.ImageInstall, history.Pool: timing.PoolInstall}[m.Install]
+		last, lifetime = max(last, m.Arrives+l.Table[install].Max), max(lifetime, m.Group.Pool.Lifetime.D())
+	}
+	last += l.Table[timing.Join].Max + time.Duration(len(l.Members))*time.Second/5
+	ready := last
+	for _, f := range l.Faults {
+		end := f.Time.D() + f.For.D()
+		if f.Phase != "" {
+			end += ready
+		}
+		last = max(last, end)
+	}
+	for _, step := range l.Actions {
+		last = max(last, step.Last())
+	}
+	return (max(last+max(lifetime, api.DefaultTimeout*time.Minute), l.Load.RunFor.D()) + 30*time.Minute).Round(time.Minute)
+}
+
+// findSecrets collects the values of every Secret in the input, inside policies too.
+func (l *loader) findSecrets() {
+	const shortest = 4 // anything shorter would blot out ordinary words
+	values := map[string]bool{}
+	collect := func(object map[string]any) {
+		if object["kind"] != api.Secret.Name {
+			return
+		}
+		for _, value := range kube.Union(kube.Map(object["data"]), kube.Map(object["stringData"])) {
+			text := fmt.Sprint(value)
+			decoded, _ := base64.StdEncoding.DecodeString(text) // stringData need not be base64
+			for _, form := range [...]string{text, string(decoded), base64.StdEncoding.EncodeToString([]byte(text)), strings.Trim(strconv.Quote(text), `"`)} {
+				if len(form) >= shortest && !strings.Contains(text, "{{") && !strings.Contains(text, api.Unresolved) {
+					values[form] = true
+				}
+			}
+		}
+	}
+	kube.Walk(l.document.Tree(), collect)
+	for _, tree := range l.allTrees() {
+		kube.Walk(tree, collect)
+	}
+	var pairs []string
+	for _, value := range slices.SortedStableFunc(slices.Values(kube.Keys(values)), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, value, history.Redacted)
+	}
+	l.Scrub = strings.NewReplacer(pairs...)
+}
+
+// resolved returns the scenario as one file that can be run from anywhere.
+func (l *loader) resolved() string {
+	anchor := func(n *yamlfile.Node) {
+		if n == nil {
+			return
+		}
+		for _, item := range append([]*yamlfile.Node{n}, n.Items...) {
+			if beside := (plan.Path{At: item.Position, Text: item.Text()}).Beside(); item.Text() != "" && files.Stat(beside) != nil {
+				if item.Value = beside; !strings.HasPrefix(beside, manifest.BuiltinFolder) {
+					item.Value, _ = filepath.Abs(beside) // it was just read
+				}
+			}
+		}
+	}
+	manifest.KeepLabels(l.document)
+	for _, n := range slices.Concat([]*yamlfile.Node{l.document}, l.document.List("fleet"), l.document.List("timeline")) {
+		for _, field := range [...]string{"policies", "sourceCRs", "crds", "pattern", "sites", "apply", "patch", "delete"} {
+			anchor(n.Get(field))
+		}
+	}
+	tree := kube.Union(kube.Without(kube.Map(l.document.Tree()), "extends"), map[string]any{
+		"seed": *l.Seed, "release": string(l.Release), "hub": string(l.Hub), "deadline": l.Deadline.String(),
+	})
+	kube.Walk(tree, func(object map[string]any) {
+		for _, field := range [...]string{"data", "stringData", "env"} {
+			for key := range kube.Map(object[field]) {
+				if object["kind"] == api.Secret.Name || field == "env" && secretName.MatchString(key) {
+					kube.Map(object[field])[key] = history.Redacted
+				}
+			}
+		}
+	})
+	return yamlfile.Marshal(tree)
+}
+
+var secretName = regexp.MustCompile(`(?i)token|secret|password|credential|key`)

@@ -1,0 +1,117 @@
+// Package scenarios loads and checks scenario files, and holds the shipped catalog and profiles.
+package scenarios
+
+import (
+	"cmp"
+	"embed"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/scenarios/internal/gitops"
+)
+
+// Scenario is a scenario that is known to be runnable. Give it to sim.Run, any number of times.
+type Scenario struct {
+	Name, Description string
+	// Plan is for snosim's own packages.
+	Plan plan.Sealed
+}
+
+// Options change a scenario as it is loaded. The zero value changes nothing.
+type Options struct {
+	// Set holds settings of the form path=YAML, such as "fleet[0].count=10" or "seed=7".
+	Set []string
+	// Clusters, if not zero, scales the groups so that the fleet has this size.
+	Clusters int
+	// Policies, if not nil, replaces the scenario's list. Paths are relative to the working folder.
+	Policies []string
+}
+
+// Load reads a built-in scenario by name, or a file. Its error lists every problem, a line each.
+func Load(nameOrPath string, options Options) (*Scenario, error) {
+	document, err := read(plan.Path{Text: nameOrPath}, nil)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{document: document, Plan: &plan.Plan{}}
+	l.override(options)
+	yamlfile.Decode(document, &l.Spec, &l.problems)
+	l.check()
+	l.resolve(options.Clusters)
+	if err := l.problems.Err(); err != nil {
+		return nil, err
+	}
+	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
+}
+
+// loader makes a Plan, and goes on after a problem so that users hear of all at once.
+type loader struct {
+	*plan.Plan
+	document *yamlfile.Node
+	problems yamlfile.Problems
+}
+
+// at returns where a top-level field was written.
+func (l *loader) at(keys ...string) yamlfile.Position {
+	return cmp.Or(l.document.Get(keys...), l.document).Position
+}
+
+//go:embed builtin
+var builtin embed.FS
+
+var files = func() manifest.Files {
+	shipped, _ := fs.Sub(builtin, "builtin") // the name is valid
+	return manifest.Files{Builtin: shipped}
+}()
+
+const profileFolder = manifest.BuiltinFolder + "/profiles"
+
+// Entry is something shipped.
+type Entry struct{ Name, Description string }
+
+// Catalog lists the built-in scenarios.
+func Catalog() (entries []Entry) {
+	paths, _, _ := files.Entries(manifest.BuiltinFolder) // it is embedded
+	for _, path := range paths {
+		documents, _ := files.Documents(path) // a test loads each
+		entries = append(entries, Entry{documents[0].Text("name"), documents[0].Text("description")})
+	}
+	return entries
+}
+
+// Profiles lists the built-in policy profiles.
+func Profiles() (entries []Entry) {
+	_, folders, _ := files.Entries(profileFolder) // it is embedded
+	for _, folder := range folders {
+		about, _ := files.Bytes(filepath.Join(folder, "about.txt"))
+		entries = append(entries, Entry{filepath.Base(folder), strings.TrimSpace(string(about))})
+	}
+	return entries
+}
+
+func namesOf(entries []Entry) (names []string) {
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
+// Render returns, as YAML, the objects that a hub would get from a policy file, a folder or a
+// built-in profile. sourceCRs are folders in which generators also look for their sources.
+func Render(path string, sourceCRs ...string) (string, error) {
+	located, err := locatePolicies(plan.Path{Text: path})
+	if err != nil {
+		return "", err
+	}
+	manifests, err := gitops.Renderer{Files: files, SourceCRs: sourceCRs}.Render(located)
+	var text strings.Builder
+	for _, m := range manifests {
+		text.WriteString("---\n" + yamlfile.Marshal(kube.Without(m.Tree(), "status")))
+	}
+	return text.String(), err
+}

@@ -1,0 +1,96 @@
+package scenarios
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+func (l *loader) action(index int) plan.Action {
+	step := &l.Timeline[index]
+	a := plan.Action{Step: step}
+	given := []bool{step.Apply != nil, step.Patch != nil, step.Delete != nil, step.Policies != nil, step.Remove, step.Claim}
+	if len(slices.DeleteFunc(given, func(g bool) bool { return !g })) != 1 {
+		l.problems.Add(step.At, "a step needs exactly one of apply, patch, delete, policies, remove and claim", "")
+		return a
+	}
+	if (step.Every > 0) != (step.Times > 0) || step.Times < 0 || step.Times > plan.MaxRepeats ||
+		step.Every.D() > yamlfile.MaxDuration/yamlfile.Duration(max(1, step.Times)).D() {
+		l.problems.Add(step.At, fmt.Sprintf("every and times go together, with at most %d repeats within a year", plan.MaxRepeats), "")
+	}
+	switch {
+	case step.Clusters != nil && step.Policies == nil:
+		a.Chosen, step.Target = l.choose(step.Clusters, "step", index), cmp.Or(step.Target, plan.OnSNO)
+	case step.Clusters != nil:
+		l.problems.Add(step.At, "policies go to the hub, so this step takes no clusters", "")
+	case step.Remove || step.Claim || step.Target == plan.OnSNO:
+		l.problems.Add(step.At, "this step needs clusters", "clusters: all means the whole fleet")
+	}
+	step.Target = cmp.Or(step.Target, plan.OnHub)
+	l.sortOutPools(&a)
+	if step.Policies != nil {
+		a.Revision = l.policies(step.Policies)
+	}
+	if objects := cmp.Or(step.Apply, step.Patch, step.Delete); objects != nil {
+		a.Objects = l.objects(objects)
+	}
+	if l.Deadline > 0 && step.Last() > l.Deadline.D() {
+		l.Warnings.Add(step.At, "this step comes after the deadline", "")
+	}
+	return a
+}
+
+// sortOutPools sets when claims are made, and spares pool clusters, which run no agents, the steps for SNOs.
+func (l *loader) sortOutPools(a *plan.Action) {
+	var kept plan.Names
+	for i := range l.Members {
+		m := &l.Members[i]
+		if pooled := m.Install == history.Pool; !a.Chosen.Has(m.Name) || a.Claim && !pooled || !a.Claim && !a.Remove && a.Target == plan.OnSNO && pooled {
+			continue
+		}
+		if kept = append(kept, m.Name); a.Claim {
+			m.Arrives = a.Time.D()
+		}
+	}
+	if a.Claim && kept == nil && a.Chosen != nil {
+		l.problems.Add(a.At, "this step claims no cluster of a pool", "the group needs install: pool")
+	}
+	slices.Sort(kept)
+	a.Chosen = kept
+}
+
+// objects reads an object, a path, or a list of them.
+func (l *loader) objects(n *yamlfile.Node) (trees []map[string]any) {
+	var documents []*yamlfile.Node
+	items := n.Items
+	if !n.IsList() {
+		items = []*yamlfile.Node{n}
+	}
+	for _, item := range items {
+		if !item.IsScalar() {
+			documents = append(documents, item)
+			continue
+		}
+		paths, err := files.Walk(plan.Path{At: item.Position, Text: item.Text()}.Beside(), nil)
+		l.problems.Take(item.Position, err)
+		for _, path := range paths {
+			found, err := files.Documents(path)
+			l.problems.Take(item.Position, err)
+			documents = append(documents, found...)
+		}
+	}
+	for _, document := range documents {
+		manifest.KeepLabels(document)
+		tree := kube.Copy(kube.Map(document.Tree()))
+		tree["metadata"] = kube.Without(kube.Map(tree["metadata"]), "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
+		l.checkObject(document.Position, tree)
+		trees = append(trees, tree)
+	}
+	return trees
+}
