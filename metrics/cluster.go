@@ -20,10 +20,10 @@ type cluster struct {
 	// The latest record of each type; Type is empty while there is none.
 	instance, install, host, available, clock, claim, lease history.Record
 
-	done     bool
-	flaps    int // times that Available was lost
-	upgrades []*upgrade
-	policies []*policy
+	done, discovered bool
+	flaps            int // times that Available was lost
+	upgrades         []*upgrade
+	policies         []*policy
 	// rest holds the rarer records, which only the diagnosis reads.
 	rest []history.Record
 

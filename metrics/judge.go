@@ -75,6 +75,7 @@ func (j *Judge) addRoot(r *history.Record) {
 	if delete(j.roots, r.Policy); r.Definition != nil {
 		if j.defined[r.Policy] = r.Definition; !r.Definition.Disabled {
 			j.roots[r.Policy], j.hasPolicies = r.Definition, true
+			j.progress.LongestInterval = max(j.progress.LongestInterval, r.Definition.Interval)
 		}
 	}
 	if definition := j.defined[r.Policy]; definition != nil && definition.CopyOf == "" {
@@ -149,6 +150,7 @@ func (c *cluster) add(r *history.Record) {
 			c.rest = append(c.rest, *r)
 		}
 	case history.Discovery:
+		c.discovered = true
 	case history.Health:
 		c.rest = slices.DeleteFunc(c.rest, func(old history.Record) bool { return old.Type == r.Type && old.Object == r.Object })
 		if r.Reason != "" {

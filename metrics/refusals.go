@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -21,6 +22,7 @@ func outstanding(records []history.Record) (open []history.Record) {
 		})
 		switch {
 		case at < 0 && r.State != history.Overcome:
+			r.T = cmp.Or(r.First, r.T)
 			open = append(open, r)
 		case at >= 0 && r.State == history.Overcome:
 			open = slices.Delete(open, at, at+1)

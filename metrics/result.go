@@ -3,6 +3,7 @@ package metrics
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/expect"
@@ -43,6 +44,7 @@ func (j *Judge) Result() *Result {
 	r.API.Writes = orEmpty(r.API.Writes)
 	j.tally(r)
 	j.policyResults(r)
+	j.completeLoad(r)
 	r.Findings = j.diagnose(r)
 	r.Expectations = expect.Judge(h.Expect, r)
 	if r.Verdict == "" {
@@ -143,4 +145,24 @@ func countState(states *result.States, state api.State) {
 	default:
 		states.Blank++
 	}
+}
+
+// completeLoad adds the figures of a paced run that the history holds.
+func (j *Judge) completeLoad(r *Result) {
+	speed, err := strconv.ParseFloat(j.header.Speed, 64)
+	if r.Load == nil || err != nil || speed <= 0 {
+		return
+	}
+	load := *r.Load
+	load.Requests, load.Controllers = orEmpty(load.Requests), orEmpty(load.Controllers)
+	var lags []float64
+	for _, samples := range j.lags {
+		for _, seconds := range samples[history.AtRoot] {
+			lags = append(lags, seconds*1000/speed)
+		}
+	}
+	for _, c := range j.clusters {
+		load.LapsedLeases += c.flaps
+	}
+	load.RootLagMs, r.Load = result.StatsOf(lags), &load
 }

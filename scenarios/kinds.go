@@ -48,17 +48,8 @@ func (l *loader) loadCRDs() {
 	}
 }
 
-func defined(objects []*kube.Object) (kinds []*kube.Kind) {
-	for _, o := range objects {
-		if o.Kind == api.CRD.Name && api.Defined(o) != nil {
-			kinds = append(kinds, api.Defined(o))
-		}
-	}
-	return kinds
-}
-
 func (l *loader) hubKinds() kube.Kinds {
-	return kube.NewKinds(api.Builtin, api.HubCustom, defined(l.HubCRDs))
+	return kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(l.HubCRDs))
 }
 
 // snoKinds returns every kind that an SNO serves, or may come to.
@@ -70,7 +61,7 @@ func (l *loader) snoKinds() kube.Kinds {
 		}
 	}
 	kinds := stock.Kinds(l.Rules)
-	for _, kind := range slices.Concat(l.Rules.Brought(), defined(crds), defined(l.SNOSeed)) {
+	for _, kind := range slices.Concat(l.Rules.Brought(), api.AllDefined(crds), api.AllDefined(l.SNOSeed)) {
 		kinds[kind.ID.Value()] = kind
 	}
 	return kinds

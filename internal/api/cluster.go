@@ -231,3 +231,6 @@ func LeasePeriod(cluster *kube.Object) time.Duration {
 	}
 	return time.Minute
 }
+
+// RunLabel marks what a run has made on an external hub. Its value is the run's id.
+const RunLabel = "snosim/run"

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -114,4 +115,26 @@ func Defined(crd *kube.Object) *kube.Kind {
 		}
 		return kind
 	})
+}
+
+// AllDefined returns the kinds that the CRDs among some objects bring.
+func AllDefined(objects []*kube.Object) (kinds []*kube.Kind) {
+	for _, o := range objects {
+		if o.Kind == CRD.Name && Defined(o) != nil {
+			kinds = append(kinds, Defined(o))
+		}
+	}
+	return kinds
+}
+
+// Definitions returns the CRDs among some objects, and small ones for the custom kinds that those leave out.
+func Definitions(kinds []*kube.Kind, objects []*kube.Object) []*kube.Object {
+	crds := slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool { return o.Kind != CRD.Name })
+	given := AllDefined(crds)
+	for _, kind := range kinds {
+		if !kind.Builtin && !slices.ContainsFunc(given, kind.Is) {
+			crds = append(crds, Definition(kind))
+		}
+	}
+	return crds
 }

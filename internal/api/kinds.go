@@ -152,3 +152,14 @@ func alsoAt(kind *kube.Kind, versions ...string) *kube.Kind {
 	kind.OtherVersions = versions
 	return kind
 }
+
+// Held reports whether finalizers would keep the object from going. A namespace has more of them in its spec.
+func Held(o *kube.Object) bool {
+	return len(o.Finalizers) > 0 || o.Kind == Namespace.Name && len(kube.List(kube.At(o.Spec.Tree(), "finalizers"))) > 0
+}
+
+// The limits of an API server.
+const (
+	MaxObjectBytes     = 1536 << 10 // etcd's default limit on a request
+	MaxAnnotationBytes = 256 << 10
+)

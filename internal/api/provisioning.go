@@ -240,3 +240,23 @@ func Lifetime(claim, pool *kube.Object) time.Duration {
 func PoolOf(claim *kube.Object) kube.Key {
 	return kube.Key{Namespace: claim.Namespace, Name: kube.As[ClaimSpec](claim.Spec).PoolName}
 }
+
+// InstanceStatus is the status of a ClusterInstance.
+type InstanceStatus struct {
+	Conditions           Conditions         `json:"conditions,omitempty"`
+	DeploymentConditions Conditions         `json:"deploymentConditions,omitempty"`
+	DeploymentRef        Ref                `json:"clusterDeploymentRef,omitzero"`
+	Manifests            []RenderedManifest `json:"manifestsRendered,omitempty"`
+	ObservedGeneration   int64              `json:"observedGeneration,omitempty"`
+}
+
+// RenderedManifest is one object of a ClusterInstance. Its apiGroup is really the whole apiVersion.
+type RenderedManifest struct {
+	APIVersion string `json:"apiGroup"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	Namespace  string `json:"namespace,omitempty"`
+	SyncWave   int    `json:"syncWave"`
+	Status     string `json:"status"`
+	Message    string `json:"message,omitempty"`
+}

@@ -82,18 +82,28 @@ func (c *Stepped) Now() Time { return Epoch + Time(c.sinceEpoch.Load()) }
 // Set moves the clock.
 func (c *Stepped) Set(t Time) { c.sinceEpoch.Store(int64(t - Epoch)) }
 
-// Paced runs at Speed times the wall clock, and agrees with it at Start.
+// Paced runs at Speed times the wall clock, and reads Zero at the moment given to Begin.
+// Until a minute before that, it stands a minute before Zero.
 type Paced struct {
-	Start time.Time
+	Zero  Time
 	Speed float64
+
+	start atomic.Pointer[time.Time]
 }
 
+// Begin says when the clock is to read Zero.
+func (c *Paced) Begin(start time.Time) { c.start.Store(&start) }
+
 // Now returns the simulated time.
-func (c Paced) Now() Time {
-	return Of(c.Start).Add(time.Duration(float64(time.Since(c.Start)) * c.Speed))
+func (c *Paced) Now() Time {
+	elapsed := -time.Minute
+	if start := c.start.Load(); start != nil {
+		elapsed = max(elapsed, time.Duration(float64(time.Since(*start))*c.Speed))
+	}
+	return c.Zero.Add(elapsed)
 }
 
 // Until returns the wall time left before t, at most an hour.
-func (c Paced) Until(t Time) time.Duration {
-	return time.Duration(min(float64(t.Sub(c.Now()))/c.Speed, float64(time.Hour)))
+func (c *Paced) Until(t Time) time.Duration {
+	return time.Duration(min(float64(min(t, c.Zero.Add(1<<60)).Sub(c.Now()))/c.Speed, float64(time.Hour)))
 }

@@ -19,9 +19,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// etcd's default limit on a request.
-const maxObjectBytes = 1536 << 10
-
 // admit prunes and defaults o in place, and validates it. old is nil for a creation.
 func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	var unknown []string
@@ -51,7 +48,7 @@ func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 		return nil, undecodable(o, "strict decoding error: "+strings.Join(unknown, ", "))
 	case len(problems) > 0:
 		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
-	case o.Size() > maxObjectBytes:
+	case o.Size() > api.MaxObjectBytes:
 		return nil, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "etcdserver: request is too large")
 	}
 	return unknown, nil

@@ -89,7 +89,7 @@ func (c *Cluster) create(r kube.Request) (kube.Response, error) {
 	if o.Name == "" && o.GenerateName != "" {
 		o.Name = o.GenerateName + draw.Stream(c.revision).Suffix()
 	}
-	o.UID = types.UID("uid-" + strconv.FormatUint(c.revision+1, 10))
+	o.UID = types.UID("uid-" + strconv.FormatUint(1e11+c.revision+1, 10)) // of one length, so that sizes do not depend on order
 	o.Generation, o.CreationTimestamp, o.DeletionTimestamp = 0, metav1.NewTime(c.clock.Now().UTC()), nil
 	if !r.Kind.Builtin {
 		o.Generation = 1
@@ -159,7 +159,7 @@ func (c *Cluster) update(r kube.Request, old *kube.Object) (kube.Response, error
 	if !r.Kind.Builtin && (!o.Spec.Equal(old.Spec) || !o.Rest.Equal(old.Rest) || !r.Kind.HasStatusSubresource && !o.Status.Equal(old.Status)) {
 		o.Generation++
 	}
-	if o.Deleting() && !held(r.Kind, o) {
+	if o.Deleting() && !api.Held(o) {
 		c.commit(r, old, nil)
 	} else {
 		c.commit(r, old, o)
@@ -167,13 +167,8 @@ func (c *Cluster) update(r kube.Request, old *kube.Object) (kube.Response, error
 	return kube.Response{Object: o, Warnings: warnings}, nil
 }
 
-// held reports whether finalizers keep a deleted object. A namespace has more of them in its spec.
-func held(kind *kube.Kind, o *kube.Object) bool {
-	return len(o.Finalizers) > 0 || kind.Is(api.Namespace) && len(kube.List(kube.At(o.Spec.Tree(), "finalizers"))) > 0
-}
-
 func (c *Cluster) delete(r kube.Request, old *kube.Object) {
-	if !held(r.Kind, old) {
+	if !api.Held(old) {
 		c.commit(r, old, nil)
 		return
 	}

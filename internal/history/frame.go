@@ -66,4 +66,14 @@ type Progress struct {
 	Total, Installed, Managed, Converged, Failed, Unsettled int
 	// HoldsUntil is when every cluster that is converged or failed has been so for long enough.
 	HoldsUntil Time
+	// LongestInterval is the longest evaluation interval of any policy.
+	LongestInterval Time
+}
+
+// Snapshot is what can be told of a run at any moment. Result is nil until it is judged.
+type Snapshot struct {
+	Progress
+	API           result.API
+	RefusedByCode map[int]int
+	Result        *result.Result
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // FormatVersion is the version of the history and of result.json.
@@ -23,8 +25,11 @@ func TimeOf(d time.Duration) Time { return Time(max(0, d.Milliseconds())) }
 // Seconds returns the time in seconds.
 func (t Time) Seconds() float64 { return float64(t) / 1000 }
 
+// Duration returns the time since the start.
+func (t Time) Duration() time.Duration { return time.Duration(t) * time.Millisecond }
+
 func (t Time) String() string {
-	return (time.Duration(t) * time.Millisecond).Round(time.Second).String()
+	return yamlfile.Duration(t.Duration().Round(time.Second)).String()
 }
 
 // Type says what a record is about, and so which of its fields are set.
@@ -39,7 +44,7 @@ const (
 	Arrival   Type = "arrival"   // Applied, Removing or Gone
 	Instance  Type = "instance"  // Reason is the ClusterInstance condition that changed, State its status
 	Install   Type = "install"   // Created, then Reason follows the Completed condition
-	Host      Type = "host"      // State is the BareMetalHost's; Reason its error type; Field is set when externally provisioned
+	Host      Type = "host"      // State is the BareMetalHost's; Reason its error type
 	Discovery Type = "discovery" // an Agent registered
 	Available Type = "available" // State is the condition's status
 	ClockSync Type = "clock"     // likewise
@@ -52,7 +57,7 @@ const (
 	Bound Type = "bound" // the bindings select the cluster (Created), or no longer do (Gone)
 	State Type = "state" // a policy's compliance at a Hop, or Gone; Since is the change behind it
 
-	Refused  Type = "refused"  // repeated with Count and Since (the last time) when it ends; State is Overcome if it was
+	Refused  Type = "refused"  // at its end, Count times from First to Since; State is Overcome if it was
 	Warning  Type = "warning"  // a server's warning
 	Note     Type = "note"     // Reason is the topic
 	Growth   Type = "growth"   // Count bytes in Field, against Limit
@@ -112,6 +117,7 @@ type Record struct {
 	Count   int    `json:"count,omitempty"`
 	Limit   int    `json:"limit,omitempty"`
 	Since   Time   `json:"since,omitempty"`
+	First   Time   `json:"first,omitempty"`
 
 	Names      []string    `json:"names,omitempty"`
 	Mismatches []Mismatch  `json:"mismatches,omitempty"`
@@ -186,7 +192,6 @@ const (
 	NoPlacement = "no-placement"
 	NoSet       = "no-cluster-set"
 	NoMatch     = "no-match"
-	Undecided   = "undecided"
 )
 
 // Skewed is the reason of a Lease record whose renewals carry a time far from the hub's; Lapsed of one no longer renewed.

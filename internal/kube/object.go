@@ -187,14 +187,16 @@ func (o *Object) JSON() []byte {
 // Decode reads an object from JSON that an API server wrote. Parts that equal those of
 // previous, which may be nil, are shared with it and so are not parsed again.
 func Decode(text []byte, previous *Object) (*Object, error) {
+	return DecodeOver(text, func(Key) *Object { return previous })
+}
+
+// DecodeOver is Decode for text that may be any object: find returns its previous version, or nil.
+func DecodeOver(text []byte, find func(Key) *Object) (*Object, error) {
 	fields, err := SplitJSON(text)
 	if err != nil {
 		return nil, err
 	}
-	if previous == nil {
-		previous = &Object{}
-	}
-	o, rest := &Object{}, []byte(nil)
+	o, previous, rest := &Object{}, &Object{}, []byte(nil)
 	for _, field := range fields {
 		switch field.Name {
 		case "apiVersion":
@@ -205,7 +207,7 @@ func Decode(text []byte, previous *Object) (*Object, error) {
 			if err := json.Unmarshal(field.Value, &o.ObjectMeta); err != nil {
 				return nil, fmt.Errorf("decoding metadata: %w", err)
 			}
-			o.ManagedFields = nil
+			o.ManagedFields, previous = nil, cmp.Or(find(o.Key()), previous)
 		case "spec":
 			o.Spec = ofText(field.Value, previous.Spec)
 		case "status":

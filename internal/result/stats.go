@@ -45,3 +45,19 @@ func StatsOf(values []float64) Stats {
 	}
 	return Stats{len(values), at(0), round(sum / float64(len(values))), at(.5), at(.95), at(.99), at(1)}
 }
+
+// NamedStats is one row of a table of Stats.
+type NamedStats struct {
+	Name string
+	Stats
+}
+
+// PhasesOf returns a result's phases in order.
+func PhasesOf(r *Result) []NamedStats {
+	return []NamedStats{{"install", r.Phases.Install}, {"join", r.Phases.Join}, {"policy", r.Phases.Policy}, {"total", r.Phases.Total}}
+}
+
+// HopsOf returns the hops in order.
+func HopsOf(lag Lag) []NamedStats {
+	return []NamedStats{{"config", lag.Config}, {"spoke", lag.Spoke}, {"replica", lag.Replica}, {"root", lag.Root}, {"cgu", lag.CGU}}
+}

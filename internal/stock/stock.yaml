@@ -91,8 +91,8 @@ objects:
   - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 00-master, labels: {machineconfiguration.openshift.io/role: master}}}
   - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 00-worker, labels: {machineconfiguration.openshift.io/role: worker}}}
   # A rendered name ends in a digest of its sources; a test holds these two to it.
-  - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: rendered-master-MASTERHASH}}
-  - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: rendered-worker-WORKERHASH}}
+  - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: rendered-master-9f56604a84e7ee83ecd39f68f8c0692d}}
+  - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: rendered-worker-92217267a1e97e3d5eacfd291091d34d}}
   - apiVersion: machineconfiguration.openshift.io/v1
     kind: MachineConfigPool
     metadata: {name: master, labels: {pools.operator.machineconfiguration.openshift.io/master: ""}}
@@ -101,7 +101,7 @@ objects:
       machineConfigSelector: {matchLabels: {machineconfiguration.openshift.io/role: master}}
       nodeSelector: {matchLabels: {node-role.kubernetes.io/master: ""}}
       configuration: &master
-        name: rendered-master-MASTERHASH
+        name: rendered-master-9f56604a84e7ee83ecd39f68f8c0692d
         source: [{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, name: 00-master}]
     status:
       configuration: *master
@@ -123,7 +123,7 @@ objects:
       machineConfigSelector: {matchLabels: {machineconfiguration.openshift.io/role: worker}}
       nodeSelector: {matchLabels: {node-role.kubernetes.io/worker: ""}}
       configuration: &worker
-        name: rendered-worker-WORKERHASH
+        name: rendered-worker-92217267a1e97e3d5eacfd291091d34d
         source: [{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, name: 00-worker}]
     status:
       configuration: *worker
@@ -147,8 +147,8 @@ perCluster:
         node-role.kubernetes.io/master: ""
         node-role.kubernetes.io/worker: ""
       annotations:
-        machineconfiguration.openshift.io/currentConfig: rendered-master-MASTERHASH
-        machineconfiguration.openshift.io/desiredConfig: rendered-master-MASTERHASH
+        machineconfiguration.openshift.io/currentConfig: rendered-master-9f56604a84e7ee83ecd39f68f8c0692d
+        machineconfiguration.openshift.io/desiredConfig: rendered-master-9f56604a84e7ee83ecd39f68f8c0692d
         machineconfiguration.openshift.io/state: Done
         machineconfiguration.openshift.io/reason: ""
     spec: {}

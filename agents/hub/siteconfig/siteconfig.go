@@ -60,7 +60,7 @@ func (o operator) reconcile(key kube.Key) (_ time.Duration, err error) {
 		return 0, nil
 	case p.instance.Deleting():
 		return p.delete()
-	case kube.As[instanceStatus](p.instance.Status).ObservedGeneration == p.instance.Generation:
+	case kube.As[api.InstanceStatus](p.instance.Status).ObservedGeneration == p.instance.Generation:
 		return 0, nil
 	}
 	if p.instance, err = o.API.AddFinalizer(p.instance, prefix+"finalizer"); err != nil {
@@ -82,17 +82,17 @@ func (o operator) reconcile(key kube.Key) (_ time.Duration, err error) {
 	if p.instance, err = o.API.Save(p.instance, p.instance.WithAnnotations(map[string]string{prefix + "last-observed-spec": string(p.instance.Spec.JSON())})); err != nil {
 		return 0, err
 	}
-	return 0, p.edit(func(s *instanceStatus) { s.ObservedGeneration = p.instance.Generation })
+	return 0, p.edit(func(s *api.InstanceStatus) { s.ObservedGeneration = p.instance.Generation })
 }
 
-func (p *pass) edit(change func(*instanceStatus)) (err error) {
+func (p *pass) edit(change func(*api.InstanceStatus)) (err error) {
 	p.instance, err = p.API.SetStatus(p.instance, kube.Edit(p.instance.Status, change))
 	return err
 }
 
 // report writes a step's condition, and returns the step's failure or that of the write.
-func (p *pass) report(conditionType string, failure error, manifests []manifestRef) error {
-	return cmp.Or(p.edit(func(s *instanceStatus) {
+func (p *pass) report(conditionType string, failure error, manifests []api.RenderedManifest) error {
+	return cmp.Or(p.edit(func(s *api.InstanceStatus) {
 		if manifests != nil {
 			s.Manifests = manifests
 		}
@@ -106,9 +106,9 @@ func (p *pass) report(conditionType string, failure error, manifests []manifestR
 
 // send does one thing to every object; one that fails does not hold back the others.
 func (p *pass) send(conditionType, done string, objects []*kube.Object, do func(*kube.Object) error) (failure error) {
-	manifests := make([]manifestRef, len(objects))
+	manifests := make([]api.RenderedManifest, len(objects))
 	for i, o := range objects {
-		manifests[i] = manifestRef{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o), Status: done}
+		manifests[i] = api.RenderedManifest{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o), Status: done}
 		if err := do(o); err != nil {
 			manifests[i].Status, manifests[i].Message, failure = "failed", err.Error(), cmp.Or(failure, err)
 		}
@@ -144,7 +144,7 @@ func (p *pass) apply(o *kube.Object) error {
 // delete removes the highest wave that still has objects, and looks again a minute later.
 func (p *pass) delete() (time.Duration, error) {
 	var doomed []*kube.Object
-	for _, m := range slices.Backward(kube.As[instanceStatus](p.instance.Status).Manifests) {
+	for _, m := range slices.Backward(kube.As[api.InstanceStatus](p.instance.Status).Manifests) {
 		o := p.find(m.APIVersion, m.Kind, kube.Key{Namespace: m.Namespace, Name: m.Name})
 		if o != nil && o.Labels[ownedBy] == p.instance.Namespace+"_"+p.instance.Name && (doomed == nil || wave(doomed[0]) == m.SyncWave) {
 			doomed = append(doomed, o)
@@ -179,7 +179,7 @@ func (o operator) followDeployment(key kube.Key) error {
 	case stopped == api.False:
 		status, reason = api.False, "InProgress"
 	}
-	return p.edit(func(s *instanceStatus) {
+	return p.edit(func(s *api.InstanceStatus) {
 		s.DeploymentRef, s.Conditions = api.Ref{Name: name}, s.Conditions.Set(o.Now(), "Provisioned", status, reason, "Provisioning: "+reason)
 		for _, conditionType := range api.InstallConditions {
 			c := theirs.Get("ClusterInstall" + conditionType)

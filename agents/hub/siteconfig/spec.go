@@ -75,21 +75,3 @@ type specialVars struct {
 	InstallConfigOverrides, ReleaseImage            string
 	ControlPlaneAgents, WorkerAgents, ArbiterAgents int
 }
-
-type instanceStatus struct {
-	Conditions           api.Conditions `json:"conditions,omitempty"`
-	DeploymentConditions api.Conditions `json:"deploymentConditions,omitempty"`
-	DeploymentRef        api.Ref        `json:"clusterDeploymentRef,omitzero"`
-	Manifests            []manifestRef  `json:"manifestsRendered,omitempty"`
-	ObservedGeneration   int64          `json:"observedGeneration,omitempty"`
-}
-
-type manifestRef struct {
-	APIVersion string `json:"apiGroup"`
-	Kind       string `json:"kind"`
-	Name       string `json:"name"`
-	Namespace  string `json:"namespace,omitempty"`
-	SyncWave   int    `json:"syncWave"`
-	Status     string `json:"status"`
-	Message    string `json:"message,omitempty"`
-}

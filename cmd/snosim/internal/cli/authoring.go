@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/release"
+	"github.com/snosim/snosim/reports"
+	"github.com/snosim/snosim/scenarios"
+)
+
+func entryRows(entries []scenarios.Entry) (rows [][]string) {
+	for _, entry := range entries {
+		rows = append(rows, []string{entry.Name, entry.Description})
+	}
+	slices.SortFunc(rows, slices.Compare)
+	return rows
+}
+
+func defectRows() (rows [][]string) {
+	for _, name := range kube.Keys(release.Defects) {
+		rows = append(rows, []string{name, release.Defects[name].Cause})
+	}
+	return rows
+}
+
+func faultRows() (rows [][]string) {
+	for _, name := range kube.Keys(plan.FaultTypes) {
+		info := plan.FaultTypes[name]
+		if info.Needs != nil {
+			info.Meaning += "; needs " + strings.Join(info.Needs, ", ")
+		}
+		if info.May != nil {
+			info.Meaning += "; may have " + strings.Join(info.May, ", ")
+		}
+		rows = append(rows, []string{name, info.Meaning})
+	}
+	return rows
+}
+
+func (p Process) listCommand() *cobra.Command {
+	topics := []string{"scenarios", "profiles", "defects", "faults", "agents"}
+	return &cobra.Command{
+		Use: "list [" + strings.Join(topics, "|") + "]", Short: "List the built-in scenarios, profiles, defects, faults and agents",
+		Example: "  snosim list\n  snosim list faults", ValidArgs: topics, Args: cobra.MatchAll(takes(0, 1), cobra.OnlyValidArgs),
+		Run: func(_ *cobra.Command, args []string) {
+			agents := [][]string{{"hub", strings.Join(plan.HubAgents, ", ")}, {"sno", strings.Join(plan.SNOAgents, ", ")}}
+			var tables []string
+			for i, rows := range [...][][]string{entryRows(scenarios.Catalog()), entryRows(scenarios.Profiles()), defectRows(), faultRows(), agents} {
+				if len(args) == 0 || args[0] == topics[i] {
+					tables = append(tables, reports.Table([]string{strings.ToUpper(topics[i]), ""}, rows))
+				}
+			}
+			p.print(strings.Join(tables, "\n"))
+		},
+	}
+}
+
+func (p Process) validateCommand() *cobra.Command {
+	var s settings
+	c := &cobra.Command{
+		Use: "validate NAME|FILE|FOLDER...", Short: "Check scenarios, with their policies and templates, without running them", Args: takes(1, -1),
+		Example: "  snosim validate rollout.yaml\n  snosim validate scenarios/\n  snosim validate du-270 --policies ./policies",
+		RunE: func(_ *cobra.Command, args []string) error {
+			code := exitMet
+			for _, arg := range args {
+				names := []string{arg}
+				if isSuite(arg) {
+					if names, _ = scenarioFiles(arg); len(names) == 0 {
+						code = exitBadInput
+						p.say("%s holds no scenario (to check a folder of policies: snosim validate du-current --policies %s)", arg, commandLine(arg))
+					}
+				}
+				for _, name := range names {
+					code = max(code, p.validate(&s, name))
+				}
+			}
+			return exitWith(code)
+		},
+	}
+	s.register(c)
+	return c
+}
+
+func (p Process) validate(s *settings, name string) int {
+	scenario, err := s.load(name)
+	if err != nil {
+		p.say("%v", err)
+		return exitBadInput
+	}
+	loaded := plan.Open(scenario.Plan)
+	for _, warning := range loaded.Warnings {
+		p.say("warning: %s", warning)
+	}
+	p.print(reports.Plain(fmt.Sprintf("%s: ok (%d clusters, %d objects for the hub, deadline %s)\n", name, len(loaded.Members), len(loaded.Manifests), loaded.Deadline)))
+	return exitMet
+}
+
+func (p Process) renderCommand() *cobra.Command {
+	var sourceCRs []string
+	c := &cobra.Command{
+		Use: "render FOLDER|FILE|PROFILE", Short: "Print the objects that the hub would get from a GitOps folder", Args: takes(1, 1),
+		Example: "  snosim render ./policies\n  snosim render ./policies --source-crs ~/ztp/source-crs\n  snosim render du",
+		RunE: func(_ *cobra.Command, args []string) error {
+			text, err := scenarios.Render(args[0], sourceCRs...)
+			if err == nil {
+				p.print(text)
+			}
+			return err
+		},
+	}
+	c.Flags().StringArrayVar(&sourceCRs, "source-crs", nil, "a `FOLDER` of source-crs that are kept elsewhere; may be repeated")
+	return c
+}

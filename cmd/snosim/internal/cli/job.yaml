@@ -1,0 +1,76 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: {{json .Name}}}
+rules:
+{{- range $group, $resources := .Resources}}
+  - apiGroups: [{{json $group}}]
+    resources: {{json $resources}}
+    verbs: [get, list, watch, create, update, delete, deletecollection]
+{{- end}}
+  # What the webhooks of a real hub ask of whoever accepts clusters and binds sets.
+  - {apiGroups: [register.open-cluster-management.io], resources: [managedclusters/accept], verbs: [update]}
+  - {apiGroups: [cluster.open-cluster-management.io], resources: [managedclustersets/bind, managedclustersets/join], verbs: [create]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: {{json .Name}}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{json .Name}}}
+subjects: [{kind: ServiceAccount, name: {{json .Name}}, namespace: {{json .Namespace}}}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
+data:
+  # The hub is the cluster that the Job runs on.
+  kubeconfig: |
+    apiVersion: v1
+    kind: Config
+    current-context: hub
+    contexts: [{name: hub, context: {cluster: hub, user: snosim}}]
+    clusters: [{name: hub, cluster: {server: "https://kubernetes.default.svc", certificate-authority: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt}}]
+    users: [{name: snosim, user: {tokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token}}]
+  scenario.yaml: {{json .Scenario}}
+{{- with .Policies}}
+  policies.yaml: {{json .}}
+{{- end}}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
+spec:
+  accessModes: [ReadWriteMany]
+  resources: {requests: {storage: 5Gi}}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
+spec:
+  completionMode: Indexed
+  completions: {{.Shards}}
+  parallelism: {{.Shards}}
+  backoffLimitPerIndex: 2
+  # An expectation that is not met, or bad input, would be no different a second time.
+  podFailurePolicy:
+    rules: [{action: FailIndex, onExitCodes: {operator: In, values: [1, 2]}}]
+  template:
+    spec:
+      serviceAccountName: {{json .Name}}
+      restartPolicy: Never
+      terminationGracePeriodSeconds: 300
+      containers:
+        - name: snosim
+          image: {{json .Image}}
+          env:
+            - name: SHARD
+              valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-completion-index']"}}
+          args: {{json .Args}}
+          resources: {requests: {cpu: "1", memory: 1Gi}}
+          securityContext: {allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}
+          volumeMounts: [{name: input, mountPath: /input}, {name: results, mountPath: /results}]
+      volumes:
+        - {name: input, configMap: {name: {{json .Name}}}}
+        - {name: results, persistentVolumeClaim: {claimName: {{json .Name}}}}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/pprof"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snosim/snosim/metrics"
+	"github.com/snosim/snosim/reports"
+	"github.com/snosim/snosim/scenarios"
+	"github.com/snosim/snosim/sim"
+)
+
+type runFlags struct {
+	settings
+	folder
+	sim.Options
+	hold                          bool
+	shard, cpuProfile, memProfile string
+	skip                          []string
+}
+
+func (p Process) runCommand() *cobra.Command {
+	f := &runFlags{}
+	c := &cobra.Command{
+		Use: "run NAME|FILE|FOLDER", Short: "Run a scenario, or every scenario in a folder", Args: takes(1, 1),
+		Example: `  snosim run du-270
+  snosim run du-270 --hub fake --clusters 20 --policies ./policies
+  snosim run rollout.yaml --set 'faults=[{type: power-loss, clusters: {rate: 2%}, phase: policy, for: 10m}]'
+  snosim run event-message-limit --clusters 3 --hold
+  snosim run scenarios/ --out results`,
+		RunE: func(c *cobra.Command, args []string) error { return p.run(c.Context(), f, args[0]) },
+	}
+	f.settings.register(c)
+	f.folder.register(c, "the run `FOLDER` (default: a new one under runs/)")
+	flags := c.Flags()
+	flags.BoolVar(&f.hold, "hold", false, "keep the hub up afterwards, and wait for controllers that are switched off to be started by hand")
+	flags.StringVar(&f.MetricsAddr, "metrics-addr", "", "serve Prometheus metrics at this `ADDRESS`, such as 127.0.0.1:9090")
+	flags.StringSliceVar(&f.Only, "only", nil, "run only these `CLUSTERS`, with the draws that they have in the fleet")
+	flags.BoolVar(&f.AllowExec, "allow-exec", false, "let the scenario's commands run")
+	flags.StringVar(&f.Kubeconfig, "kubeconfig", "", "the external hub's kubeconfig `FILE`")
+	flags.BoolVar(&f.AllowForeign, "allow-foreign-clusters", false, "accept an external hub with ManagedClusters that snosim did not make")
+	flags.StringVar(&f.RunID, "run-id", "", "the `ID` that labels the run's objects on an external hub")
+	flags.StringVar(&f.shard, "shard", "", "run slice `I/N` of the fleet, I from 0, against an external hub")
+	flags.StringSliceVar(&f.skip, "skip", nil, "in a folder, leave out the files of these `NAMES`")
+	flags.StringVar(&f.cpuProfile, "cpuprofile", "", "write a CPU profile to `FILE`")
+	flags.StringVar(&f.memProfile, "memprofile", "", "write a heap profile to `FILE`")
+	return c
+}
+
+func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) {
+	if f.shard != "" {
+		index, count, _ := strings.Cut(f.shard, "/")
+		var indexErr error
+		f.Shard, indexErr = strconv.Atoi(index)
+		if f.Shards, err = strconv.Atoi(count); indexErr != nil || err != nil || f.Shards < 1 {
+			return fmt.Errorf("--shard %q: write it as I/N, such as 0/3", f.shard)
+		}
+	}
+	stop, err := startProfiles(f.cpuProfile, f.memProfile)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if isSuite(name) {
+		return p.runSuite(ctx, f, name)
+	}
+	scenario, err := f.load(name)
+	if err != nil {
+		return err
+	}
+	dir, undo, err := f.make(scenario.Name)
+	if err != nil {
+		return err
+	}
+	result, err := p.runOne(ctx, f, scenario, dir, func(r *metrics.Result) {
+		p.print(reports.Summary(r) + "\n" + reports.Plain(fmt.Sprintf("Reports are in %s. Next: %s\n", dir, commandLine("snosim", "explain", dir))))
+	})
+	if result == nil {
+		undo()
+	}
+	if err != nil {
+		return failure(err)
+	}
+	return exitWith(codeOf(result.Verdict))
+}
+
+// runOne runs a scenario and writes its reports. show is called once they are there.
+func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Scenario, dir string, show func(*metrics.Result)) (*metrics.Result, error) {
+	progress := newProgress(p.Err)
+	defer progress.close()
+	options := f.Options
+	options.Out, options.Embedded, options.Progress, options.Say = dir, p.Embedded, progress.show, progress.say
+	var reportErr error
+	reported := false
+	report := func(result *metrics.Result) {
+		if progress.close(); !reported {
+			reported = true
+			if _, reportErr = rewrite(dir); reportErr == nil {
+				show(result)
+			}
+		}
+	}
+	if f.hold {
+		options.Hold = func(result *metrics.Result, kubeconfig string) {
+			report(result)
+			p.print(fmt.Sprintf("\nThe hub stays up until Ctrl-C:\n  export KUBECONFIG=%s\n", commandLine(kubeconfig)))
+			<-ctx.Done()
+		}
+	}
+	result, err := sim.Run(ctx, scenario, options)
+	if result != nil {
+		report(result)
+	}
+	return result, errors.Join(err, reportErr)
+}
+
+func startProfiles(cpu, heap string) (stop func(), err error) {
+	var cpuFile, heapFile *os.File
+	if cpu != "" {
+		if cpuFile, err = os.Create(cpu); err == nil {
+			err = pprof.StartCPUProfile(cpuFile)
+		}
+	}
+	if heap != "" && err == nil {
+		heapFile, err = os.Create(heap)
+	}
+	return func() {
+		if heapFile != nil {
+			_ = pprof.WriteHeapProfile(heapFile) // a lost profile must not change the verdict
+		}
+		pprof.StopCPUProfile()
+		_, _ = cpuFile.Close(), heapFile.Close()
+	}, err
+}

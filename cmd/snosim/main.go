@@ -1,0 +1,27 @@
+// Command snosim replays ACM/ZTP rollouts of single-node OpenShift clusters on one machine.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/snosim/snosim/cmd/snosim/internal/cli"
+	"github.com/snosim/snosim/sim/embedded"
+)
+
+// version is set by `make dist`. Otherwise the module's version is used.
+var version string
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(150) // a run allocates fast and keeps little
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not skip the cleaning up
+	code := cli.Main(ctx, cli.Process{Args: os.Args[1:], Out: os.Stdout, Err: os.Stderr, Version: version, Embedded: embedded.Start})
+	stop()
+	os.Exit(code)
+}

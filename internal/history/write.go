@@ -1,0 +1,64 @@
+package history
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+// FileName is the history's name in a run folder. It holds one JSON record a line.
+const FileName = "history.jsonl.gz"
+
+// Writer streams records to disk on its own goroutine, so that no agent waits for a file.
+type Writer struct {
+	batches chan []Record
+	done    chan error
+}
+
+// Create starts a history in a run folder.
+func Create(dir string) (*Writer, error) {
+	file, err := os.Create(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{make(chan []Record, 4096), make(chan error, 1)}
+	go func() { w.done <- errors.Join(w.stream(file), file.Close()) }()
+	return w, nil
+}
+
+// stream flushes twice a second, which is all that a kill can lose.
+func (w *Writer) stream(file io.Writer) (err error) {
+	zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
+	encoder, flush := json.NewEncoder(zipped), time.NewTicker(time.Second/2)
+	defer flush.Stop()
+	for {
+		select {
+		case batch, open := <-w.batches:
+			if !open {
+				return cmp.Or(err, zipped.Close())
+			}
+			for i := range batch {
+				if err = cmp.Or(err, encoder.Encode(&batch[i])); batch[i].Type == Start {
+					err = cmp.Or(err, zipped.Flush())
+				}
+			}
+		case <-flush.C:
+			err = cmp.Or(err, zipped.Flush())
+		}
+	}
+}
+
+// Write queues records, which the caller must not change afterwards.
+func (w *Writer) Write(records ...Record) { w.batches <- records }
+
+// Close writes what is queued and returns the first error met.
+func (w *Writer) Close() error {
+	close(w.batches)
+	return <-w.done
+}

@@ -1,0 +1,245 @@
+// Package remote is a real API server behind the same interface as a fake one. Its cache is fed
+// by the answers to its own writes and, where other processes write too, by watches.
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// requestTimeout bounds every request but a watch.
+const requestTimeout = time.Minute
+
+// Connection is a way to reach a server.
+type Connection struct {
+	Host string
+	// Requests carries requests, and Watches watches.
+	Requests, Watches http.RoundTripper
+	// Tokens, if set, holds the bearer token of each identity. Otherwise the transports authenticate.
+	Tokens map[string]string
+	// Verbatim: the server stores the project's own kinds as they are sent, so the cache may
+	// keep the Parts that were sent, which are shared and already parsed.
+	Verbatim bool
+}
+
+// Cluster is one client's view of a server. It is safe for concurrent use.
+type Cluster struct {
+	cache
+	Connection
+	ctx context.Context //nolint:containedctx // agents' requests carry none, and all end together
+}
+
+// New returns a view with an empty cache. Its requests fail once ctx is done.
+func New(ctx context.Context, connection Connection, kinds kube.Kinds) *Cluster {
+	c := &Cluster{Connection: connection, ctx: ctx}
+	c.Store = kube.NewStore(kinds)
+	return c
+}
+
+// Client returns access to the cluster with nothing in between.
+func (c *Cluster) Client(identity string) *kube.Client {
+	return &kube.Client{Reader: c, Identity: identity, Handler: c.Handle}
+}
+
+func collection(kind *kube.Kind, apiVersion, namespace string) string {
+	path := "/apis/" + apiVersion
+	if kind.Group == "" {
+		path = "/api/" + apiVersion
+	}
+	if namespace != "" {
+		path += "/namespaces/" + url.PathEscape(namespace)
+	}
+	return path + "/" + kind.Plural
+}
+
+// Handle sends one request.
+func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
+	if r.Kind == nil {
+		if r.Kind = c.Lookup(r.Object.APIVersion, r.Object.Kind); r.Kind == nil {
+			return kube.Response{}, apierrors.NewGenericServerResponse(http.StatusNotFound, "", kube.NewKind(r.Object.APIVersion, r.Object.Kind, "", false).Resource(), "", "", 0, false)
+		}
+	}
+	if r.Verb == kube.Watch {
+		return kube.Response{}, c.tryWatch(r)
+	}
+	if !r.Kind.Namespaced && r.Object.Namespace != "" {
+		r.Object = r.Object.Copy()
+		r.Object.Namespace = ""
+	}
+	if r.Verb == kube.Finalize { // Events are not cached, so nobody else can have deleted them
+		if _, _, err := c.Send(r.Identity, http.MethodDelete, collection(api.Event, "v1", r.Object.Name), nil); err != nil {
+			return kube.Response{}, err
+		}
+	}
+	if r.IsWrite() {
+		defer c.sending(r)()
+	}
+	method, path, body := encode(r)
+	text, header, err := c.Send(r.Identity, method, path, body)
+	if err != nil {
+		if r.Verb == kube.Delete && apierrors.IsNotFound(err) {
+			c.drop(r.Kind, r.Object, r.Identity)
+		}
+		return kube.Response{}, err
+	}
+	return c.take(r, text, header)
+}
+
+func encode(r kube.Request) (method, path string, body []byte) {
+	path = collection(r.Kind, r.Object.APIVersion, r.Object.Namespace)
+	if r.Verb != kube.Create {
+		path += "/" + url.PathEscape(r.Object.Name)
+	}
+	switch method = http.MethodPut; r.Verb {
+	case kube.Get:
+		return http.MethodGet, path, nil
+	case kube.Delete:
+		return http.MethodDelete, path, nil
+	case kube.Create:
+		method = http.MethodPost
+	case kube.UpdateStatus:
+		path += "/status"
+	case kube.Finalize:
+		path += "/finalize"
+	default:
+	}
+	var query []string
+	if r.DryRun {
+		query = append(query, "dryRun=All")
+	}
+	if r.Strict {
+		query = append(query, "fieldValidation=Strict")
+	}
+	// The server ignores the half of the object that the request is not about, after parsing it.
+	o := *r.Object
+	if r.Verb == kube.UpdateStatus && !r.Kind.Builtin && r.Kind.Definition == nil {
+		o.Spec, o.Rest = nil, nil
+	} else if r.Verb == kube.Update && !r.Kind.Builtin && r.Kind.HasStatusSubresource {
+		o.Status = nil
+	}
+	if query != nil {
+		path += "?" + strings.Join(query, "&")
+	}
+	return method, path, o.JSON()
+}
+
+func (c *Cluster) take(r kube.Request, text []byte, header http.Header) (response kube.Response, err error) {
+	warnings, _ := utilnet.ParseWarningHeaders(header["Warning"])
+	for _, warning := range warnings {
+		response.Warnings = append(response.Warnings, warning.Text)
+	}
+	old := c.Get(r.Kind, r.Object.Key())
+	o, err := kube.Decode(text, old)
+	if err != nil {
+		return response, fmt.Errorf("reading the server's answer: %w", err)
+	}
+	if c.Verbatim && r.Kind.Definition == nil && (!r.Kind.Builtin || r.Kind.Is(api.Lease) || r.Kind.Is(api.Event)) && warnings == nil && r.IsWrite() {
+		keepSent(r, old, o)
+	}
+	switch {
+	case r.Verb == kube.Delete && (o.Kind == "Status" || !api.Held(o)):
+		c.drop(r.Kind, r.Object, r.Identity)
+	case !r.IsWrite():
+	case o.Deleting() && !api.Held(o):
+		c.drop(r.Kind, o, r.Identity)
+	default:
+		o = c.put(r.Kind, o, r.Identity)
+	}
+	if r.Verb != kube.Delete {
+		response.Object = o
+	}
+	return response, nil
+}
+
+// keepSent gives the stored object the Parts that were sent and, where the write was made on the cached version, its others.
+func keepSent(r kube.Request, old, o *kube.Object) {
+	sent := r.Object
+	if r.Verb == kube.Delete {
+		return
+	}
+	if r.Verb != kube.Create && (old == nil || old.ResourceVersion != sent.ResourceVersion) {
+		old = o
+	}
+	switch r.Verb {
+	case kube.Create:
+		o.Spec, o.Rest = sent.Spec, sent.Rest
+	case kube.UpdateStatus:
+		o.Spec, o.Rest, o.Status = old.Spec, old.Rest, sent.Status
+	default:
+		o.Spec, o.Rest, o.Status = sent.Spec, sent.Rest, old.Status
+	}
+	if kube.SameText(o.Labels, sent.Labels) && kube.SameText(o.Annotations, sent.Annotations) {
+		o.Labels, o.Annotations = sent.Labels, sent.Annotations
+	}
+}
+
+func (c *Cluster) open(ctx context.Context, via http.RoundTripper, identity, method, path string, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.Host+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"snosim/" + identity}}
+	if c.Tokens != nil {
+		request.Header["Authorization"] = []string{"Bearer " + c.Tokens[identity]}
+	}
+	response, err := via.RoundTrip(request)
+	if err != nil || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, _ := io.ReadAll(io.LimitReader(response.Body, 1<<20)) // the code alone will do
+	return nil, StatusError(response.StatusCode, text)
+}
+
+// StatusError turns a server's refusal into the error that client-go would give.
+func StatusError(code int, body []byte) error {
+	var status metav1.Status
+	if json.Unmarshal(body, &status) != nil || status.Message == "" {
+		status.Message = "the server answered " + strconv.Itoa(code) + ": " + strings.TrimSpace(string(body[:min(len(body), 200)]))
+		if code == http.StatusNotFound {
+			status.Reason, status.Message = metav1.StatusReasonNotFound, "the server could not find the requested resource"
+		}
+	}
+	status.Code = int32(code) //nolint:gosec // it is an HTTP status
+	return &apierrors.StatusError{ErrStatus: status}
+}
+
+// Send makes one HTTP request, and returns the answer's body or the server's refusal.
+func (c *Cluster) Send(identity, method, path string, body []byte) ([]byte, http.Header, error) {
+	ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
+	defer cancel()
+	response, err := c.open(ctx, c.Requests, identity, method, path, body)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text := bytes.NewBuffer(make([]byte, 0, max(0, response.ContentLength)+bytes.MinRead))
+	_, err = text.ReadFrom(response.Body)
+	return text.Bytes(), response.Header, err
+}
+
+// tryWatch asks whether the server accepts a watch. The changes themselves come through the cache.
+func (c *Cluster) tryWatch(r kube.Request) error {
+	ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
+	defer cancel()
+	response, err := c.open(ctx, c.Watches, r.Identity, http.MethodGet, collection(r.Kind, r.Kind.APIVersion, r.Object.Namespace)+"?watch=true&fieldSelector=metadata.name%3D-", nil)
+	if err != nil {
+		return err
+	}
+	return response.Body.Close()
+}

@@ -1,0 +1,55 @@
+package reports
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/snosim/snosim/internal/result"
+)
+
+// markup is what Markdown, or a CI page's automatic links, would act on.
+var markup = regexp.MustCompile("[\\\\`*_{}\\[\\]<>()#+!|~&@$]|://|www\\.")
+
+func escaped(text string) string {
+	return markup.ReplaceAllStringFunc(line(text), func(match string) string { return match[:len(match)-1] + `\` + match[len(match)-1:] })
+}
+
+func markdownTable(header []string, rows [][]string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	for i, row := range append([][]string{header}, rows...) {
+		for _, cell := range row {
+			out.WriteString("| " + escaped(cell) + " ")
+		}
+		if out.WriteString("|\n"); i == 0 {
+			out.WriteString(strings.Repeat("|---", len(header)) + "|\n")
+		}
+	}
+	return out.String()
+}
+
+func expectationRows(r *result.Result) (rows [][]string) {
+	for _, e := range r.Expectations {
+		rows = append(rows, []string{e.Expression, map[bool]string{true: "met", false: "NOT MET"}[e.Met], e.Measured})
+	}
+	return rows
+}
+
+var expectationHeader = []string{"expectation", "result", "measured"}
+
+func markdown(r *result.Result) string {
+	parts := []string{fmt.Sprintf("## %s: %s\n\n%s. %s. %s\n", escaped(r.Scenario), escaped(r.Verdict), headline(r), escaped(setting(r)), escaped(r.Reason))}
+	for _, f := range r.Findings[:min(len(r.Findings), 10)] {
+		text := fmt.Sprintf("- **%s** (%s): %s\n", escaped(f.Severity), escaped(reach(f)), escaped(f.Message))
+		for _, d := range details(f) {
+			if f.Severity == result.Error {
+				text += fmt.Sprintf("  - %s: %s\n", d.Label, escaped(d.Text))
+			}
+		}
+		parts = append(parts, text)
+	}
+	return paragraphs(append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), statsRows(result.PhasesOf(r), span)))...)
+}

@@ -1,0 +1,167 @@
+// Package reports shows judged runs to people and to CI: on the terminal, as HTML, Markdown and
+// JUnit, and in the scale lab's own formats. It is for snosim's own packages.
+package reports
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/snosim/snosim/internal/result"
+)
+
+// Write writes every report of a run into its folder.
+func Write(dir string, review *result.Review) error {
+	text, err := json.MarshalIndent(review.Result, "", "  ")
+	page, pageErr := html(review)
+	if err = errors.Join(err, pageErr); err != nil {
+		return err
+	}
+	// The lab's files carry a date, so those of a run that was overwritten would stay.
+	entries, _ := os.ReadDir(dir) // what is wrong with the folder shows in the writing
+	for _, entry := range entries {
+		if datedFile.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // likewise
+		}
+	}
+	files := labFiles(review)
+	files["result.json"], files["report.html"] = string(text)+"\n", page
+	files["summary.md"], files["junit.xml"] = markdown(review.Result), junit(junitSuiteOf(review.Result))
+	return writeFiles(dir, files)
+}
+
+var datedFile = regexp.MustCompile(`^((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances|deploy-time)-\d{8}-\d{6}(\.csv|\.stats)?$`)
+
+func writeFiles(dir string, files map[string]string) (err error) {
+	for name, content := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	}
+	return err
+}
+
+// Plain keeps users' text from steering a terminal: control characters but the line break are shown, not sent.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// line is Plain for text that has to stay on one line.
+func line(text string) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(Plain(text)) }
+
+// span shows seconds as people say them: 1h6m19s.
+func span(seconds float64) string {
+	d := time.Duration(seconds * float64(time.Second))
+	if d >= 10*time.Second {
+		return d.Round(time.Second).String()
+	}
+	return d.Round(10 * time.Millisecond).String()
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// some names the first few clusters of a finding.
+func some(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+func headline(r *result.Result) string {
+	text := fmt.Sprintf("%d of %d converged", r.Clusters.Converged, r.Clusters.Total)
+	if r.Clusters.Converged < r.Clusters.Total {
+		text += fmt.Sprintf(", %d failed, %d stalled", r.Clusters.Failed, r.Clusters.Stalled)
+	}
+	return text
+}
+
+func setting(r *result.Result) string {
+	return fmt.Sprintf("%s simulated in %s; %s hub, %s, seed %d, speed %s", span(r.SimulatedSeconds), span(r.WallSeconds), r.Hub, r.Release, r.Seed, r.Speed)
+}
+
+type detail struct{ Label, Text string }
+
+// details returns the particulars of a finding that it has.
+func details(f result.Finding) (rows []detail) {
+	add := func(label string, texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				rows = append(rows, detail{label, text})
+			}
+		}
+	}
+	if add("clusters", some(f.Names)); f.Clusters > 0 {
+		add("first seen", span(f.FirstSeen))
+	}
+	add("policy", f.Policy)
+	add("object", strings.Trim(f.Object+", "+f.Field, ", "))
+	add("wanted", f.Wanted)
+	add("actual", f.Actual)
+	add("source", f.Source)
+	add("seen", f.Evidence...)
+	for _, effect := range f.Effects {
+		add("effect", fmt.Sprintf("%s (%s, %s)", effect.Message, effect.Class, plural(effect.Clusters, "cluster")))
+	}
+	add("try", f.Try)
+	return rows
+}
+
+func reach(f result.Finding) string {
+	if f.Clusters == 0 {
+		return f.Class
+	}
+	return f.Class + ", " + plural(f.Clusters, "cluster")
+}
+
+// statsRows returns the cells of a table of those rows that have figures.
+func statsRows(stats []result.NamedStats, show func(float64) string) (rows [][]string) {
+	for _, s := range stats {
+		if s.Count > 0 {
+			rows = append(rows, []string{s.Name, fmt.Sprint(s.Count), show(s.Min), show(s.P50), show(s.P95), show(s.P99), show(s.Max)})
+		}
+	}
+	return rows
+}
+
+func statsHeader(first string) []string {
+	return []string{first, "count", "min", "p50", "p95", "p99", "max"}
+}
+
+func loadStats(load *result.Load) []result.NamedStats {
+	stats := []result.NamedStats{{Name: "watch lag", Stats: load.WatchLagMs}, {Name: "root status lag", Stats: load.RootLagMs}, {Name: "snosim's lateness", Stats: load.LatenessMs}}
+	for _, request := range load.Requests {
+		stats = append(stats, result.NamedStats{Name: request.Verb + " " + request.Kind, Stats: request.Ms})
+	}
+	return stats
+}
+
+func loadLines(load *result.Load) []string {
+	lines := []string{fmt.Sprintf("%d answers with 409, %d with 429; %s", load.Conflicts, load.Throttled, plural(load.LapsedLeases, "lapsed lease"))}
+	if load.EtcdQuota > 0 {
+		lines[0] += fmt.Sprintf("; etcd %d of %d MiB", load.EtcdBytes>>20, load.EtcdQuota>>20)
+	}
+	for _, p := range load.Controllers {
+		lines = append(lines, fmt.Sprintf("%s: %.1f s of CPU, %d MiB at its peak, %s, %s", p.Name, p.CPUSeconds, p.PeakBytes>>20, plural(p.Requests, "request"), plural(p.Restarts, "restart")))
+	}
+	return lines
+}
+
+func milliseconds(ms float64) string { return fmt.Sprintf("%.1f ms", ms) }

@@ -1,0 +1,122 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/snosim/snosim/internal/result"
+)
+
+// Table lays rows out in columns.
+func Table(header []string, rows [][]string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	columns := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
+	for _, row := range append([][]string{header}, rows...) {
+		for i, cell := range row {
+			_, _ = fmt.Fprint(columns, line(cell), map[bool]string{true: "\n", false: "\t"}[i == len(row)-1]) // a Builder takes everything
+		}
+	}
+	_ = columns.Flush()
+	return out.String()
+}
+
+// paragraphs joins the parts that are not empty with a blank line.
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+func verdictLines(r *result.Result) string {
+	text := fmt.Sprintf("%s: %s. %s.\n%s\n", line(r.Scenario), strings.ToUpper(line(r.Verdict)), headline(r), line(setting(r)))
+	if r.Reason != "" {
+		text += Plain(r.Reason) + "\n"
+	}
+	return text
+}
+
+// Summary is what a run prints at its end: the verdict, the top cause, and the main figures.
+func Summary(r *result.Result) string {
+	const shown = 5
+	var findings, expectations strings.Builder
+	for i, f := range r.Findings[:min(len(r.Findings), shown)] {
+		findings.WriteString(finding(f, i == 0 && f.Severity == result.Error))
+	}
+	if more := len(r.Findings) - shown; more > 0 {
+		fmt.Fprintf(&findings, "and %d more: snosim explain shows them all\n", more)
+	}
+	for _, e := range r.Expectations {
+		if e.Met {
+			fmt.Fprintf(&expectations, "met      %s\n", line(e.Expression))
+		} else {
+			fmt.Fprintf(&expectations, "NOT MET  %s\n         %s\n", line(e.Expression), line(e.Measured))
+		}
+	}
+	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
+		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
+	return paragraphs(verdictLines(r), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, loadSummary(r.Load), expectations.String())
+}
+
+func loadSummary(load *result.Load) string {
+	if load == nil {
+		return ""
+	}
+	stats := loadStats(load)
+	slices.SortStableFunc(stats[3:], func(a, b result.NamedStats) int { return b.Count - a.Count })
+	return Table(statsHeader("wall time"), statsRows(stats[:min(len(stats), 9)], milliseconds)) + Plain(strings.Join(loadLines(load), "\n")) + "\n"
+}
+
+func finding(f result.Finding, inFull bool) string {
+	text := fmt.Sprintf("%s (%s): %s\n", line(f.Severity), line(reach(f)), line(f.Message))
+	if inFull {
+		for _, d := range details(f) {
+			text += fmt.Sprintf("  %-11s %s\n", d.Label, line(d.Text))
+		}
+	}
+	return text
+}
+
+// Explain returns every finding in full.
+func Explain(r *result.Result) string {
+	parts := []string{verdictLines(r)}
+	for _, f := range r.Findings {
+		parts = append(parts, finding(f, true))
+	}
+	if len(r.Findings) == 0 {
+		parts = append(parts, "No findings.\n")
+	}
+	return paragraphs(parts...)
+}
+
+// ExplainCluster returns one cluster's timeline, policies, differing fields and findings.
+func ExplainCluster(review *result.Review, story *result.Story, everyHop bool) string {
+	named := func(text string) string { return strings.ReplaceAll(text, "<cluster>", story.Cluster) }
+	var timeline, policies [][]string
+	for _, event := range story.Timeline {
+		if everyHop || !event.Minor {
+			timeline = append(timeline, []string{span(event.At), named(event.Text)})
+		}
+	}
+	for _, p := range story.Policies {
+		policies = append(policies, []string{p.Name, p.Remediation, p.States[2], duration.HumanDuration(time.Duration(p.Age) * time.Second)})
+	}
+	parts := []string{
+		fmt.Sprintf("%s: %s (%s)\n", line(story.Cluster), story.State, line(story.Install)), Table([]string{"TIME", "EVENT"}, timeline),
+		Table([]string{"NAME", "REMEDIATION ACTION", "COMPLIANCE STATE", "AGE"}, policies),
+	}
+	if story.Differences != nil {
+		parts = append(parts, "Differences:\n  "+Plain(strings.Join(story.Differences, "\n  "))+"\n")
+	}
+	for _, f := range review.Findings {
+		if slices.Contains(f.Names, story.Cluster) {
+			parts = append(parts, named(finding(f, true)))
+		}
+	}
+	return paragraphs(parts...)
+}

@@ -1,0 +1,101 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os/exec"
+	"slices"
+
+	"github.com/prometheus/procfs"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/yamlfile"
+)
+
+// check refuses options that do not fit the scenario, and picks this process's clusters.
+func (r *run) check(context.Context) error {
+	var problems yamlfile.Problems
+	refuse := func(cause, hint string) { problems.Add(yamlfile.Position{}, cause, hint) }
+	if external := r.Hub == plan.External; external != (r.Kubeconfig != "") {
+		refuse("--hub external and --kubeconfig go together", "snosim never reads the ambient kubeconfig")
+	} else if !external && (r.Shards > 0 || r.RunID != "" || r.AllowForeign) {
+		refuse("--shard, --run-id and --allow-foreign-clusters need --hub external", "snosim hub serves one")
+	}
+	if r.Shard < 0 || r.Shard >= max(1, r.Shards) || r.Shards > len(r.Members) || len(validation.IsDNS1123Label(r.RunID)) > 0 && r.RunID != "" {
+		refuse("--shard I/N needs 0 <= I < N <= clusters, and --run-id lower-case letters, digits and hyphens", "")
+	}
+	if r.Embedded == nil && (r.Hub == plan.Embedded || r.Real != nil) {
+		refuse("this program has no embedded API server", "set Options.Embedded to embedded.Start, or use the fake hub")
+	}
+	if r.Hold != nil && r.Hub == plan.Fake {
+		refuse("--hold needs a real API server, and the fake hub has none", "add --hub embedded")
+	}
+	if _, _, err := net.SplitHostPort(r.MetricsAddr); r.MetricsAddr != "" && err != nil {
+		refuse("--metrics-addr: "+err.Error(), "write it like 127.0.0.1:9090")
+	}
+	r.pickOwn(&problems)
+	r.checkCommands(r.Controllers, &problems)
+	if r.RealSpokes != nil {
+		r.checkCommands(r.RealSpokes.Controllers, &problems)
+	}
+	if need, have := r.memoryNeeded(), totalMemory(); have > 0 && need > have {
+		refuse(fmt.Sprintf("%d clusters on the embedded hub need about %.1f GiB, and this machine has %.1f", len(r.own), gib(need), gib(have)),
+			"use --hub fake, or fewer --clusters")
+	}
+	return problems.Err()
+}
+
+func (r *run) pickOwn(problems *yamlfile.Problems) {
+	names := make([]string, len(r.Members))
+	for i, m := range r.Members {
+		if names[i] = m.Name; (r.Only == nil || slices.Contains(r.Only, m.Name)) && i%max(1, r.Shards) == r.Shard {
+			r.own = append(r.own, m)
+		}
+	}
+	for _, name := range r.Only {
+		if !slices.Contains(names, name) {
+			problems.Add(yamlfile.Position{}, fmt.Sprintf("--only: the fleet has no cluster %q", name), fmt.Sprintf("it runs from %s to %s", names[0], names[len(names)-1]))
+		}
+	}
+}
+
+func (r *run) checkCommands(controllers map[string]plan.Controller, problems *yamlfile.Problems) {
+	for _, name := range kube.Keys(controllers) {
+		c := controllers[name]
+		if c.Command == nil {
+			continue
+		}
+		if !r.AllowExec {
+			problems.Add(c.At, fmt.Sprintf("the scenario would run %q", c.Command[0]), "if you trust it, add --allow-exec")
+		} else if _, err := exec.LookPath(program(c)); err != nil {
+			problems.Add(c.At, fmt.Sprintf("the controller %s cannot be run: %v", name, err), "put it on PATH, or give its path with --set 'controllers."+name+".command[0]=PATH'")
+		}
+	}
+}
+
+// memoryNeeded is a low estimate, so that only a fleet that plainly cannot fit is refused.
+func (r *run) memoryNeeded() uint64 {
+	const server, perCluster = 300 << 20, 1 << 20
+	if r.Hub != plan.Embedded {
+		return 0
+	}
+	return uint64(server*(1+len(r.Real)) + perCluster*len(r.own)) //nolint:gosec // lengths are not negative
+}
+
+// totalMemory returns zero where the system does not tell.
+func totalMemory() uint64 {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0
+	}
+	info, err := proc.Meminfo()
+	if err != nil || info.MemTotalBytes == nil {
+		return 0
+	}
+	return *info.MemTotalBytes
+}
+
+func gib(bytes uint64) float64 { return float64(bytes) / (1 << 30) }

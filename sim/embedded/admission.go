@@ -1,0 +1,40 @@
+package embedded
+
+import (
+	"context"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apiserver/pkg/admission"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// onCreate stands in for the policy webhook. It also drops managedFields, which the server then
+// never tracks for the object: that saves a third of each later write.
+type onCreate struct {
+	*admission.Handler
+	policyWebhook bool
+}
+
+func (c onCreate) Admit(_ context.Context, a admission.Attributes, _ admission.ObjectInterfaces) error {
+	if object, err := meta.Accessor(a.GetObject()); err == nil {
+		object.SetManagedFields(nil)
+	}
+	custom, isCustom := a.GetObject().(*unstructured.Unstructured)
+	if !isCustom || !c.policyWebhook || a.GetKind().GroupKind() != api.Policy.ID.Value() {
+		return nil
+	}
+	policy, err := kube.FromTree(custom.Object)
+	if err != nil {
+		return err
+	}
+	if objection := api.CheckPolicy(policy); objection != "" {
+		return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: objection}}
+	}
+	return nil
+}

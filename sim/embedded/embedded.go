@@ -1,0 +1,113 @@
+// Package embedded runs the real kube-apiserver in-process, on an embedded etcd. It is the only
+// package that links the server: give its Start to sim.Run.
+package embedded
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"go.etcd.io/etcd/server/v3/embed"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/component-base/metrics/legacyregistry"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/snosim/snosim/internal/hosted"
+)
+
+type server struct {
+	hosted.Server
+	options hosted.Options
+	etcd    *embed.Etcd
+	cancel  context.CancelFunc
+	done    chan error
+}
+
+// Start starts a server on a loopback port, and returns once it serves its CRDs. It silences
+// klog for the whole process. ctx bounds the start only.
+func Start(ctx context.Context, options hosted.Options) (_ *hosted.Server, err error) {
+	quiet()
+	s := &server{options: options}
+	s.Stop, s.Metrics = sync.OnceValue(s.stop), legacyregistry.DefaultGatherer
+	defer func() {
+		if err != nil {
+			err = errors.Join(fmt.Errorf("starting the embedded API server: %w", err), s.Stop())
+		}
+	}()
+	if s.Dir, err = os.MkdirTemp("", "snosim"); err != nil {
+		return nil, err
+	}
+	etcdURL, err := s.startEtcd()
+	if err != nil {
+		return nil, err
+	}
+	certificate, err := s.writeCredentials()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(context.WithoutCancel(ctx), "tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	s.Config = &rest.Config{
+		Host: "https://" + listener.Addr().String(), BearerToken: s.Tokens[hosted.Admin], QPS: -1, DisableCompression: true,
+		TLSClientConfig: rest.TLSClientConfig{CAData: certificate}, WarningHandler: rest.NoWarnings{},
+	}
+	if err := s.serve(listener, etcdURL); err != nil { //nolint:contextcheck // the server outlives ctx
+		return nil, errors.Join(err, listener.Close())
+	}
+	// Not to be cut short: a server stopped before it is ready ends the whole process.
+	if err := s.awaitReady(context.WithoutCancel(ctx)); err != nil {
+		return nil, err
+	}
+	return &s.Server, s.installCRDs(ctx)
+}
+
+var quiet = sync.OnceFunc(func() {
+	flags := flag.NewFlagSet("klog", flag.ContinueOnError)
+	klog.InitFlags(flags)
+	_ = flags.Parse([]string{"-logtostderr=false", "-stderrthreshold=FATAL"}) // both exist
+	klog.SetOutput(io.Discard)
+	ctrllog.SetLogger(logr.Discard())
+})
+
+func (s *server) awaitReady(ctx context.Context) error {
+	client, err := kubernetes.NewForConfig(s.Config)
+	if err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
+		select {
+		case err := <-s.done:
+			return false, errors.Join(errors.New("it exited"), err)
+		default:
+		}
+		_, err := client.CoreV1().Namespaces().Get(ctx, metav1.NamespaceDefault, metav1.GetOptions{})
+		return err == nil && client.RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error() == nil, nil
+	})
+}
+
+func (s *server) stop() (err error) {
+	if s.cancel != nil {
+		s.cancel()
+	}
+	if s.done != nil {
+		err = <-s.done
+	}
+	if s.etcd != nil {
+		s.etcd.Close()
+	}
+	return errors.Join(err, os.RemoveAll(s.Dir))
+}

@@ -1,0 +1,189 @@
+package sim
+
+import (
+	"context"
+	"net"
+	"slices"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/sim/internal/external"
+)
+
+// hub is the hub as its own controllers reach it.
+type hub struct {
+	kube.Cluster
+	kinds kube.Kinds
+	// Of a real hub: its cache, the way to it, and what kind of server it is.
+	remote   *remote.Cluster
+	config   *rest.Config
+	server   *hosted.Server
+	external *external.Hub
+}
+
+// snoKinds are what an SNO's agents watch on the hub.
+var snoKinds = []*kube.Kind{api.ManagedCluster, api.Policy, api.AddOn, api.View, api.Action}
+
+func identityOf(cluster string) string { return "system:open-cluster-management:" + cluster }
+
+func (r *run) startHub(ctx context.Context) (err error) {
+	if r.Speed == 0 {
+		r.stepped, r.epoch = &clock.Stepped{}, clock.Epoch
+		r.stepped.Set(r.epoch.Add(-lead))
+		r.clock = r.stepped
+	} else {
+		r.paced = &clock.Paced{Zero: clock.Of(time.Now().Truncate(time.Second)), Speed: float64(r.Speed)}
+		r.clock, r.epoch = r.paced, r.paced.Zero
+	}
+	r.hub = &hub{kinds: kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(r.HubCRDs))}
+	switch r.Hub {
+	case plan.Fake:
+		fake := fakecluster.New(r.hub.kinds, r.clock)
+		fake.Seed(stock.Namespace("default"))
+		fake.PolicyWebhook, fake.OnChange, r.hub.Cluster = r.Behaviour.PolicyWebhook, r.hubChanged, fake
+		return nil
+	case plan.External:
+		err = r.joinExternal(ctx)
+	default:
+		err = r.startEmbedded(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	connection, err := r.connect(r.hub.config, r.hub.server)
+	if r.hub.server != nil {
+		connection.Requests = r.hub.server.Direct
+	}
+	r.hub.remote = remote.New(r.life, connection, r.hub.kinds) //nolint:contextcheck // requests last as long as the run
+	r.hub.remote.OnChange, r.hub.remote.OnWatchLag, r.hub.Cluster = r.hubChanged, r.gauges.watchLag.add, r.hub.remote
+	return err
+}
+
+func (r *run) startEmbedded(ctx context.Context) (err error) {
+	options := hosted.Options{
+		CRDs: api.Definitions(api.HubCustom, r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, []string{history.Timeline}),
+		Watched: r.paced != nil, PolicyWebhook: r.Behaviour.PolicyWebhook,
+		PriorityAndFairness: r.Load.PriorityAndFairness, Fsync: r.Load.Fsync, Quota: int64(r.Load.EtcdQuota),
+		Observed: r.foreignIdentities(), Foreign: r.foreign("", r.hub.kinds),
+	}
+	for _, m := range r.own {
+		options.Identities = append(options.Identities, identityOf(m.Name))
+	}
+	if r.hub.server, err = r.Embedded(ctx, options); err != nil {
+		return err
+	}
+	r.hub.config = r.hub.server.Config
+	r.onClose(r.hub.server.Stop)
+	return nil
+}
+
+func (r *run) joinExternal(ctx context.Context) (err error) {
+	r.hub.external, err = external.Join(ctx, external.Options{
+		Kubeconfig: r.Kubeconfig, Plan: r.Plan, RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, AllowForeign: r.AllowForeign, Say: r.Say,
+	})
+	if err != nil {
+		return err
+	}
+	r.hub.config, r.hub.kinds, r.RunID = r.hub.external.Config, r.hub.external.Kinds, r.hub.external.RunID
+	r.paced.Zero, r.epoch = r.hub.external.Zero, r.hub.external.Zero
+	r.onClose(r.hub.external.Leave)
+	return nil
+}
+
+// connect returns a connection of its own to a real server, which is embedded if server is set.
+func (r *run) connect(config *rest.Config, server *hosted.Server) (remote.Connection, error) {
+	connection, config := remote.Connection{Host: config.Host}, rest.CopyConfig(config)
+	if server != nil {
+		connection.Tokens, connection.Verbatim, config.BearerToken = server.Tokens, true, ""
+	}
+	// A dialer of its own keeps client-go from sharing the transport, and lets the run's end close its sockets.
+	config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := (&net.Dialer{Timeout: 30 * time.Second}).DialContext(ctx, network, address)
+		if err == nil {
+			context.AfterFunc(r.life, func() { _ = conn.Close() })
+		}
+		return conn, err
+	}
+	transport, err := rest.TransportFor(config)
+	connection.Requests, connection.Watches = transport, transport
+	return connection, err
+}
+
+// followHub fills the hub's cache. Only where other processes write does it need watches.
+func (r *run) followHub() error {
+	switch {
+	case r.hub.remote == nil:
+		return nil
+	case r.paced == nil:
+		_, err := r.hub.remote.Load(hosted.Admin, remote.Scope{Kind: api.Namespace})
+		return err
+	}
+	scopes := []remote.Scope{{Kind: api.Namespace}, {Kind: api.Lease}, {Kind: api.ConfigMap}, {Kind: api.Secret}}
+	for i := 2; r.hub.external != nil && i < len(scopes); i++ {
+		scopes[i].Labels = api.RunLabel // a real hub has many, and they are not snosim's to read
+	}
+	for _, kind := range r.hub.kinds {
+		if !kind.Builtin {
+			scopes = append(scopes, remote.Scope{Kind: kind})
+		}
+	}
+	return r.hub.remote.Follow(&r.running, hosted.Admin, scopes...)
+}
+
+// hubChanged hands a change to the observer and to every loop that it may concern.
+func (r *run) hubChanged(c kube.Change) {
+	r.observer.HubChange(c)
+	if c.Kind.Is(api.Event) {
+		return
+	}
+	for _, n := range r.hubNodes {
+		if n.hearsLeases || !c.Kind.Is(api.Lease) {
+			n.loop.Notify(c, false)
+		}
+	}
+	if slices.ContainsFunc(snoKinds, c.Kind.Is) {
+		name := c.Latest().Namespace
+		if c.Kind.Is(api.ManagedCluster) {
+			name = c.Latest().Name
+		}
+		if s := r.snos[name]; s != nil {
+			s.hubChanged(c)
+		}
+	}
+}
+
+// hubClient returns one identity's access to the hub from a place, through one view of it.
+func (r *run) hubClient(place, identity string, view kube.Cluster) *kube.Client {
+	handler := r.observer.Requests("", r.faults.Errors(r.observer.ClusterOf, r.gauges.timed(view.Handle)))
+	if r.hub.external != nil {
+		handler = r.hub.external.Guard(r.hub, handler)
+	}
+	return &kube.Client{Reader: view, Identity: identity, Handler: r.faults.Gate(place, true, handler)}
+}
+
+// foreign returns what hears of other processes' requests to an SNO or, with no name, the hub.
+func (r *run) foreign(sno string, kinds kube.Kinds) func(hosted.Exchange) {
+	byResource := map[[2]string]*kube.Kind{}
+	for _, kind := range kinds {
+		byResource[[2]string{kind.Group, kind.Plural}] = kind
+	}
+	return func(e hosted.Exchange) {
+		request := kube.Request{Identity: e.Identity, Verb: e.Verb, Kind: byResource[[2]string{e.Group, e.Resource}]}
+		if request.Kind != nil {
+			if request.Object = request.Kind.New(e.Key.Namespace, e.Key.Name); request.Kind.Is(api.Namespace) {
+				request.Object.Namespace = ""
+			}
+		}
+		r.observer.Foreign(sno, request, e.Err)
+	}
+}

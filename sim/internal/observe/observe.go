@@ -1,0 +1,181 @@
+// Package observe writes the history. It sits on the servers' side: it sees changes and requests,
+// whoever makes them, and asks no agent how it fared.
+package observe
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// Observer is safe for concurrent use.
+type Observer struct {
+	plan  *plan.Plan
+	clock clock.Clock
+	epoch clock.Time
+	hub   kube.Reader
+	// fleet holds every cluster, and instances the cluster of each ClusterInstance. Neither changes.
+	fleet     map[string]*watched
+	instances map[kube.Key]string
+
+	mu      sync.Mutex
+	pending []history.Record
+	// rebind holds the policies and clusters whose bindings changed in this instant.
+	rebind   map[pair]bool
+	reached  map[kube.Key]bool
+	noted    map[reconcile.Note]bool
+	refusals map[attempt]*history.Record
+	onHub    activity
+	largest  map[kube.KindID]result.ObjectSize
+	counts   counts
+}
+
+type pair struct {
+	root    kube.Key
+	cluster string
+}
+
+// watched is what the observer keeps of one cluster.
+type watched struct {
+	// own is false for a cluster of another shard, of which nothing is recorded.
+	own, arrived, removing bool
+	bound                  []kube.Key
+	renewed                history.Time
+	skewed                 bool
+	onSNO                  activity
+}
+
+// New returns an observer of some of a plan's clusters, whose time starts at epoch.
+func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub kube.Reader) *Observer {
+	o := &Observer{
+		plan: p, clock: c, epoch: epoch, hub: hub, fleet: map[string]*watched{}, instances: map[kube.Key]string{},
+		rebind: map[pair]bool{}, reached: map[kube.Key]bool{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Record{},
+		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
+	}
+	for _, m := range p.Members {
+		if o.fleet[m.Name] = (&watched{}); m.Instance != nil {
+			o.instances[m.Instance.Key()] = m.Name
+		}
+	}
+	for _, m := range own {
+		o.fleet[m.Name].own = true
+	}
+	return o
+}
+
+// Now returns the time of the history.
+func (o *Observer) Now() history.Time { return history.TimeOf(o.clock.Now().Sub(o.epoch)) }
+
+// ClusterOf returns the cluster that an object on the hub belongs to, or "".
+func (o *Observer) ClusterOf(object *kube.Object) string {
+	switch {
+	case o.fleet[object.Namespace] != nil:
+		return object.Namespace
+	case object.Kind == api.ClusterInstance.Name:
+		return o.instances[object.Key()]
+	case o.fleet[object.Name] != nil && (object.Namespace == "" || object.Kind == api.CGU.Name || object.Kind == api.ClusterClaim.Name):
+		return object.Name
+	case o.fleet[object.Labels[api.CGULabel]] != nil:
+		return object.Labels[api.CGULabel]
+	}
+	return ""
+}
+
+// emit needs the lock.
+func (o *Observer) emit(r history.Record) {
+	if w := o.fleet[r.Cluster]; r.Cluster != "" && (w == nil || !w.own) {
+		return
+	}
+	if r.T == 0 {
+		r.T = o.Now()
+	}
+	if r.Message != "" {
+		r.Message = o.plan.Scrub.Replace(r.Message)
+	}
+	o.pending = append(o.pending, r)
+}
+
+// Record adds what the orchestrator itself has to say.
+func (o *Observer) Record(r history.Record) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.emit(r)
+}
+
+// Log records a line of an agent's log, once.
+func (o *Observer) Log(note reconcile.Note) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.noted[note] {
+		o.noted[note] = true
+		o.emit(history.Record{Type: history.Note, Cluster: note.Cluster, Reason: note.Topic, Policy: note.Policy, Message: note.Object, Field: note.Field})
+	}
+}
+
+// Flush returns the records since the last call, by time and then by cluster, so that the order in
+// which SNOs ran does not show.
+func (o *Observer) Flush() []history.Record {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.rebind) > 0 {
+		for _, p := range slices.SortedFunc(maps.Keys(o.rebind), func(a, b pair) int { return cmp.Or(strings.Compare(a.cluster, b.cluster), a.root.Compare(b.root)) }) {
+			o.checkBinding(p)
+		}
+		o.rebind = map[pair]bool{}
+	}
+	records := o.pending
+	o.pending = nil
+	return sorted(records)
+}
+
+// sorted goes by way of an index, because records are large to move.
+func sorted(records []history.Record) []history.Record {
+	compare := func(a, b *history.Record) int {
+		return cmp.Or(cmp.Compare(a.T, b.T), strings.Compare(a.Cluster, b.Cluster))
+	}
+	order := make([]*history.Record, len(records))
+	for i := range records {
+		order[i] = &records[i]
+	}
+	if slices.IsSortedFunc(order, compare) {
+		return records
+	}
+	slices.SortStableFunc(order, compare)
+	out := make([]history.Record, len(records))
+	for i, r := range order {
+		out[i] = *r
+	}
+	return out
+}
+
+func (o *Observer) checkBinding(p pair) {
+	w := o.fleet[p.cluster]
+	if w == nil {
+		return
+	}
+	bound := o.hub.Get(api.Policy, p.root) != nil && binding.Select(o.hub, p.root, p.cluster).Bound
+	at := slices.Index(w.bound, p.root)
+	switch record := (history.Record{Type: history.Bound, Cluster: p.cluster, Policy: api.ReplicaName(p.root), State: history.Created}); {
+	case bound && at < 0:
+		w.bound, o.reached[p.root] = append(w.bound, p.root), true
+		o.emit(record)
+	case !bound && at >= 0:
+		w.bound, record.State = slices.Delete(w.bound, at, at+1), history.Gone
+		o.emit(record)
+	}
+}
+
+func refOf(object *kube.Object) history.Ref {
+	return history.Ref{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
+}

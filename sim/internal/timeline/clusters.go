@@ -1,0 +1,100 @@
+package timeline
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/snosim/snosim/agents/hub/siteconfig"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+)
+
+const poolNamespace = "cluster-pools"
+
+func poolOf(g *plan.Group) []*kube.Object {
+	imageSet := siteconfig.ImageSet("openshift")
+	return []*kube.Object{imageSet, api.Namespace.New("", poolNamespace), api.ClusterPool.New(poolNamespace, g.Name).WithSpec(kube.Of(api.PoolSpec{
+		Size: cmp.Or(g.Pool.Size, g.Count), RunningCount: g.Pool.Running, BaseDomain: "example.com", ImageSetRef: api.Ref{Name: imageSet.Name},
+		Platform: kube.OfTree(map[string]any{"aws": map[string]any{"region": "us-east-1"}}),
+	}))}
+}
+
+var (
+	accepted   = kube.Of(api.ClusterSpec{HubAcceptsClient: true})
+	policyOnly = kube.Of(api.AddonConfigSpec{PolicyController: api.Switch{Enabled: true}})
+)
+
+// manifests returns what stands for a cluster on the hub, in the order in which it is applied.
+func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
+	namespace := api.Namespace.New("", m.Name)
+	switch m.Install {
+	case history.Pool:
+		spec := api.ClaimSpec{PoolName: m.Group.Name}
+		if lifetime := m.Group.Pool.Lifetime; lifetime > 0 {
+			spec.Lifetime = lifetime.String()
+		}
+		return []*kube.Object{api.ClusterClaim.New(poolNamespace, m.Name).WithSpec(kube.Of(spec))}, nil
+	case history.Preinstalled:
+		return []*kube.Object{
+			namespace, api.Secret.New(m.Name, api.AutoImportSecret), api.KlusterletAddonConfig.New(m.Name, m.Name).WithSpec(policyOnly),
+			api.ManagedCluster.New("", m.Name).WithLabels(m.Labels).WithSpec(accepted),
+		}, nil
+	}
+	objects := append([]*kube.Object{namespace, api.Namespace.New("", m.Instance.Namespace)}, siteconfig.Prerequisites(m.Instance)...)
+	if t.Plan.Behaviour.ClusterInstances {
+		return append(objects, m.Instance), nil
+	}
+	// Before the operator, a generator rendered the same objects on their way to the hub.
+	rendered, err := siteconfig.Render(t.env.Site, m.Instance, t.template)
+	return append(objects, rendered...), err
+}
+
+func (t *Timeline) template(key kube.Key) *kube.Object {
+	if own := t.env.API.Get(api.ConfigMap, key); own != nil {
+		return own
+	}
+	if t.templates == nil {
+		t.templates = siteconfig.Templates(t.Plan.Behaviour)
+	}
+	if at := slices.IndexFunc(t.templates, func(o *kube.Object) bool { return o.Name == key.Name }); at >= 0 {
+		return t.templates[at]
+	}
+	return nil
+}
+
+func (t *Timeline) arrive(m *plan.Member) error {
+	objects, err := t.manifests(m)
+	if err != nil {
+		return err
+	}
+	return t.env.API.Ensure(objects...)
+}
+
+// remove deletes a cluster's manifests last to first, each once the one before has gone.
+func (t *Timeline) remove(m *plan.Member) (time.Duration, error) {
+	t.mu.Lock()
+	_, arriving := t.open[kube.Key{Namespace: arrival, Name: m.Name}]
+	t.mu.Unlock()
+	if arriving {
+		return 0, errors.New("the cluster has not arrived")
+	}
+	objects, err := t.manifests(m)
+	if err != nil {
+		return 0, err
+	}
+	hub := t.env.API
+	for _, o := range slices.Backward(objects) {
+		kind := hub.Lookup(o.APIVersion, o.Kind)
+		if kind == nil || kind.Is(api.ClusterImageSet) || kind.Is(api.Namespace) && o.Name != m.Name || kind.Builtin && kind.Namespaced {
+			continue // other clusters may use it, or it goes with the namespace
+		}
+		if err := hub.Delete(hub.Get(kind, o.Key())); err != nil || hub.Get(kind, o.Key()) != nil {
+			return 10 * time.Second, err
+		}
+	}
+	return 0, nil
+}

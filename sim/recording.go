@@ -1,0 +1,208 @@
+package sim
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/snosim/snosim/agents/hub/talm"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/metrics"
+)
+
+const scenarioFile = "scenario.yaml"
+
+// recording is the history on its way to the disk and to the judge.
+type recording struct {
+	judge    *metrics.Judge
+	file     *history.Writer
+	progress history.Progress
+	lastTold time.Time
+	// shown and judged are for the metrics endpoint.
+	shown  atomic.Pointer[history.Progress]
+	judged atomic.Pointer[metrics.Result]
+}
+
+func (r *run) header() *history.Header {
+	h := &history.Header{
+		FormatVersion: history.FormatVersion, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
+		Epoch: r.epoch.UTC(), RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Batch: r.Arrival.Batch, Every: history.TimeOf(r.Arrival.Every.D()),
+		Expect: r.Expectations, Sources: map[string]yamlfile.Position{},
+		// On an external hub, or with --hold, somebody else's may be running.
+		NoTALM: r.Controllers[talm.Agent.Name].Off && r.hub.external == nil && r.Hold == nil,
+	}
+	for _, m := range r.own {
+		h.Fleet = append(h.Fleet, history.Member{Name: m.Name, Install: m.Install})
+	}
+	note := func(manifests []manifest.Manifest) {
+		for _, m := range manifests {
+			h.Sources[history.SourceKey("", m.Ref())] = m.At
+			for object, at := range m.Inner {
+				h.Sources[history.SourceKey(api.ReplicaName(m.Key()), object)] = at
+			}
+		}
+	}
+	note(r.Manifests)
+	for _, a := range r.Actions {
+		note(a.Revision)
+		for _, tree := range a.Objects {
+			if a.Apply != nil {
+				h.Sources[history.SourceKey("", manifest.RefOf(tree))] = a.At
+			}
+		}
+	}
+	return h
+}
+
+func (r *run) startRecording(context.Context) (err error) {
+	header := r.header()
+	r.judge = metrics.NewJudge(header)
+	r.progress = r.judge.Progress()
+	for _, assumed := range r.Assumed {
+		r.observer.Record(history.Record{
+			Type: history.Note, Reason: history.AssumedKind, Policy: assumed.Policy, Object: history.Ref{Kind: assumed.Kind.Name}, Field: assumed.Kind.APIVersion,
+		})
+	}
+	if r.Out == "" {
+		return nil
+	}
+	if err = os.WriteFile(filepath.Join(r.Out, scenarioFile), []byte(r.Resolved), 0o644); err != nil {
+		return err
+	}
+	if r.file, err = history.Create(r.Out); err != nil {
+		return err
+	}
+	r.file.Write(history.Record{Type: history.Start, Header: header})
+	r.onClose(r.closeHistory)
+	return nil
+}
+
+func (r *run) closeHistory() error {
+	file := r.file
+	if r.file = nil; file == nil {
+		return nil
+	}
+	return file.Close()
+}
+
+// discard takes back what was saved of a run that never began.
+func (r *run) discard() error {
+	if r.Out == "" {
+		return nil
+	}
+	return errors.Join(r.closeHistory(), os.Remove(filepath.Join(r.Out, history.FileName)), os.Remove(filepath.Join(r.Out, scenarioFile)))
+}
+
+// record passes on what the observer has seen, and reports whether there was anything.
+func (r *run) record() bool {
+	records := r.observer.Flush()
+	for i := range records {
+		r.judge.Add(&records[i])
+		r.faults.Follow(&records[i])
+	}
+	if len(records) > 0 {
+		if r.progress = r.judge.Progress(); r.file != nil {
+			r.file.Write(records...)
+		}
+	}
+	if time.Since(r.lastTold) > time.Second/8 {
+		r.tell()
+	}
+	return len(records) > 0
+}
+
+func (r *run) tell() {
+	p := r.progress
+	p.Now, r.lastTold = r.observer.Now(), time.Now()
+	if r.shown.Store(&p); r.Progress != nil {
+		r.Progress(Progress{p.Now.Duration(), p.Total, p.Installed, p.Managed, p.Converged, p.Failed})
+	}
+}
+
+// endsAt returns when the run is over if nothing more changes.
+func (r *run) endsAt() clock.Time {
+	deadline := r.epoch.Add(r.Deadline.D())
+	pending, lastStep := r.timeline.Pending()
+	if pending || r.progress.Unsettled > 0 {
+		return deadline
+	}
+	end := r.epoch.Add(max(r.progress.HoldsUntil.Duration(), r.Load.RunFor.D()))
+	// What a step or a fault has done may not show before the next evaluation, or the lapse of a lease.
+	if last := max(lastStep, r.faults.PendingUntil()); last != 0 {
+		end = max(end, last.Add(max(r.progress.LongestInterval.Duration(), 5*time.Minute)+2*time.Minute))
+	}
+	return min(end, deadline)
+}
+
+// conclude takes the closing look, ends the history, and judges it.
+func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
+	r.record()
+	footer := &history.Footer{}
+	if cause := context.Cause(r.life); ctx.Err() != nil {
+		footer.Verdict, footer.Reason = metrics.Interrupted, "the run was interrupted"
+	} else if cause != nil {
+		footer.Verdict, footer.Reason = metrics.Invalid, r.Scrub.Replace(cause.Error())
+	} else {
+		r.advise()
+	}
+	for _, m := range r.own {
+		if s := r.snos[m.Name]; s != nil {
+			s.probe()
+		}
+	}
+	footer.Largest = r.observer.Close()
+	footer.API, _ = r.observer.API()
+	r.measure(footer)
+	footer.WallSeconds = time.Since(r.started).Round(time.Millisecond).Seconds()
+	r.record()
+	end := history.Record{T: r.observer.Now(), Type: history.End, Footer: footer}
+	r.judge.Add(&end)
+	result := r.judge.Result()
+	r.judged.Store(result)
+	if r.tell(); r.file == nil {
+		return result, nil
+	}
+	r.file.Write(end)
+	text, err := json.MarshalIndent(result, "", "  ")
+	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics())
+}
+
+// advise notes the parts of the scenario that came to nothing.
+func (r *run) advise() {
+	advise := func(cluster string, at yamlfile.Position, format string, args ...any) {
+		r.observer.Record(history.Record{Type: history.Note, Reason: history.Advice, Cluster: cluster, Field: at.String(), Message: fmt.Sprintf(format, args...)})
+	}
+	for _, f := range r.faults.Unhit() {
+		if r.Only == nil {
+			advise("", f.At, "The %s fault on line %d hit no cluster.", f.Type, f.At.Line)
+		}
+	}
+	for _, failure := range r.timeline.Failures() {
+		if failure.Err == nil {
+			failure.Err = errors.New("the run ended first")
+		}
+		advise(failure.Cluster, failure.At, "The step on line %d was not finished: %v.", failure.At.Line, failure.Err)
+	}
+}
+
+func (r *run) hold(result *metrics.Result) error {
+	kubeconfig := r.Kubeconfig
+	if server := r.hub.server; server != nil {
+		kubeconfig = filepath.Join(server.Dir, "kubeconfig")
+		if err := server.WriteKubeconfig(kubeconfig, hosted.Admin); err != nil {
+			return err
+		}
+	}
+	r.Hold(result, kubeconfig)
+	return nil
+}

@@ -1,0 +1,169 @@
+// Package sim runs a scenario: it starts a hub, brings up the fleet around it, and records what happens.
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/metrics"
+	"github.com/snosim/snosim/scenarios"
+	"github.com/snosim/snosim/sim/internal/child"
+	"github.com/snosim/snosim/sim/internal/fault"
+	"github.com/snosim/snosim/sim/internal/observe"
+	"github.com/snosim/snosim/sim/internal/timeline"
+)
+
+// Options say how to run a scenario. The zero value runs one on the fake hub and saves nothing.
+type Options struct {
+	// Out is a folder, which must exist, for the history, result.json and the resolved scenario.
+	Out string
+	// Embedded starts an embedded API server: give embedded.Start.
+	Embedded hosted.Start
+	// Only, if set, names the clusters to run. They keep the draws that they have in the whole fleet.
+	Only []string
+	// AllowExec lets the scenario's commands run.
+	AllowExec bool
+	// MetricsAddr, if set, is where Prometheus metrics are served during the run.
+	MetricsAddr string
+
+	// Kubeconfig is the file of an external hub. AllowForeign accepts one with clusters that snosim did not make.
+	Kubeconfig   string
+	AllowForeign bool
+	// RunID labels what the run makes on an external hub. Shards processes with one RunID each run
+	// the slice of the fleet that their Shard, from 0, names.
+	RunID         string
+	Shard, Shards int
+
+	// Progress, if set, is called a few times a second. Say, if set, gets what a user should know meanwhile.
+	Progress func(Progress)
+	Say      func(string)
+	// Hold, if set, is called when the run is judged and saved, and the hub stays up until it returns.
+	// The run then also waits for each controller that is switched off to be started by hand.
+	Hold func(result *metrics.Result, kubeconfig string)
+}
+
+// Progress is how a run stands.
+type Progress struct {
+	Simulated                                    time.Duration
+	Total, Installed, Managed, Converged, Failed int
+}
+
+// BadInput reports whether an error of Run or scenarios.Load is the input's fault, and nothing ran.
+func BadInput(err error) bool { return errors.As(err, new(yamlfile.Problems)) }
+
+// run is one run of a plan.
+type run struct {
+	*plan.Plan
+	Options
+	own     []plan.Member
+	started time.Time
+
+	clock clock.Clock
+	epoch clock.Time
+	// stepped or paced is the clock.
+	stepped *clock.Stepped
+	paced   *clock.Paced
+
+	hub      *hub
+	observer *observe.Observer
+	faults   *fault.Injector
+	timeline *timeline.Timeline
+	hubNodes []*node
+	snos     map[string]*sno
+	children []*child.Process
+	driver   driver
+	gauges   gauges
+	exporter *metrics.Exporter
+
+	recording
+	// life ends, and running is waited for, when the run is over. fail ends it early, as invalid.
+	life     context.Context //nolint:containedctx // it is the run's own, for the goroutines that it starts
+	fail     context.CancelCauseFunc
+	running  sync.WaitGroup
+	cleanups []func() error
+}
+
+// Run runs a scenario to its end, or until ctx is done, when the verdict is "interrupted". It leaves
+// no goroutine, process or temporary file. With an error there may still be a result.
+func Run(ctx context.Context, scenario *scenarios.Scenario, options Options) (_ *metrics.Result, err error) {
+	r := &run{Plan: plan.Open(scenario.Plan), Options: options, started: time.Now()}
+	if r.Say == nil {
+		r.Say = func(string) {}
+	}
+	r.life, r.fail = context.WithCancelCause(context.WithoutCancel(ctx))
+	defer func() { err = errors.Join(err, r.close()) }()
+
+	for _, phase := range []func(context.Context) error{r.check, r.startHub, r.assemble, r.serveMetrics, r.startRecording} {
+		if err := phase(ctx); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+	}
+	if err := r.prepare(ctx); BadInput(err) {
+		return nil, errors.Join(err, r.discard())
+	} else if err != nil {
+		r.fail(err)
+	} else {
+		r.driver.drive(ctx)
+	}
+	result, err := r.conclude(ctx)
+	if err == nil && r.Hold != nil && ctx.Err() == nil {
+		err = r.hold(result)
+	}
+	return result, err
+}
+
+func (r *run) onClose(cleanup func() error) { r.cleanups = append(r.cleanups, cleanup) }
+
+func (r *run) close() (err error) {
+	r.fail(nil)
+	r.running.Wait()
+	for _, cleanup := range slices.Backward(r.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	return err
+}
+
+// lead is the simulated time in which policies settle before the first cluster arrives.
+const lead = time.Minute
+
+// prepare starts the user's controllers, applies the policies and sets the clock going.
+func (r *run) prepare(ctx context.Context) error {
+	if err := r.startControllers(ctx); err != nil {
+		return err
+	}
+	if r.Shard == 0 {
+		if err := r.timeline.Prepare(r.hubClient(fault.Hub, history.Timeline, r.hub)); err != nil {
+			return err
+		}
+	}
+	if r.paced == nil {
+		return nil
+	}
+	start := time.Now().Add(min(3*time.Second, time.Duration(float64(lead)/r.paced.Speed)))
+	if r.hub.external != nil {
+		var err error
+		if start, err = r.hub.external.Meet(ctx, start); err != nil {
+			return err
+		}
+	}
+	r.paced.Begin(start)
+	return nil
+}
+
+// world is what agents meet outside the APIs.
+type world struct {
+	*fault.Injector
+	*observe.Observer
+}
+
+var _ reconcile.World = world{}

@@ -1,0 +1,117 @@
+package sim
+
+import (
+	"sync/atomic"
+
+	"github.com/snosim/snosim/agents/sno/configpolicy"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/stock"
+)
+
+// fleet is what all SNOs share.
+type fleet struct {
+	agents []reconcile.Agent
+	kinds  kube.Kinds
+}
+
+// sno is one simulated cluster. It comes to life when the hub imports it.
+type sno struct {
+	node
+	*plan.Member
+	run   *run
+	fleet *fleet
+
+	// installed: the hub has imported it. up: it has its API server and its agents.
+	installed, up atomic.Bool
+	cluster       kube.Cluster
+	real          *realSpoke
+	hub           *hubView
+}
+
+func newSNO(r *run, f *fleet, m *plan.Member) *sno {
+	s := &sno{Member: m, run: r, fleet: f}
+	s.loop, s.boot = r.newLoop(m.Name), s.start
+	return s
+}
+
+// sharesWatches reports whether the SNO hears of the hub through the hub's own cache.
+func (s *sno) sharesWatches() bool { return s.run.paced == nil || s.run.hub.remote == nil }
+
+func (s *sno) hubChanged(c kube.Change) {
+	if s.installed.Load() {
+		if s.sharesWatches() {
+			s.loop.Notify(c, true)
+		}
+	} else if c.Kind.Is(api.ManagedCluster) && api.Imported(c.New) {
+		s.run.driver.add(&s.node, false)
+		s.installed.Store(true)
+	}
+}
+
+func (s *sno) changed(c kube.Change) {
+	s.run.observer.SNOChange(s.Name, s.cluster, c)
+	if s.installed.Load() {
+		s.loop.Notify(c, false)
+	}
+}
+
+// start runs on the SNO's own goroutine.
+func (s *sno) start() (err error) {
+	if s.real == nil {
+		fake := fakecluster.New(s.fleet.kinds, s.run.clock)
+		fake.Seed(s.run.SNOSeed...)
+		fake.Seed(stock.Objects(s.Name, s.NodeImages)...)
+		fake.OnChange, s.cluster = s.changed, fake
+	}
+	if s.hub = (&hubView{Cluster: s.run.hub, cluster: s.Name}); !s.sharesWatches() {
+		if s.hub.Cluster, err = s.connect(); err != nil {
+			return err
+		}
+	}
+	health := s.loop.Health
+	s.loop.Health = func(agent string) (reconcile.Health, clock.Time) {
+		h, until := health(agent)
+		s.hub.cut(h.DeafToHub)
+		return h, until
+	}
+	toHub := s.run.hubClient(s.Name, "", s.hub).Handler
+	if limit, unlimited := s.hub.limit, toHub; limit != nil { // outside the part that is timed
+		toHub = func(r kube.Request) (kube.Response, error) {
+			limit.Accept()
+			return unlimited(r)
+		}
+	}
+	s.up.Store(true)
+	local := s.client("").Handler
+	for _, agent := range s.fleet.agents {
+		if s.real == nil || s.real.runsBuiltIn(agent.Name) {
+			s.loop.Add(agent, reconcile.Tuning{},
+				&kube.Client{Reader: s.cluster, Identity: agent.Name, Handler: local}, &kube.Client{Reader: s.hub, Identity: agent.Name, Handler: toHub})
+		}
+	}
+	return nil
+}
+
+// client returns an identity's access to the SNO, or nil while there is none.
+func (s *sno) client(identity string) *kube.Client {
+	if s == nil || !s.up.Load() {
+		return nil
+	}
+	faults := s.run.faults
+	handler := s.run.observer.Requests(s.Name, faults.Errors(func(*kube.Object) string { return s.Name }, s.cluster.Handle))
+	return &kube.Client{Reader: s.cluster, Identity: identity, Handler: faults.Gate(s.Name, false, handler)}
+}
+
+func (s *sno) probe() {
+	if s.up.Load() {
+		s.run.observer.Probe(s.Name, s.cluster, func() map[string][]history.Mismatch {
+			return configpolicy.Explain(&kube.Client{Reader: s.cluster}, s.loop.Site)
+		})
+	}
+}
