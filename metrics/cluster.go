@@ -18,7 +18,7 @@ type cluster struct {
 	arrived, installBegan, installed, joined history.Time
 	removing, gone                           history.Time
 	// The latest record of each type; Type is empty while there is none.
-	instance, install, host, available, clock, claim, lease history.Record
+	instance, install, host, available, clock, claim, lease, undone history.Record
 
 	done, discovered bool
 	flaps            int // times that Available was lost
@@ -43,12 +43,12 @@ type upgrade struct {
 
 // policy is one policy on one cluster.
 type policy struct {
-	name       string
-	bound, was bool
-	states     [history.Hops]api.State
-	present    [history.Hops]bool
-	changed    [history.Hops]history.Time
-	boundAt    history.Time
+	name                  string
+	bound, was            bool
+	states                [history.Hops]api.State
+	present               [history.Hops]bool
+	changed               [history.Hops]history.Time
+	boundAt, replicatedAt history.Time
 	// relapses counts the times that its templates stopped being Compliant.
 	relapses int
 	probe    *history.Record

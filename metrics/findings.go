@@ -16,10 +16,12 @@ import (
 type symptom struct {
 	Finding
 	at history.Time
+	// shared: other policies of the cluster that show it have the same cause.
+	shared bool
 }
 
 func cause(class string, at history.Time, format string, args ...any) *symptom {
-	return &symptom{Finding{Class: class, Severity: result.Error, Message: fmt.Sprintf(format, args...)}, max(0, at)}
+	return &symptom{Finding: Finding{Class: class, Severity: result.Error, Message: fmt.Sprintf(format, args...)}, at: max(0, at)}
 }
 
 func (s *symptom) warning() *symptom {
@@ -107,7 +109,7 @@ func (g *grouping) add(cluster string, s *symptom, holdsUp bool) {
 		}
 		return replaceName(text, cluster)
 	}
-	key := s.Class + s.Severity + general(s.Message)
+	key := s.Class + general(s.Message)
 	found := g.byKey[key]
 	if found == nil {
 		found = &group{Finding: s.Finding}
@@ -118,7 +120,9 @@ func (g *grouping) add(cluster string, s *symptom, holdsUp bool) {
 		}
 		g.byKey[key] = found
 	}
-	found.holdsUp = found.holdsUp || holdsUp
+	if found.holdsUp = found.holdsUp || holdsUp; s.Severity == result.Error {
+		found.Severity = s.Severity
+	}
 	if cluster == "" || len(found.Names) > 0 && found.Names[len(found.Names)-1] == cluster {
 		return
 	}

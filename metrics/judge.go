@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -118,6 +119,14 @@ func (j *Judge) addToCluster(c *cluster, r *history.Record) {
 		if r.State == history.Served {
 			first(&c.joined, &j.progress.Managed)
 		}
+	case history.Undone:
+		if len(j.wanting(c, r.Object)) > 1 { // a break in its compliance, although no status shows it
+			r := *r
+			r.First, r.Count = cmp.Or(c.undone.First, r.T), c.undone.Count+1
+			if c.undone = r; c.state == result.Converged {
+				c.since = r.T
+			}
+		}
 	case history.Upgrade:
 		j.addUpgrade(c, r)
 	case history.Bound, history.State, history.Probe:
@@ -190,6 +199,9 @@ func (j *Judge) addPolicy(c *cluster, r *history.Record) {
 		p.bound, p.was, p.boundAt = r.State == history.Created, true, r.T
 	case r.Hop >= 0 && r.Hop < history.Hops:
 		state := api.State(strings.TrimSuffix(r.State, history.Gone))
+		if r.Hop == history.AtReplica && !p.present[r.Hop] {
+			p.replicatedAt = r.T
+		}
 		if p.present[r.Hop] = r.State != history.Gone; state == p.states[r.Hop] {
 			return
 		}

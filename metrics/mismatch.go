@@ -162,11 +162,12 @@ func (j *Judge) neverEnforced(c *cluster, p *policy, m history.Mismatch) *sympto
 	switch u := c.automatic(); {
 	case j.roots[p.name].Wave == "":
 		return s.try("Give it the annotation %s, enforce it, or drop the check.", api.WaveAnnotation)
-	case u != nil && u.State == history.Complete && p.boundAt >= u.started-5000:
+	case u != nil && u.State == history.Complete && p.replicatedAt > c.joined:
 		s.Class, s.Message = falseSuccess, fmt.Sprintf("The cluster's ClusterGroupUpgrade was made before policy %s reached it, so it is not enforced: %s.", p.name, m)
+		s.shared = true
 		return s.try("Enforce it with a CGU of your own. If its Placement lacks tolerations, add them, so that replicas exist before the cluster joins.")
 	}
-	return s.try("Check that every wave is an integer, and that TALM runs.")
+	return s.try("Enforce it, or list it in a ClusterGroupUpgrade.")
 }
 
 // unhealthy follows a status that is not as wanted down to what the cluster itself reports as wrong.

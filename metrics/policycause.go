@@ -19,7 +19,11 @@ func (j *Judge) policyCauses(c *cluster, links []*symptom) (causes []*symptom) {
 			continue
 		}
 		if s := j.policyCause(c, p, u); s != nil {
-			causes = append(causes, s)
+			if at := slices.IndexFunc(causes, func(first *symptom) bool { return first.shared && s.shared && first.Try == s.Try }); at >= 0 {
+				causes[at].explains(s)
+			} else {
+				causes = append(causes, s)
+			}
 		} else if !p.compliant() {
 			waiting = append(waiting, p.name)
 		}
@@ -80,7 +84,7 @@ func (j *Judge) policyCause(c *cluster, p *policy, u *upgrade) *symptom {
 	if p.states[history.AtReplica] == api.Pending {
 		return j.dependencyCause(c, p, u, probe)
 	}
-	if u.awaitsTurn(p.name) && !j.roots[p.name].Enforced {
+	if root := j.roots[p.name]; !root.Enforced && (u.awaitsTurn(p.name) || root.Wave != "" && c.upgrades == nil && !c.done && !j.header.NoTALM) {
 		return nil
 	}
 	return j.mismatchCause(c, p, u, probe)
@@ -136,6 +140,7 @@ func (j *Judge) staleHop(p *policy) *symptom {
 	if s == nil {
 		return nil
 	}
+	s.shared = true
 	return j.from(s.seen("ConfigurationPolicy %s, SNO's Policy %s, replica %s, root %s", show(0), show(1), show(2), show(3)), p.name, history.Ref{})
 }
 
@@ -159,11 +164,6 @@ func (j *Judge) upgradeCause(u *upgrade) *symptom {
 // lastResort explains a cluster on which no policy is at fault.
 func (j *Judge) lastResort(c *cluster, u *upgrade, links []*symptom) *symptom {
 	bound := j.boundPolicies(c)
-	for _, p := range bound {
-		if _, err := strconv.Atoi(j.roots[p.name].Wave); err != nil && j.roots[p.name].Wave != "" && c.automatic() == nil {
-			return j.from(cause(reference, p.boundAt, "TALM makes no ClusterGroupUpgrade, because the wave %q of %s is not an integer.", j.roots[p.name].Wave, p.name), p.name, history.Ref{})
-		}
-	}
 	state, _ := j.assess(c)
 	switch {
 	case len(bound) == 0 && j.hasPolicies && !slices.ContainsFunc(c.policies, func(p *policy) bool { return p.was }):
@@ -179,7 +179,18 @@ func (j *Judge) lastResort(c *cluster, u *upgrade, links []*symptom) *symptom {
 	case state != "stalled":
 		return cause(unexplained, c.since, "The run ended before the cluster had stayed compliant for long enough.").try("Give the scenario a later deadline.")
 	case !c.done:
-		return cause(liveness, c.joined, "The cluster is due a ClusterGroupUpgrade, and is not labelled ztp-done.").try("Check that TALM runs, and that the policies were there when the cluster joined.")
+		return j.noUpgrade(c)
 	}
 	return cause(unexplained, j.now, "The cluster did not converge, and its history does not say why.").try("Run snosim explain on it.")
+}
+
+// noUpgrade explains a cluster that is due a CGU and has had none.
+func (j *Judge) noUpgrade(c *cluster) *symptom {
+	s := cause(liveness, c.joined, "The cluster is due a ClusterGroupUpgrade, and has not been taken to ztp-done by one.").try("Check that TALM runs, and that the policies were there when the cluster joined.")
+	for _, p := range j.boundPolicies(c) {
+		if _, err := strconv.Atoi(j.roots[p.name].Wave); err != nil && j.roots[p.name].Wave != "" {
+			s = j.from(cause(reference, p.boundAt, "TALM makes no ClusterGroupUpgrade, because the wave %q of %s is not an integer.", j.roots[p.name].Wave, p.name), p.name, history.Ref{})
+		}
+	}
+	return s
 }

@@ -59,7 +59,10 @@ func describeRefusal(r history.Record) string {
 
 func refusalSymptom(class string, r history.Record) *symptom {
 	text := describeRefusal(r)
-	s := cause(class, r.T, "T%s", text[1:]).on(r.Object, "").seen("%s", r.Message).seen("refused %d times, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Since))
+	if r.Object.Kind == api.Event.Name {
+		r.Object.Name = ""
+	}
+	s := cause(class, r.T, "T%s", text[1:]).on(r.Object, "").seen("%s", r.Message).seen("refusals: %d, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Since))
 	switch {
 	case r.Object.Kind == api.Event.Name:
 		return s.try("Split the policy into shorter ones, or use a config-policy-controller that shortens the message or leaves eventTime unset.")

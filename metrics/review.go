@@ -140,7 +140,7 @@ func (j *Judge) finishStory(story *result.Story, c *cluster, outcome Outcome) {
 	story.UpgradeStarted, story.UpgradeEnded, story.UpgradeState = seconds(u.started), seconds(u.ended), u.State
 	for _, p := range slices.SortedFunc(slices.Values(c.policies), func(a, b *policy) int { return strings.Compare(a.name, b.name) }) {
 		if definition := j.defined[p.name]; p.present[history.AtReplica] && definition != nil {
-			row := result.PolicyRow{Name: p.name, Remediation: map[bool]string{true: "enforce", false: "inform"}[definition.Enforced], Age: (j.now - p.boundAt).Seconds()}
+			row := result.PolicyRow{Name: p.name, Remediation: map[bool]string{true: "enforce", false: "inform"}[definition.Enforced], Age: (j.now - p.replicatedAt).Seconds()}
 			for hop, state := range p.states {
 				row.States[hop] = string(state)
 			}

@@ -14,7 +14,7 @@ import (
 
 // standing returns the errors that a cluster's history shows, however the cluster ended.
 func (j *Judge) standing(c *cluster) []*symptom {
-	return slices.DeleteFunc(slices.Concat([]*symptom{c.inspected()}, growing(c.rest), j.churning(c, c.rest)), func(s *symptom) bool { return s == nil })
+	return slices.DeleteFunc(slices.Concat([]*symptom{c.inspected(), j.fighting(c)}, growing(c.rest), churning(c.rest, c.undone.Type != "")), func(s *symptom) bool { return s == nil })
 }
 
 // inspected finds an image-based host that went through states that are for empty hosts.
@@ -57,7 +57,7 @@ func growing(records []history.Record) (found []*symptom) {
 		if len(sizes) < steps || last.Count < last.Limit/2 {
 			continue
 		}
-		s := cause(growth, first.T, "%s of %s keeps growing, written by %s, towards the server's limit of %d bytes.", last.Field, object, cmp.Or(last.Writer, "another process"), last.Limit).
+		s := cause(growth, first.T, "The field %s of %s keeps growing, written by %s, towards the server's limit of %d bytes.", last.Field, object, cmp.Or(sizes[len(sizes)/2].Writer, "another process"), last.Limit).
 			on(object, last.Field).seen("%d bytes at %s, %d at %s", first.Count, first.T, last.Count, last.T).try("Have the writer bound what it stores there.")
 		refusals := slices.DeleteFunc(slices.Clone(records), func(r history.Record) bool { return r.Type != history.Refused || r.Object != object || !final(r) })
 		for _, r := range refusals {
@@ -71,34 +71,36 @@ func growing(records []history.Record) (found []*symptom) {
 	return found
 }
 
-// churning finds objects that were written far more often than a rollout needs.
-func (j *Judge) churning(c *cluster, records []history.Record) (found []*symptom) {
+// churning finds objects that were written far more often than a rollout needs. A fight between policies explains that.
+func churning(records []history.Record, fought bool) (found []*symptom) {
 	for _, r := range records {
-		if r.Type != history.Churn {
-			continue
+		if r.Type == history.Churn && !fought {
+			found = append(found, cause(saturation, r.T, "%s writes %s objects in a hot loop.", r.Writer, r.Object.Kind).on(history.Ref{Kind: r.Object.Kind}, "").
+				seen("%d writes to %s", r.Count, r.Object).try("Have it write only what changed, and not wake on its own writes."))
 		}
-		s := cause(saturation, r.T, "%s writes %s objects in a hot loop.", r.Writer, r.Object.Kind).on(history.Ref{Kind: r.Object.Kind}, "").
-			seen("%d writes to %s", r.Count, r.Object).try("Have it write only what changed, and not wake on its own writes.")
-		if c != nil && !r.OnHub {
-			if rivals := j.wanting(c, r.Object); len(rivals) > 1 {
-				s = j.from(cause(conflict, r.T, "Policies %s keep overwriting each other on %s.", strings.Join(rivals, " and "), r.Object), rivals[0], r.Object).
-					on(r.Object, "").seen("%d writes by %s", r.Count, r.Writer).try("Make them agree, or place them on different clusters.")
-				j.addDifference(c, s, r.Object)
-			}
-		}
-		found = append(found, s)
-	}
-	// A fight explains the status writes that it causes.
-	if at := slices.IndexFunc(found, func(s *symptom) bool { return s.Class == conflict }); at >= 0 {
-		return found[at : at+1]
 	}
 	return found
 }
 
+// fighting finds enforced policies that were still undoing each other's work at the end.
+func (j *Judge) fighting(c *cluster) *symptom {
+	r, rivals := c.undone, j.wanting(c, c.undone.Object)
+	if _, hold := j.assess(c); r.Type == "" || len(rivals) < 2 || r.T+max(hold, shortestHold) <= j.now {
+		return nil
+	}
+	s := cause(conflict, r.First, "Policies %s keep overwriting each other on %s.", strings.Join(slices.Compact(rivals), " and "), r.Object).on(r.Object, "").
+		seen("undone %d times, last at %s", r.Count, r.T).try("Make them agree, or place them on different clusters.")
+	j.addDifference(c, j.from(s, rivals[0], r.Object), r.Object)
+	return s
+}
+
+// wanting returns a policy for each object template on the cluster that is about the object.
 func (j *Judge) wanting(c *cluster, object history.Ref) (names []string) {
 	for _, p := range j.boundPolicies(c) {
-		if slices.Contains(j.roots[p.name].Objects, object) {
-			names = append(names, p.name)
+		for _, wanted := range j.roots[p.name].Objects {
+			if wanted.Kind == object.Kind && wanted.Name == object.Name && (wanted.Namespace == object.Namespace || wanted.Namespace == "" || object.Namespace == "") {
+				names = append(names, p.name)
+			}
 		}
 	}
 	return names
@@ -123,8 +125,8 @@ func (j *Judge) remarks(c *cluster, stuck bool) (found []*symptom) {
 		}
 	}
 	for _, r := range c.refusals() {
-		// Where the cluster converged, config-policy got what it wanted some other way.
-		if final(r) && (r.Writer == history.Timeline || !stuck && r.OnHub) {
+		grew := slices.ContainsFunc(c.rest, func(g history.Record) bool { return g.Type == history.Growth && g.Object == r.Object })
+		if final(r) && !grew && (r.Writer == history.Timeline || !stuck && r.OnHub) {
 			found = append(found, j.from(refusalSymptom(rejected, r), r.Policy, r.Object).warning())
 		}
 	}
@@ -134,7 +136,7 @@ func (j *Judge) remarks(c *cluster, stuck bool) (found []*symptom) {
 func (j *Judge) remark(r history.Record, policy string) *symptom {
 	switch {
 	case r.Type == history.Warning:
-		return j.from(cause(rejected, r.T, "The server dropped part of a %s written by %s: %s.", r.Object.Kind, r.Writer, r.Message).on(history.Ref{Kind: r.Object.Kind}, "").
+		return j.from(cause(rejected, r.T, "The server dropped part of the %s written by %s: %s.", r.Object.Kind, r.Writer, r.Message).on(history.Ref{Kind: r.Object.Kind}, "").
 			seen("%s", r.Object).try("Check the field's spelling and indentation."), "", r.Object)
 	case r.Type != history.Note:
 		return nil
@@ -187,7 +189,7 @@ const longWait = 120
 
 // generalSymptoms returns what is wrong with the hub as a whole.
 func (j *Judge) generalSymptoms(r *Result) []*symptom {
-	found := append(growing(j.general), j.churning(nil, j.general)...)
+	found := append(growing(j.general), churning(j.general, false)...)
 	for _, record := range j.general {
 		if s := j.remark(record, record.Policy); s != nil {
 			found = append(found, s.warning())

@@ -21,13 +21,30 @@ func (j *Judge) whyStuck(c *cluster, standing, links []*symptom) []*symptom {
 	}
 	for _, s := range standing {
 		if s.Class == growth || s.Class == conflict {
-			return []*symptom{s.explains(causes...)}
+			return []*symptom{s.explains(slices.DeleteFunc(causes, func(other *symptom) bool { return other.Class == unexplained })...)}
 		}
 	}
 	for i, s := range causes {
 		if failing := j.failingWrites(c); failing != nil && slices.Contains([]string{staleStatus, unmet, unexplained, liveness}, s.Class) && c.lease.Reason == "" {
 			causes[i] = failing.explains(s)
 		}
+	}
+	if j.footer == nil || j.footer.Verdict != "" {
+		return j.cutShort(c, causes)
+	}
+	return causes
+}
+
+// cutShort drops the causes that a healthy cluster shows too, if a run is stopped in the middle of its rollout.
+func (j *Judge) cutShort(c *cluster, causes []*symptom) []*symptom {
+	const unremarkable = 15
+	causes = slices.DeleteFunc(causes, func(s *symptom) bool {
+		passing := slices.Contains([]string{liveness, staleStatus, unmet, unexplained, falseSuccess}, s.Class)
+		underWay := c.installed == unset || slices.ContainsFunc(c.upgrades, func(u *upgrade) bool { return j.now-u.T < unremarkable*shortestHold })
+		return passing && (underWay || j.now-max(s.at, c.joined) < unremarkable*shortestHold)
+	})
+	if len(causes) == 0 {
+		return []*symptom{cause(unexplained, j.now, "The run was stopped while the cluster was still under way.")}
 	}
 	return causes
 }

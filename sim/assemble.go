@@ -50,7 +50,9 @@ func snoAgents(rules *operators.Set) []reconcile.Agent {
 type node struct {
 	loop *reconcile.Loop
 	// boot, if set, is called once, before the first step.
-	boot        func() error
+	boot func() error
+	// tidy, if set, is called after each step.
+	tidy        func()
 	hearsLeases bool
 
 	woken atomic.Bool
@@ -58,6 +60,21 @@ type node struct {
 	next, due clock.Time
 	position  int
 	turn      chan struct{}
+}
+
+// step returns when the node next has work. The first one boots it.
+func (n *node) step(fail func(error)) clock.Time {
+	if n.boot != nil {
+		if err := n.boot(); err != nil {
+			fail(err)
+		}
+		n.boot = nil
+	}
+	next := n.loop.Step()
+	if n.tidy != nil {
+		n.tidy()
+	}
+	return next
 }
 
 // driver moves the clock and steps the nodes.

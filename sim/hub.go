@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
 	"github.com/snosim/snosim/internal/api"
@@ -29,6 +30,7 @@ type hub struct {
 	config   *rest.Config
 	server   *hosted.Server
 	external *external.Hub
+	recorder errgroup.Group
 }
 
 // snoKinds are what an SNO's agents watch on the hub.
@@ -46,6 +48,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 		r.clock, r.epoch = r.paced, r.paced.Zero
 	}
 	r.hub = &hub{kinds: kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(r.HubCRDs))}
+	r.hub.recorder.SetLimit(256)
 	switch r.Hub {
 	case plan.Fake:
 		fake := fakecluster.New(r.hub.kinds, r.clock)
@@ -168,7 +171,25 @@ func (r *run) hubClient(place, identity string, view kube.Cluster) *kube.Client 
 	if r.hub.external != nil {
 		handler = r.hub.external.Guard(r.hub, handler)
 	}
+	if r.hub.remote != nil && r.Faults == nil { // faults count writes, which must then come in order
+		handler = r.hub.recordInBackground(handler)
+	}
 	return &kube.Client{Reader: view, Identity: identity, Handler: r.faults.Gate(place, true, handler)}
+}
+
+// recordInBackground sends Events as client-go's recorder does, without making their writer wait.
+// Nothing on the hub reads them, so this cannot change a run's course.
+func (h *hub) recordInBackground(next kube.Handler) kube.Handler {
+	return func(r kube.Request) (kube.Response, error) {
+		if r.Verb != kube.Create || !r.Kind.Is(api.Event) {
+			return next(r)
+		}
+		h.recorder.Go(func() error {
+			_, _ = next(r) // the observer hears of a failure
+			return nil
+		})
+		return kube.Response{Object: r.Object}, nil
+	}
 }
 
 // foreign returns what hears of other processes' requests to an SNO or, with no name, the hub.

@@ -35,16 +35,10 @@ func (p *pacer) add(n *node, _ bool) {
 }
 
 func (p *pacer) pace(n *node) {
-	if n.boot != nil {
-		if err := n.boot(); err != nil {
-			p.fail(err)
-			return
-		}
-	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
-		wait := p.paced.Until(n.loop.Step())
+		wait := p.paced.Until(n.step(p.fail))
 		expected := time.Now().Add(wait)
 		timer.Reset(wait)
 		select {

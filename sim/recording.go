@@ -146,6 +146,7 @@ func (r *run) endsAt() clock.Time {
 
 // conclude takes the closing look, ends the history, and judges it.
 func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
+	_ = r.hub.recorder.Wait() // its tasks return nothing
 	r.record()
 	footer := &history.Footer{}
 	if cause := context.Cause(r.life); ctx.Err() != nil {

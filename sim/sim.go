@@ -95,9 +95,12 @@ type run struct {
 
 // Run runs a scenario to its end, or until ctx is done, when the verdict is "interrupted". It leaves
 // no goroutine, process or temporary file. With an error there may still be a result.
-func Run(ctx context.Context, scenario *scenarios.Scenario, options Options) (_ *metrics.Result, err error) {
-	r := &run{Plan: plan.Open(scenario.Plan), Options: options, started: time.Now()}
-	if r.Say == nil {
+func Run(ctx context.Context, scenario *scenarios.Scenario, options Options) (*metrics.Result, error) {
+	return (&run{Plan: plan.Open(scenario.Plan), Options: options}).execute(ctx)
+}
+
+func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
+	if r.started = time.Now(); r.Say == nil {
 		r.Say = func(string) {}
 	}
 	r.life, r.fail = context.WithCancelCause(context.WithoutCancel(ctx))

@@ -67,7 +67,7 @@ func (s *sno) start() (err error) {
 		fake := fakecluster.New(s.fleet.kinds, s.run.clock)
 		fake.Seed(s.run.SNOSeed...)
 		fake.Seed(stock.Objects(s.Name, s.NodeImages)...)
-		fake.OnChange, s.cluster = s.changed, fake
+		fake.OnChange, s.cluster, s.tidy = s.changed, fake, fake.Expire
 	}
 	if s.hub = (&hubView{Cluster: s.run.hub, cluster: s.Name}); !s.sharesWatches() {
 		if s.hub.Cluster, err = s.connect(); err != nil {

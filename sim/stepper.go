@@ -53,13 +53,8 @@ func (s *stepper) add(n *node, onHub bool) {
 }
 
 func (s *stepper) step(n *node) {
-	if n.woken.Store(false); n.boot != nil {
-		if err := n.boot(); err != nil {
-			s.fail(err)
-		}
-		n.boot = nil
-	}
-	n.next = n.loop.Step()
+	n.woken.Store(false)
+	n.next = n.step(s.fail)
 }
 
 func (s *stepper) drive(ctx context.Context) {

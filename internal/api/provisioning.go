@@ -252,11 +252,12 @@ type InstanceStatus struct {
 
 // RenderedManifest is one object of a ClusterInstance. Its apiGroup is really the whole apiVersion.
 type RenderedManifest struct {
-	APIVersion string `json:"apiGroup"`
-	Kind       string `json:"kind"`
-	Name       string `json:"name"`
-	Namespace  string `json:"namespace,omitempty"`
-	SyncWave   int    `json:"syncWave"`
-	Status     string `json:"status"`
-	Message    string `json:"message,omitempty"`
+	APIVersion string     `json:"apiGroup"`
+	Kind       string     `json:"kind"`
+	Name       string     `json:"name"`
+	Namespace  string     `json:"namespace,omitempty"`
+	SyncWave   int        `json:"syncWave"`
+	Status     string     `json:"status"`
+	Message    string     `json:"message,omitempty"`
+	AppliedAt  clock.Time `json:"lastAppliedTime"`
 }

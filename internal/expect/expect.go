@@ -120,7 +120,7 @@ func measured(expression string, variables map[string]any) string {
 		}
 	}
 	visit(parsed.NativeRep().Expr())
-	return strings.Join(shown, "; ")
+	return strings.Join(slices.Compact(shown), "; ")
 }
 
 var connectives = []string{

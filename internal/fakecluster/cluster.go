@@ -31,6 +31,8 @@ type Cluster struct {
 	clock    clock.Clock
 	mu       sync.Mutex
 	revision uint64
+	// events holds the Events, oldest first, until they expire.
+	events []*kube.Object
 }
 
 // New returns a cluster that serves the kinds and holds nothing.
@@ -70,6 +72,12 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 	defer c.mu.Unlock()
 	if r.Verb == kube.Create {
 		return c.create(r)
+	}
+	if r.Verb == kube.Delete && r.Object.Name == "" {
+		for _, o := range r.Selected(c) {
+			c.delete(r, o)
+		}
+		return kube.Response{}, nil
 	}
 	old := c.Get(r.Kind, r.Object.Key())
 	switch {
@@ -112,7 +120,10 @@ func (c *Cluster) create(r kube.Request) (kube.Response, error) {
 	if c.Get(r.Kind, o.Key()) != nil {
 		return kube.Response{}, apierrors.NewAlreadyExists(r.Kind.Resource(), o.Name)
 	}
-	c.commit(r, nil, o)
+	if c.commit(r, nil, o); r.Kind.Is(api.Event) && !r.DryRun {
+		c.expire()
+		c.events = append(c.events, o)
+	}
 	return kube.Response{Object: o, Warnings: warnings}, nil
 }
 

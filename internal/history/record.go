@@ -62,6 +62,7 @@ const (
 	Note     Type = "note"     // Reason is the topic
 	Growth   Type = "growth"   // Count bytes in Field, against Limit
 	Churn    Type = "churn"    // Count writes by Writer to one object
+	Undone   Type = "undone"   // config-policy changed an object back from what it had itself just made of it
 	Lease    Type = "lease"    // Since is the last renewal that the hub saw
 	Link     Type = "link"     // why a policy reaches no cluster; Object is the broken link
 	Probe    Type = "probe"    // the closing look at a policy that is not Compliant

@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 // Verb is what a request does.
@@ -28,13 +29,20 @@ type Request struct {
 	Identity string
 	Verb     Verb
 	Kind     *Kind
-	// Object is what to write. For Get, Watch and Delete only its key counts.
+	// Object is what to write. For Get, Watch and Delete only its key counts; a Delete
+	// without a name is of all objects in its namespace that have its labels.
 	Object         *Object
 	DryRun, Strict bool
 }
 
 // IsWrite reports whether the request is meant to change something.
 func (r Request) IsWrite() bool { return r.Verb != Get && r.Verb != Watch && !r.DryRun }
+
+// Selected returns the objects that a Delete without a name is about.
+func (r Request) Selected(cluster Reader) []*Object {
+	selector := labels.SelectorFromValidatedSet(r.Object.Labels)
+	return slices.DeleteFunc(cluster.List(r.Kind, r.Object.Namespace), func(o *Object) bool { return !selector.Matches(labels.Set(o.Labels)) })
+}
 
 // Response is an API server's answer to a request that it accepted.
 type Response struct {
@@ -116,9 +124,7 @@ func (c *Client) SetStatus(o *Object, status *Part) (*Object, error) {
 	if o.Status.Equal(status) {
 		return o, nil
 	}
-	next := *o
-	next.Status = status
-	return c.Do(Request{Verb: UpdateStatus, Object: &next})
+	return c.Do(Request{Verb: UpdateStatus, Object: o.WithStatus(status)})
 }
 
 // Delete deletes the objects in order, passing over nil ones and those already going or gone.

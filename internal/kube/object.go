@@ -60,6 +60,13 @@ func (o *Object) WithSpec(spec *Part) *Object {
 	return &c
 }
 
+// WithStatus returns a copy that has another status.
+func (o *Object) WithStatus(status *Part) *Object {
+	c := *o
+	c.Status = status
+	return &c
+}
+
 // WithLabels returns a copy that has these labels as well.
 func (o *Object) WithLabels(labels map[string]string) *Object {
 	c := *o
@@ -152,15 +159,25 @@ type decoded struct {
 	err    error
 }
 
-// OfObject returns the object as a Part, which ObjectOf gives back with its own Parts still shared.
-func OfObject(o *Object) *Part {
-	p := OfTree(o.Tree())
-	Memo(p, func() decoded { return decoded{object: o} })
-	return p
+// whole is an object as the value of a Part.
+type whole struct{ *Object }
+
+func (w *whole) MarshalJSON() ([]byte, error) { return w.JSON(), nil }
+func (w *whole) JSONSize() int                { return w.Size() }
+
+func (w *whole) Same(other any) bool {
+	o := other.(*whole)
+	return w.Key() == o.Key() && w.Kind == o.Kind && w.ResourceVersion == o.ResourceVersion && w.SameContent(o.Object)
 }
+
+// OfObject returns the object as a Part, which ObjectOf gives back with its own Parts still shared.
+func OfObject(o *Object) *Part { return Of(whole{o}) }
 
 // ObjectOf reads a Part as an object, once for all who share it.
 func ObjectOf(p *Part) (*Object, error) {
+	if Typed[whole](p) {
+		return As[whole](p).Object, nil
+	}
 	d := Memo(p, func() decoded {
 		o, err := FromTree(p.Map())
 		return decoded{o, err}

@@ -99,6 +99,9 @@ func (p *Part) Tree() any {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if w, ok := p.value.(*whole); ok && p.tree == nil {
+		p.tree = w.Tree()
+	}
 	if p.tree == nil {
 		_ = kjson.Unmarshal(p.encode(), &p.tree) // the text came from an encoder or a decoder
 	}
@@ -163,6 +166,8 @@ func (p *Part) Equal(q *Part) bool {
 // sameValue is reflect.DeepEqual, except that it compares nested Parts by content.
 func sameValue(a, b reflect.Value) bool {
 	switch a.Kind() {
+	case reflect.String:
+		return a.String() == b.String()
 	case reflect.Pointer:
 		if a.Pointer() == b.Pointer() || a.IsNil() || b.IsNil() {
 			return a.Pointer() == b.Pointer()
@@ -182,7 +187,7 @@ func sameValue(a, b reflect.Value) bool {
 		if a.Len() != b.Len() {
 			return false
 		}
-		for i := range a.Len() {
+		for i := 0; i < a.Len() && a.Pointer() != b.Pointer(); i++ {
 			if !sameValue(a.Index(i), b.Index(i)) {
 				return false
 			}

@@ -54,6 +54,7 @@ type bucket struct {
 	kind       *Kind
 	all        []*Object            // while there are few
 	namespaces map[string][]*Object // in place of all, once there are many
+	byKey      map[Key]*Object      // beside namespaces
 	indexes    map[*Index]map[string][]*Object
 }
 
@@ -93,9 +94,11 @@ func (s *Store) Get(kind *Kind, key Key) *Object {
 	if b == nil {
 		return nil
 	}
-	objects := b.holding(key.Namespace)
-	if i, found := search(objects, key); found {
-		return objects[i]
+	if b.byKey != nil {
+		return b.byKey[key]
+	}
+	if i, found := search(b.all, key); found {
+		return b.all[i]
 	}
 	return nil
 }
@@ -153,10 +156,13 @@ func (s *Store) Apply(c Change) {
 	key := c.Latest().Key()
 	if b.namespaces != nil {
 		setOrDrop(b.namespaces, key.Namespace, replace(b.namespaces[key.Namespace], key, c.New))
+		if b.byKey[key] = c.New; c.New == nil {
+			delete(b.byKey, key)
+		}
 	} else if b.all = replace(b.all, key, c.New); len(b.all) > splitBucketAt {
-		b.namespaces = map[string][]*Object{}
+		b.namespaces, b.byKey = map[string][]*Object{}, map[Key]*Object{}
 		for _, o := range b.all {
-			b.namespaces[o.Namespace] = append(b.namespaces[o.Namespace], o)
+			b.namespaces[o.Namespace], b.byKey[o.Key()] = append(b.namespaces[o.Namespace], o), o
 		}
 		b.all = nil
 	}

@@ -16,6 +16,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/snosim/snosim/internal/api"
@@ -82,9 +83,12 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 		r.Object.Namespace = ""
 	}
 	if r.Verb == kube.Finalize { // Events are not cached, so nobody else can have deleted them
-		if _, _, err := c.Send(r.Identity, http.MethodDelete, collection(api.Event, "v1", r.Object.Name), nil); err != nil {
+		if err := c.deleteAll(kube.Request{Identity: r.Identity, Kind: api.Event, Object: api.Event.New(r.Object.Name, "")}); err != nil {
 			return kube.Response{}, err
 		}
+	}
+	if r.Verb == kube.Delete && r.Object.Name == "" {
+		return kube.Response{}, c.deleteAll(r)
 	}
 	if r.IsWrite() {
 		defer c.sending(r)()
@@ -98,6 +102,18 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 		return kube.Response{}, err
 	}
 	return c.take(r, text, header)
+}
+
+func (c *Cluster) deleteAll(r kube.Request) error {
+	selected := r.Selected(c)
+	scope := Scope{Kind: r.Kind, Namespace: r.Object.Namespace, Labels: labels.Set(r.Object.Labels).String()}
+	_, _, err := c.Send(r.Identity, http.MethodDelete, scope.path(url.Values{}), nil)
+	for _, o := range selected {
+		if err == nil && !api.Held(o) {
+			c.drop(r.Kind, o, r.Identity)
+		}
+	}
+	return err
 }
 
 func encode(r kube.Request) (method, path string, body []byte) {

@@ -108,7 +108,7 @@ func (p *pass) report(conditionType string, failure error, manifests []api.Rende
 func (p *pass) send(conditionType, done string, objects []*kube.Object, do func(*kube.Object) error) (failure error) {
 	manifests := make([]api.RenderedManifest, len(objects))
 	for i, o := range objects {
-		manifests[i] = api.RenderedManifest{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o), Status: done}
+		manifests[i] = api.RenderedManifest{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o), Status: done, AppliedAt: p.Now()}
 		if err := do(o); err != nil {
 			manifests[i].Status, manifests[i].Message, failure = "failed", err.Error(), cmp.Or(failure, err)
 		}

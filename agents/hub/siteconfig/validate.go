@@ -67,3 +67,21 @@ func validate(hub kube.Reader, instance *kube.Object) error {
 	}
 	return nil
 }
+
+// TemplatesElsewhere returns copies of those of the operator's own templates that a ClusterInstance
+// looks for in another namespace, as it does where the operator is installed in that one.
+func TemplatesElsewhere(instance *kube.Object, own []*kube.Object) (objects []*kube.Object) {
+	spec := kube.As[instanceSpec](instance.Spec)
+	for _, node := range append([]nodeSpec{{TemplateRefs: spec.TemplateRefs}}, spec.Nodes...) {
+		for _, ref := range node.TemplateRefs {
+			for _, configMap := range own {
+				if configMap.Name == ref.Name && configMap.Namespace != ref.Namespace && ref.Namespace != "" {
+					moved := configMap.Copy()
+					moved.Namespace = ref.Namespace
+					objects = append(objects, api.Namespace.New("", ref.Namespace), moved)
+				}
+			}
+		}
+	}
+	return objects
+}

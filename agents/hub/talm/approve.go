@@ -57,11 +57,9 @@ func (u *upgrade) approvePlan(view, subscription kube.Key) error {
 	}
 	approved := plan.WithSpec(kube.Edit(plan.Spec, func(s *api.InstallPlanSpec) { s.Approved = true }))
 	return u.API.Ensure(u.newObject(api.Action, key).WithSpec(kube.Of(api.ActionSpec{
-		ActionType: "Update", Kube: api.ActionWork{Resource: "installplan", Namespace: plan.Namespace, Template: kube.OfText(approved.JSON())},
+		ActionType: "Update", Kube: api.ActionWork{Resource: "installplan", Namespace: plan.Namespace, Template: kube.OfObject(approved)},
 	})))
 }
-
-type viewed struct{ *kube.Object }
 
 // view keeps a view of an object on the cluster, and returns what it shows, or nil.
 func (u *upgrade) view(key kube.Key, kind *kube.Kind, target kube.Key) (*kube.Object, error) {
@@ -74,8 +72,5 @@ func (u *upgrade) view(key kube.Key, kind *kube.Kind, target kube.Key) (*kube.Ob
 	if processing := status.Conditions.Get("Processing"); processing.Status != api.True || processing.Reason != "GetResourceProcessing" {
 		return nil, nil
 	}
-	return kube.Memo(status.Result, func() viewed {
-		o, _ := kube.Decode(status.Result.JSON(), nil) // what cannot be read shows nothing
-		return viewed{o}
-	}).Object, nil
+	return kube.ObjectOf(status.Result)
 }

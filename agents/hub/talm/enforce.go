@@ -114,9 +114,17 @@ func (u *upgrade) emptyPlacements() error {
 	return nil
 }
 
+// cleanUp deletes what the CGU made: with one request for each kind and namespace or, in the release that makes copies, one by one.
 func (u *upgrade) cleanUp() error {
 	for _, index := range generated {
-		if err := u.API.Delete(u.API.Find(index, u.cgu.Key().String())...); err != nil {
+		objects := u.API.Find(index, u.cgu.Key().String())
+		if !u.Release.EnforceCopies {
+			objects = slices.CompactFunc(objects, func(a, b *kube.Object) bool { return a.Namespace == b.Namespace })
+			for i, o := range objects {
+				objects[i] = u.newObject(index.Kind, kube.Key{Namespace: o.Namespace})
+			}
+		}
+		if err := u.API.Delete(objects...); err != nil {
 			return err
 		}
 	}

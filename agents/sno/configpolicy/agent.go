@@ -37,8 +37,10 @@ type memory struct {
 	uid        string
 	generation int64
 	evaluated  clock.Time
-	reads      []tmpl.Read
-	stale      bool
+	// due is when the next evaluation is, once that has been worked out.
+	due   clock.Time
+	reads []tmpl.Read
+	stale bool
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
@@ -73,18 +75,19 @@ func (c *controller) reconcile(key kube.Key) (time.Duration, error) {
 	}
 	m := c.policies[key]
 	if m == nil || m.uid != string(policy.UID) {
-		m = &memory{uid: string(policy.UID), stale: true}
+		m = &memory{uid: string(policy.UID), stale: true, due: clock.Never}
 		if status := kube.As[api.ConfigStatus](policy.Status); status.Compliant != "" {
 			m.generation, m.evaluated = status.LastEvaluatedGeneration, status.LastEvaluated
 		}
 		c.policies[key] = m
 	}
-	switch due := c.due(policy, m); {
-	case due == clock.Never:
+	switch m.due = min(m.due, c.due(policy, m)); {
+	case m.due == clock.Never:
 		return 0, nil
-	case due > c.Now():
-		return c.Left(due), nil
+	case m.due > c.Now():
+		return c.Left(m.due), nil
 	}
+	m.due = clock.Never
 	if err := c.evaluate(policy, m); err != nil || !m.stale {
 		return 0, err
 	}

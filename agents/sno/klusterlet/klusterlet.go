@@ -22,7 +22,7 @@ type klusterlet struct {
 	*reconcile.Env
 	self     kube.Key
 	started  clock.Time
-	checked  bool
+	checked  clock.Time
 	renewAt  clock.Time
 	renewals int64
 	// viewed spares an SNO with no view a search on every change.
@@ -41,7 +41,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 		{Reconcile: k.report, Watches: []reconcile.Watch{cluster}},
 		{Reconcile: k.renew, Watches: []reconcile.Watch{cluster}},
 		{Reconcile: k.runAddOn, Watches: []reconcile.Watch{reconcile.Self(api.AddOn).Hub(), addOns}},
-		{Hop: timing.View, Reconcile: reconcile.Once(k.answerView), Watches: []reconcile.Watch{
+		{Hop: timing.View, Reconcile: k.answerView, Watches: []reconcile.Watch{
 			reconcile.Self(api.View).Hub().Where(reconcile.NotStatus), {Keys: k.viewsOf},
 		}},
 		{Hop: timing.View, Reconcile: reconcile.Once(k.act), Watches: []reconcile.Watch{reconcile.Self(api.Action).Hub()}},
@@ -63,12 +63,12 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 		if err := k.writeLease(); err != nil {
 			return checkPeriod / 6, nil //nolint:nilerr // the agent polls; it does not back off
 		}
-	} else if k.checked {
-		if left := k.Wait(k.self, "check", k.Left(k.started.Tick(checkPeriod, k.Now()))); left > 0 {
+	} else if k.checked != 0 {
+		if left := k.Wait(k.self, "check", k.Left(k.checked.Tick(checkPeriod, k.Now()))); left > 0 {
 			return left, nil
 		}
 	}
-	k.checked = true
+	k.checked = k.Now()
 	if _, err := api.SetConditions(k.Hub, cluster, conditions.
 		Set(k.Now(), api.Joined, api.True, api.Joined, "Managed cluster joined").
 		Set(k.Now(), api.Available, api.True, "ManagedClusterAvailable", "Managed cluster is available")); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -27,13 +28,21 @@ func (k *klusterlet) viewsOf(c kube.Change, add func(kube.Key)) {
 	}
 }
 
-func (k *klusterlet) answerView(key kube.Key) error {
+// viewPeriod is how often a view that has been answered is refreshed.
+const viewPeriod = 30 * time.Second
+
+func (k *klusterlet) answerView(key kube.Key) (time.Duration, error) {
 	view := k.Hub.Get(api.View, key)
 	if !view.Live() {
-		return nil
+		return 0, nil
 	}
 	k.viewed = true
 	scope, before := kube.As[api.ViewSpec](view.Spec).Scope, kube.As[api.ResultStatus](view.Status).Conditions
+	if len(before) > 0 {
+		if left := k.Wait(key, "refresh", k.Left(before[0].LastTransitionTime.Tick(viewPeriod, k.Now()))); left > 0 {
+			return left, nil
+		}
+	}
 	status := api.ResultStatus{Conditions: before.Set(k.Now(), "Processing", api.False, "GetResourceFailed",
 		fmt.Sprintf("failed to get resource with err: %s %q not found", cmp.Or(scope.Kind, scope.Resource), scope.Name))}
 	for _, kind := range k.API.Stored() {
@@ -41,11 +50,11 @@ func (k *klusterlet) answerView(key kube.Key) error {
 			continue
 		}
 		if o := k.API.Get(kind, kube.Key{Namespace: scope.Namespace, Name: scope.Name}); o != nil {
-			status.Result = kube.OfText(o.JSON())
+			status.Result = kube.OfObject(o)
 			status.Conditions = before.Set(k.Now(), "Processing", api.True, "GetResourceProcessing", "Watching resources successfully")
 		}
 	}
-	return reconcile.Err(k.Hub.SetStatus(view, kube.Of(status)))
+	return 0, reconcile.Err(k.Hub.SetStatus(view, kube.Of(status)))
 }
 
 // act carries out an action once; its outcome, good or bad, is the action's last word.
@@ -55,8 +64,9 @@ func (k *klusterlet) act(key kube.Key) error {
 		return nil
 	}
 	spec := kube.As[api.ActionSpec](action.Spec)
-	o, err := kube.FromTree(spec.Kube.Template.Map())
+	o, err := kube.ObjectOf(spec.Kube.Template)
 	if err == nil {
+		o = o.Copy()
 		o.Namespace = cmp.Or(o.Namespace, spec.Kube.Namespace)
 		_, err = k.API.Do(kube.Request{Verb: kube.Verb(strings.ToLower(spec.ActionType)), Object: o})
 	}

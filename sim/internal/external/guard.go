@@ -18,6 +18,9 @@ func (h *Hub) Guard(hub kube.Reader, next kube.Handler) kube.Handler {
 		if !r.IsWrite() {
 			return next(r)
 		}
+		if r.Verb == kube.Delete && r.Object.Name == "" {
+			r.Object = r.Object.WithLabels(map[string]string{api.RunLabel: h.RunID})
+		}
 		existing, home := cmp.Or(hub.Get(r.Kind, r.Object.Key()), r.Object), hub.Get(api.ManagedCluster, kube.Key{Name: r.Object.Namespace})
 		allowed := ours(existing) || ours(home) || ours(hub.Get(api.Namespace, kube.Key{Name: r.Object.Namespace}))
 		if r.Verb == kube.Create {

@@ -112,7 +112,7 @@ func largestField(object *kube.Object, size result.ObjectSize) string {
 	if size.Part == annotations {
 		clear(sizes)
 		for key, value := range object.Annotations {
-			sizes["The annotation "+key] = len(value)
+			sizes["metadata.annotations["+key+"]"] = len(value)
 		}
 	}
 	largest := ""

@@ -22,7 +22,7 @@ import (
 func (o *Observer) Probe(cluster string, sno kube.Reader, explain func() map[string][]history.Mismatch) {
 	var mismatches map[string][]history.Mismatch
 	for _, policy := range sno.List(api.Policy, cluster) {
-		record, healthy := history.Record{Type: history.Probe, Cluster: cluster, Policy: policy.Name}, api.StateOf(policy) == api.Compliant
+		record, healthy := history.Record{Type: history.Probe, Cluster: cluster, Policy: policy.Name}, api.StateOf(policy) == api.Compliant && !o.fleet[cluster].fought
 		for _, t := range kube.As[api.PolicySpec](policy.Spec).Templates {
 			template, err := t.Object()
 			if err != nil {

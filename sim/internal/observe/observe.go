@@ -49,11 +49,13 @@ type pair struct {
 // watched is what the observer keeps of one cluster.
 type watched struct {
 	// own is false for a cluster of another shard, of which nothing is recorded.
-	own, arrived, removing bool
-	bound                  []kube.Key
-	renewed                history.Time
-	skewed                 bool
-	onSNO                  activity
+	own, arrived, removing, fought bool
+	bound                          []kube.Key
+	renewed                        history.Time
+	skewed                         bool
+	onSNO                          activity
+	// beforeFix holds the objects that config-policy was the last to change, as they were before.
+	beforeFix map[objectID]*kube.Object
 }
 
 // New returns an observer of some of a plan's clusters, whose time starts at epoch.

@@ -6,6 +6,7 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // SNOChange records a change on an SNO, which sno reads.
@@ -16,6 +17,7 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.measure(&o.fleet[cluster].onSNO, cluster, c)
+	o.watchForUndoing(cluster, c)
 	switch c.Kind.ID {
 	case api.Policy.ID:
 		o.stateChange(cluster, history.AtSpoke, c)
@@ -72,4 +74,27 @@ func (o *Observer) templateChange(cluster string, sno kube.Reader, c kube.Change
 		}
 	}
 	o.emit(record)
+}
+
+// enforcer is the identity that enforces policies.
+const enforcer = "config-policy"
+
+// watchForUndoing finds two enforced policies at odds, which both report Compliant after each of their fixes.
+func (o *Observer) watchForUndoing(cluster string, c kube.Change) {
+	w, id := o.fleet[cluster], objectID{c.Kind.ID, c.Latest().Key()}
+	if c.Writer != enforcer || c.Kind.Group == api.PolicyGroup {
+		if len(w.beforeFix) > 0 && reconcile.NotStatus(c) {
+			delete(w.beforeFix, id)
+		}
+		return
+	}
+	before, fixed := w.beforeFix[id]
+	if fixed && (before == nil) == (c.New == nil) && (before == nil || before.WithStatus(c.New.Status).SameContent(c.New)) {
+		w.fought = true
+		o.emit(history.Record{Type: history.Undone, Cluster: cluster, Object: refOf(c.Latest())})
+	}
+	if w.beforeFix == nil {
+		w.beforeFix = map[objectID]*kube.Object{}
+	}
+	w.beforeFix[id] = c.Old
 }

@@ -46,7 +46,7 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 	}
 	objects := append([]*kube.Object{namespace, api.Namespace.New("", m.Instance.Namespace)}, siteconfig.Prerequisites(m.Instance)...)
 	if t.Plan.Behaviour.ClusterInstances {
-		return append(objects, m.Instance), nil
+		return append(append(objects, siteconfig.TemplatesElsewhere(m.Instance, t.templates)...), m.Instance), nil
 	}
 	// Before the operator, a generator rendered the same objects on their way to the hub.
 	rendered, err := siteconfig.Render(t.env.Site, m.Instance, t.template)
@@ -56,9 +56,6 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 func (t *Timeline) template(key kube.Key) *kube.Object {
 	if own := t.env.API.Get(api.ConfigMap, key); own != nil {
 		return own
-	}
-	if t.templates == nil {
-		t.templates = siteconfig.Templates(t.Plan.Behaviour)
 	}
 	if at := slices.IndexFunc(t.templates, func(o *kube.Object) bool { return o.Name == key.Name }); at >= 0 {
 		return t.templates[at]

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/snosim/snosim/agents/hub/siteconfig"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/history"
@@ -33,7 +34,7 @@ type Timeline struct {
 	env      *reconcile.Env
 	members  map[string]*plan.Member
 	revision []manifest.Manifest
-	// templates are the SiteConfig operator's, for a release that lacks it.
+	// templates are the SiteConfig operator's own.
 	templates []*kube.Object
 
 	mu sync.Mutex
@@ -59,6 +60,7 @@ const arrival = "arrival"
 // Agent returns the timeline as something that a loop can run. Call it once.
 func (t *Timeline) Agent() reconcile.Agent {
 	t.members, t.open, t.revision = map[string]*plan.Member{}, map[kube.Key]*task{}, t.Plan.Manifests
+	t.templates = siteconfig.Templates(t.Plan.Behaviour)
 	var keys []kube.Key
 	for i := range t.Own {
 		t.members[t.Own[i].Name], keys = &t.Own[i], append(keys, kube.Key{Namespace: arrival, Name: t.Own[i].Name})
