@@ -118,7 +118,7 @@ func (j *Judge) staleHop(p *policy) *symptom {
 	var s *symptom
 	switch {
 	case !p.present[history.AtReplica]:
-		s = cause(staleStatus, p.boundAt, "Policy %s is bound to the cluster, which has no replica of it.", p.name).try("Look at the propagator.")
+		s = cause(staleStatus, p.boundAt, "Policy %s is bound to the cluster, and the propagator has made no replica of it.", p.name).try("Check that the propagator runs, and read its log.")
 	case !p.present[history.AtSpoke]:
 		s = cause(staleStatus, p.boundAt, "The replica of %s never reached the SNO.", p.name).try("Look at the framework add-on: is policyController enabled, and does it run?")
 	case !p.present[history.AtTemplate] && p.states[history.AtSpoke] == "":
@@ -133,9 +133,9 @@ func (j *Judge) staleHop(p *policy) *symptom {
 		case hop == history.AtSpoke && (!p.present[hop-1] || p.states[hop] == api.Pending): // the other templates never ran
 			continue
 		default:
-			s = cause(staleStatus, p.changed[hop-1], "The status of %s is %s in %s, and %s in %s.", p.name, show(hop-1), hopNames[hop-1], show(hop), hopNames[hop])
+			s = cause(staleStatus, p.changed[hop-1], "The status of %s is %s in %s, and %s in %s, which %s writes.", p.name, show(hop-1), hopNames[hop-1], show(hop), hopNames[hop], owners[hop])
 		}
-		s.try("Look at %s, which writes that hop.", owners[hop])
+		s.try("Check that %s runs, and read its log.", owners[hop])
 	}
 	if s == nil {
 		return nil

@@ -65,6 +65,14 @@ type LeaseSpec struct {
 	RenewTime      clock.Micro `json:"renewTime,omitempty"`
 }
 
+// Same is kube.Part's quick comparison. Leases are two writes in five.
+func (s *LeaseSpec) Same(other any) bool { return *s == *other.(*LeaseSpec) }
+
+// JSONSize is kube.Part's quick estimate.
+func (s *LeaseSpec) JSONSize() int {
+	return len(`{"holderIdentity":"","renewTime":"2026-01-01T00:00:00.000000Z"}`) + len(s.HolderIdentity)
+}
+
 // AddonConfigSpec says which add-ons a cluster gets.
 type AddonConfigSpec struct {
 	ApplicationManager   Switch `json:"applicationManager"`

@@ -65,13 +65,28 @@ var metadataPath = field.NewPath("metadata")
 
 func validateMetadata(kind *kube.Kind, o, old *kube.Object) field.ErrorList {
 	if old == nil {
-		return validation.ValidateObjectMeta(&o.ObjectMeta, kind.Namespaced, validation.NameIsDNSSubdomain, metadataPath)
+		return validation.ValidateObjectMeta(&o.ObjectMeta, kind.Namespaced, checkName, metadataPath)
 	}
 	if kube.SameText(o.Labels, old.Labels) && kube.SameText(o.Annotations, old.Annotations) &&
 		slices.Equal(o.Finalizers, old.Finalizers) && len(o.OwnerReferences) == len(old.OwnerReferences) {
 		return nil // what passed before passes again
 	}
 	return validation.ValidateObjectMetaUpdate(&o.ObjectMeta, &old.ObjectMeta, metadataPath)
+}
+
+// checkName passes an ordinary name without the validator's regular expression, which would be a twentieth of a run.
+func checkName(name string, prefix bool) []string {
+	alphanumeric := func(i int) bool {
+		return i >= 0 && i < len(name) && (name[i] >= 'a' && name[i] <= 'z' || name[i] >= '0' && name[i] <= '9')
+	}
+	ordinary := name != "" && len(name) <= 253
+	for i := 0; ordinary && i < len(name); i++ {
+		ordinary = alphanumeric(i) || (name[i] == '-' || name[i] == '.') && alphanumeric(i-1) && alphanumeric(i+1)
+	}
+	if ordinary {
+		return nil
+	}
+	return validation.NameIsDNSSubdomain(name, prefix)
 }
 
 // validateEvent spares the commonest creation its round trip through JSON.

@@ -4,11 +4,13 @@
 package fakecluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +31,7 @@ type Cluster struct {
 	PolicyWebhook bool
 
 	clock    clock.Clock
+	created  atomic.Uint64
 	mu       sync.Mutex
 	revision uint64
 	// events holds the Events, oldest first, until they expire.
@@ -68,10 +71,12 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 		r.Object = r.Object.Copy()
 		r.Object.Namespace = ""
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if r.Verb == kube.Create {
 		return c.create(r)
+	}
+	if r.Verb != kube.Get {
+		c.mu.Lock()
+		defer c.mu.Unlock()
 	}
 	if r.Verb == kube.Delete && r.Object.Name == "" {
 		for _, o := range r.Selected(c) {
@@ -93,11 +98,11 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 }
 
 func (c *Cluster) create(r kube.Request) (kube.Response, error) {
-	o := r.Object.Copy()
+	o, serial := r.Object.Copy(), c.created.Add(1)
 	if o.Name == "" && o.GenerateName != "" {
-		o.Name = o.GenerateName + draw.Stream(c.revision).Suffix()
+		o.Name = o.GenerateName + draw.Stream(serial).Suffix()
 	}
-	o.UID = types.UID("uid-" + strconv.FormatUint(1e11+c.revision+1, 10)) // of one length, so that sizes do not depend on order
+	o.UID = types.UID("uid-" + strconv.FormatUint(1e11+serial, 10)) // of one length, so that sizes do not depend on order
 	o.Generation, o.CreationTimestamp, o.DeletionTimestamp = 0, metav1.NewTime(c.clock.Now().UTC()), nil
 	if !r.Kind.Builtin {
 		o.Generation = 1
@@ -105,11 +110,10 @@ func (c *Cluster) create(r kube.Request) (kube.Response, error) {
 			o.Status = nil
 		}
 	}
-	if err := c.checkNamespace(r.Kind, o); err != nil {
-		return kube.Response{}, err
-	}
-	warnings, err := admit(r, o, nil)
-	if err != nil {
+	warnings, err := admit(r, o, nil) // before the lock, which a whole fleet waits for
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err = cmp.Or(c.checkNamespace(r.Kind, o), err); err != nil {
 		return kube.Response{}, err
 	}
 	if c.PolicyWebhook && r.Kind.Is(api.Policy) {

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"hash/crc32"
 	"slices"
 	"strings"
 	"unique"
@@ -14,7 +15,9 @@ type KindID = unique.Handle[schema.GroupKind]
 
 // Kind describes a kind that a cluster serves. Make one with NewKind.
 type Kind struct {
-	ID                   KindID
+	ID KindID
+	// Bit is one bit that depends on the name alone. A set of kinds ORs them, to rule most others out at once.
+	Bit                  uint64
 	Group, Name, Plural  string
 	Version, APIVersion  string
 	OtherVersions        []string
@@ -35,7 +38,7 @@ func NewKind(apiVersion, name, plural string, namespaced bool) *Kind {
 		plural = guess.Resource
 	}
 	return &Kind{
-		ID: unique.Make(gvk.GroupKind()), Group: gvk.Group, Version: gvk.Version, APIVersion: apiVersion,
+		ID: unique.Make(gvk.GroupKind()), Bit: 1 << (crc32.ChecksumIEEE([]byte(name)) % 64), Group: gvk.Group, Version: gvk.Version, APIVersion: apiVersion,
 		Name: name, Plural: plural, Namespaced: namespaced, HasStatusSubresource: true,
 	}
 }

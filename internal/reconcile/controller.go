@@ -14,6 +14,7 @@ const firstRetry, longestRetry = 5 * time.Millisecond, 1000 * time.Second
 type running struct {
 	Controller
 	process *process
+	hears   uint64 // the Bits of the kinds that it watches
 	queue   queue
 	free    clock.Time // when a worker is next free
 	add     func(kube.Key)
@@ -26,6 +27,7 @@ func (r *running) queueChanged(key kube.Key) {
 		due = due.Add(env.Takes(r.Hop, key.Namespace, key.Name))
 	}
 	r.queue.add(key, due)
+	r.process.next = min(r.process.next, due)
 }
 
 // next returns when the controller can next reconcile something.

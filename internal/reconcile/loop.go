@@ -31,7 +31,7 @@ type Loop struct {
 	inbox   []delivery
 	recheck bool
 	awake   bool
-	kinds   map[kube.KindID]bool // if not nil, the only kinds that any agent watches
+	ignores uint64 // the Bits of kinds that no agent watches
 }
 
 // Add registers an agent, which starts at the first Step.
@@ -43,7 +43,7 @@ func (l *Loop) Add(agent Agent, tuning Tuning, api, hub *kube.Client) {
 func (l *Loop) Notify(c kube.Change, fromHub bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.kinds == nil || l.kinds[c.Kind.ID] {
+	if l.ignores&c.Kind.Bit == 0 {
 		l.inbox = append(l.inbox, delivery{c, fromHub})
 		l.wake()
 	}
@@ -87,7 +87,10 @@ func (l *Loop) Step() clock.Time {
 	}
 	next := l.recheckAt
 	for _, p := range l.processes {
-		next = min(next, l.stepProcess(p, now))
+		if p.next <= now {
+			p.next = l.stepProcess(p, now)
+		}
+		next = min(next, p.next)
 	}
 	return next
 }
@@ -113,38 +116,22 @@ func (l *Loop) stepProcess(p *process, now clock.Time) clock.Time {
 
 func (l *Loop) checkHealth() {
 	l.recheckAt = clock.Never
+	l.ignore(0) // hear of everything while an agent lists
+	hears := uint64(0)
 	for _, p := range l.processes {
 		health, until := Health{}, clock.Never
 		if l.Health != nil {
 			health, until = l.Health(p.Name)
 		}
 		l.recheckAt = min(l.recheckAt, until)
-		l.filter(nil) // hear of everything while an agent lists
 		p.setHealth(health, l.Site)
+		p.next, hears = 0, hears|p.hears
 	}
-	if l.Site.Cluster == "" {
-		l.filter(l.watchedKinds())
-	}
+	l.ignore(^hears)
 }
 
-func (l *Loop) filter(kinds map[kube.KindID]bool) {
+func (l *Loop) ignore(bits uint64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.kinds = kinds
-}
-
-// watchedKinds returns nil if an agent watches everything.
-func (l *Loop) watchedKinds() map[kube.KindID]bool {
-	kinds := map[kube.KindID]bool{}
-	for _, p := range l.processes {
-		for i := range p.controllers {
-			for _, w := range p.controllers[i].Watches {
-				if w.Kind == nil {
-					return nil
-				}
-				kinds[w.Kind.ID] = true
-			}
-		}
-	}
-	return kinds
+	l.ignores = bits
 }

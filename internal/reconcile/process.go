@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"math"
 	"time"
 
 	"github.com/snosim/snosim/internal/clock"
@@ -28,10 +29,12 @@ type Tuning struct {
 // process is an agent in a loop.
 type process struct {
 	Agent
+	next        clock.Time // when it next has work, or earlier
 	tuning      Tuning
 	api, hub    *kube.Client
 	env         *Env // nil while stopped
 	controllers []running
+	hears       uint64 // the Bits of the kinds that its controllers watch
 	health      Health
 	late        []lateDelivery
 	missed      []delivery
@@ -60,6 +63,14 @@ func (p *process) start(site *Site) {
 		}
 		r := &p.controllers[i]
 		r.Controller, r.process, r.add = c, p, r.queueChanged
+		for _, w := range c.Watches {
+			if w.Kind == nil {
+				r.hears = math.MaxUint64
+			} else {
+				r.hears |= w.Kind.Bit
+			}
+		}
+		p.hears |= r.hears
 		for _, key := range c.Initial {
 			r.add(key)
 		}
@@ -119,11 +130,11 @@ func (p *process) setHealth(health Health, site *Site) {
 
 func (p *process) receive(d delivery) {
 	switch {
-	case p.env == nil:
+	case p.hears&d.Kind.Bit == 0 || p.env == nil:
 	case p.health.Deaf || p.health.DeafToHub && d.fromHub:
 		p.missed = append(p.missed, d)
 	case p.health.Late > 0 || len(p.late) > 0:
-		p.late = append(p.late, lateDelivery{d, p.env.Now().Add(p.health.Late)})
+		p.next, p.late = 0, append(p.late, lateDelivery{d, p.env.Now().Add(p.health.Late)})
 	default:
 		p.deliver(d)
 	}
@@ -132,7 +143,7 @@ func (p *process) receive(d delivery) {
 func (p *process) deliver(d delivery) {
 	for i := range p.controllers {
 		r := &p.controllers[i]
-		for j := range r.Watches {
+		for j := 0; r.hears&d.Kind.Bit != 0 && j < len(r.Watches); j++ {
 			if w := &r.Watches[j]; w.OnHub == d.fromHub && (w.Kind == nil || w.Kind.ID == d.Kind.ID) {
 				w.Keys(d.Change, r.add)
 			}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/manifest"
 	"github.com/snosim/snosim/internal/yamlfile"
@@ -152,6 +154,24 @@ func Seeded(t testing.TB, checks int) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
 		if !given[name] {
 			Check(t, flag.Lookup(name).Value.Set(value))
+		}
+	}
+}
+
+// SameObjects fails the test unless both lists hold the same objects, in any order.
+func SameObjects(t testing.TB, label string, want, got []*kube.Object) {
+	t.Helper()
+	index := func(objects []*kube.Object) map[string]string {
+		texts := map[string]string{}
+		for _, o := range objects {
+			texts[o.Kind+" "+o.Key().String()] = yamlfile.Marshal(manifest.Fresh(o).WithStatus(o.Status).Tree())
+		}
+		return texts
+	}
+	wanted, have := index(want), index(got)
+	for _, name := range kube.Keys(kube.Union(wanted, have)) {
+		if diff := cmp.Diff(strings.Split(wanted[name], "\n"), strings.Split(have[name], "\n")); diff != "" {
+			t.Errorf("%s: %s (-want +got):\n%s", label, name, diff)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,6 +77,8 @@ func (ps Problems) Err() error {
 }
 
 func (ps Problems) Error() string {
+	ps = slices.Clone(ps)
+	slices.SortStableFunc(ps, func(a, b Problem) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	lines := make([]string, len(ps))
 	for i, p := range ps {
 		lines[i] = p.String()
@@ -90,7 +93,11 @@ func Nearest(word string, known []string) string {
 		if len(word) > 2*len(name)+2 {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); d < distance {
+		d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name))
+		if d == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(name)))) {
+			d = 1 // two letters swapped are one slip
+		}
+		if d < distance {
 			best, distance = name, d
 		}
 	}

@@ -28,11 +28,12 @@ type propagator struct {
 	*reconcile.Env
 	inputs inputs
 	// stale holds, by root, the clusters whose entries need a look; "" stands for its placements.
-	stale map[kube.Key]map[string]bool
+	stale   map[kube.Key]map[string]bool
+	laggard map[kube.Key]string
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	p := &propagator{Env: env, stale: map[kube.Key]map[string]bool{}}
+	p := &propagator{Env: env, stale: map[kube.Key]map[string]bool{}, laggard: map[kube.Key]string{}}
 	replicate := reconcile.Controller{Hop: timing.Propagate, Workers: 10, Cost: replicaCost, Reconcile: reconcile.Once(p.syncReplica)}
 	queue := func(root kube.Key, cluster string, add func(kube.Key)) {
 		if cluster != "" {

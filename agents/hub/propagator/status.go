@@ -59,7 +59,9 @@ func (p *propagator) syncRootStatus(key kube.Key) error {
 			return err
 		}
 	}
-	delete(p.stale, key)
+	if delete(p.stale, key); root == nil {
+		delete(p.laggard, key)
+	}
 	return nil
 }
 
@@ -93,20 +95,32 @@ func (p *propagator) writeRootStatus(root *kube.Object, clusters []string, place
 			done++
 		}
 	}
-	if status.Clusters = append(status.Clusters, before.Clusters[done:]...); len(status.Clusters) > 0 {
-		status.Compliant = api.Compliant
-	}
-	for _, e := range status.Clusters {
-		if e.Compliant != api.Compliant {
-			if status.Compliant = api.Worse(status.Compliant, e.Compliant); status.Compliant == api.NonCompliant {
-				break
-			}
-		}
-	}
+	status.Clusters = append(status.Clusters, before.Clusters[done:]...)
+	status.Compliant = p.overall(root.Key(), &status)
 	if status.Same(before) {
 		return nil
 	}
 	return reconcile.Err(p.API.SetStatus(root, kube.Of(status)))
+}
+
+// overall sums the entries up. The cluster that was NonCompliant last time usually still is, which saves a look at all.
+func (p *propagator) overall(root kube.Key, status *api.RootStatus) api.State {
+	if at, listed := status.Search(p.laggard[root]); listed && status.Clusters[at].Compliant == api.NonCompliant {
+		return api.NonCompliant
+	}
+	if delete(p.laggard, root); len(status.Clusters) == 0 {
+		return ""
+	}
+	state := api.Compliant
+	for _, e := range slices.Backward(status.Clusters) {
+		if e.Compliant == api.NonCompliant {
+			p.laggard[root] = e.Cluster
+			return e.Compliant
+		} else if e.Compliant != state {
+			state = api.Worse(state, e.Compliant)
+		}
+	}
+	return state
 }
 
 func (p *propagator) placements(root kube.Key) (placements []api.RootPlacement) {

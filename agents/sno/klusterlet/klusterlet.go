@@ -25,6 +25,8 @@ type klusterlet struct {
 	checked  clock.Time
 	renewAt  clock.Time
 	renewals int64
+	// period is that of the lease, as report last saw it; zero while the hub does not have the cluster as joined.
+	period time.Duration
 	// viewed spares an SNO with no view a search on every change.
 	viewed bool
 }
@@ -52,6 +54,9 @@ func start(env *reconcile.Env) []reconcile.Controller {
 func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 	cluster := k.Hub.Get(api.ManagedCluster, k.self)
 	conditions := api.ConditionsOf(cluster)
+	if k.period = 0; conditions.IsTrue(api.Joined) {
+		k.period = api.LeasePeriod(cluster)
+	}
 	if !cluster.Live() || conditions.Get(api.ClockSynced).Status == api.False || conditions.IsTrue(api.Available) {
 		return 0, nil
 	}
@@ -60,7 +65,7 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 			return left, nil
 		}
 		// The first renewal comes first, or the hub would find the lease expired at once.
-		if err := k.writeLease(); err != nil {
+		if err := k.writeLease(api.LeasePeriod(cluster)); err != nil {
 			return checkPeriod / 6, nil //nolint:nilerr // the agent polls; it does not back off
 		}
 	} else if k.checked != 0 {
@@ -79,17 +84,16 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 
 // renew keeps the lease. A failed renewal waits for the next one, as the real agent's does.
 func (k *klusterlet) renew(kube.Key) (time.Duration, error) {
-	if cluster := k.Hub.Get(api.ManagedCluster, k.self); cluster == nil || !api.ConditionsOf(cluster).IsTrue(api.Joined) {
+	if k.period == 0 {
 		return 0, nil
 	}
 	if k.renewAt <= k.Now() {
-		_ = k.writeLease()
+		_ = k.writeLease(k.period)
 	}
 	return max(k.Left(k.renewAt), time.Millisecond), nil
 }
 
-func (k *klusterlet) writeLease() error {
-	period := api.LeasePeriod(k.Hub.Get(api.ManagedCluster, k.self))
+func (k *klusterlet) writeLease(period time.Duration) error {
 	k.renewals++
 	k.renewAt = k.Now().Add(k.Draws.For("lease").Nth(k.renewals).Between(period, period+period/4).Truncate(time.Second))
 	lease, err := k.Hub.Do(kube.Request{Verb: kube.Get, Kind: api.Lease, Object: api.Lease.New(k.Cluster, api.ClusterLease)})

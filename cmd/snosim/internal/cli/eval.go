@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -70,7 +71,7 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	}
 	// Objects that no server would have stored cannot be put through one, so they are compared as they stand.
 	offline := !cluster.Load(inputs...)
-	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, policy.Object, f.enforce, offline)
+	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, leniently(policy.Object), f.enforce, offline)
 	if err != nil {
 		return yamlfile.Bad(policy.At, "%v", err)
 	}
@@ -87,6 +88,13 @@ func (p Process) eval(f evalFlags, paths []string) error {
 		return exitWith(exitNotMet)
 	}
 	return nil
+}
+
+// leniently reads a namespaceSelector's keys in any letter case, as upstream's own offline tool does.
+func leniently(policy *kube.Object) *kube.Object {
+	var lenient api.ConfigSpec
+	_ = json.Unmarshal(policy.Spec.JSON(), &lenient) // what does not fit is left out, as in the evaluation
+	return policy.WithSpec(kube.Edit(policy.Spec, func(s *api.ConfigSpec) { s.NamespaceSelector = lenient.NamespaceSelector }))
 }
 
 var defaultNamespace = stock.Namespace("default")

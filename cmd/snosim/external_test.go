@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/testkit"
+)
+
+func pathOf(kind *kube.Kind, namespace string) string {
+	path := strings.Replace("/apis/"+kind.APIVersion, "/apis/v1", "/api/v1", 1)
+	if namespace != "" {
+		path += "/namespaces/" + namespace
+	}
+	return path + "/" + kind.Plural
+}
+
+func list(t testing.TB, hub rest.Interface, kind *kube.Kind) []any {
+	t.Helper()
+	text, err := hub.Get().AbsPath(pathOf(kind, "")).DoRaw(t.Context())
+	testkit.Check(t, err)
+	return kube.List(kube.OfText(text).Map()["items"])
+}
+
+// inventory names every object on the hub, with its version, less what the server keeps for itself.
+func inventory(t testing.TB, hub rest.Interface) (names string) {
+	t.Helper()
+	for _, kind := range append([]*kube.Kind{api.Namespace, api.ConfigMap, api.Secret, api.Event, api.Lease}, api.HubCustom...) {
+		for _, o := range list(t, hub, kind) {
+			if kube.Text(o, "metadata", "namespace") != "kube-system" {
+				names += fmt.Sprintln(kind.Name, kube.Text(o, "metadata", "name"), kube.Text(o, "metadata", "resourceVersion"))
+			}
+		}
+	}
+	return names
+}
+
+func TestExternalHub(t *testing.T) {
+	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("hub: external", strings.Replace(quick, "150s", "10m", 1), "fleet: [{name: sno, count: 7, install: preinstalled}]"),
+		"p.yaml", testkit.Policy{Name: "p", Wave: "1", Objects: []string{testkit.ConfigMap("a", "1")}}.String())
+	scenario, kubeconfig := filepath.Join(dir, "test.yaml"), filepath.Join(dir, "kubeconfig")
+	served := start(t, "hub", "--kubeconfig-out", kubeconfig)
+	served.await("The hub is at")
+	hub := clientFor(t, kubeconfig)
+	run := func(t *testing.T, out string, flags ...string) *process {
+		return start(t, append([]string{"run", scenario, "--kubeconfig", kubeconfig, "--out", filepath.Join(dir, out)}, flags...)...)
+	}
+	staysAsItIs := func(t *testing.T) func() {
+		before := inventory(t, hub)
+		return func() {
+			if after := inventory(t, hub); after != before {
+				t.Errorf("the hub held\n%s\nand now holds\n%s", before, after)
+			}
+		}
+	}
+
+	t.Run("three shards merge into one result", func(t *testing.T) {
+		defer staysAsItIs(t)()
+		for _, shard := range []*process{run(t, "2", "--shard", "2/3"), run(t, "1", "--shard", "1/3"), run(t, "0", "--shard", "0/3")} {
+			shard.ends(0)
+		}
+		shards, all := []string{filepath.Join(dir, "0"), filepath.Join(dir, "1"), filepath.Join(dir, "2")}, filepath.Join(dir, "all")
+		testkit.Contains(t, start(t, "merge", shards[0], shards[2], "--out", all).ends(2), "shard 1 of 3 is missing")
+		testkit.Contains(t, start(t, "merge", shards[0], shards[1], shards[1], "--out", all).ends(2), "shard 1 is given twice")
+		testkit.Contains(t, start(t, "merge", shards[2], shards[0], shards[1], "--out", all).ends(0), "7 of 7 converged")
+	})
+
+	t.Run("clean removes what a crash leaves", func(t *testing.T) {
+		defer staysAsItIs(t)()
+		p := run(t, "crash", "--speed", "3", "--run-id", "crash")
+		eventually(t, "CGUs", func() bool { return len(list(t, hub, api.CGU)) == 7 })
+		testkit.Check(t, p.Process.Signal(syscall.SIGKILL))
+		testkit.Contains(t, run(t, "next").ends(2), "snosim clean", "crash")
+		testkit.Contains(t, start(t, "clean", "--kubeconfig", kubeconfig).ends(0), "Removed")
+	})
+
+	t.Run("a foreign cluster is refused, or left alone", func(t *testing.T) {
+		for _, o := range []*kube.Object{api.Namespace.New("", "theirs"), api.ManagedCluster.New("", "theirs").WithSpec(kube.Of(api.ClusterSpec{HubAcceptsClient: true}))} {
+			testkit.Check(t, hub.Post().AbsPath(pathOf(kube.NewKind(o.APIVersion, o.Kind, "", false), "")).Body(o.JSON()).Do(t.Context()).Error())
+		}
+		defer staysAsItIs(t)()
+		testkit.Contains(t, run(t, "foreign").ends(2), "theirs", "--allow-foreign-clusters")
+		run(t, "foreign", "--allow-foreign-clusters").ends(0)
+	})
+
+	t.Run("the job's manifests pass a server-side dry run", func(t *testing.T) {
+		kinds := kube.NewKinds(api.Builtin)
+		for _, o := range testkit.Objects(t, start(t, "job", "load-270", "--image", "registry.example.com/snosim", "--shards", "3").ends(0)) {
+			request := hub.Post().AbsPath(pathOf(kinds.Lookup(o.APIVersion, o.Kind), o.Namespace)).Param("dryRun", "All").Param("fieldValidation", "Strict")
+			testkit.Check(t, request.Body(o.JSON()).Do(t.Context()).Error())
+		}
+	})
+
+	text := testkit.Read(t, kubeconfig)
+	stale := testkit.Folder(t, "expired", strings.Replace(text, "token: ", "token: old", 1), "gone", text)
+	testkit.Contains(t, run(t, "x", "--kubeconfig", filepath.Join(stale, "expired")).ends(2), "refuses the credential")
+	testkit.Check(t, served.Process.Signal(os.Interrupt))
+	served.ends(130)
+	testkit.Contains(t, run(t, "x", "--kubeconfig", filepath.Join(stale, "gone")).ends(2), "cannot be reached")
+}

@@ -1,0 +1,207 @@
+package embedded_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+
+	"github.com/snosim/snosim/agents/garbage"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/internal/testkit"
+	"github.com/snosim/snosim/sim/embedded"
+)
+
+// side is one of the two clusters, and a transcript of its answers.
+type side struct {
+	*testing.T
+	client  *kube.Client
+	dynamic dynamic.Interface
+	loop    *reconcile.Loop
+	said    []string
+}
+
+var volatile = regexp.MustCompile(`"(uid|resourceVersion|creationTimestamp|deletionTimestamp)":"[^"]*"|"deletionGracePeriodSeconds":0,?`)
+
+func (s *side) note(o *kube.Object, err error) *kube.Object {
+	var status apierrors.APIStatus
+	switch {
+	case errors.As(err, &status):
+		s.said = append(s.said, fmt.Sprint(status.Status().Code, " ", err))
+	case err != nil:
+		s.Fatal(err)
+	case o == nil:
+		s.said = append(s.said, "nothing")
+	default:
+		s.said = append(s.said, strings.ReplaceAll(volatile.ReplaceAllString(string(kube.OfTree(o.Tree()).JSON()), "$1"), ",}", "}"))
+	}
+	return o
+}
+
+func (s *side) object(text string) *kube.Object { return testkit.Objects(s, text)[0] }
+func (s *side) create(text string) *kube.Object { return s.note(s.client.Create(s.object(text))) }
+
+func (s *side) get(o *kube.Object) *kube.Object {
+	return s.note(s.client.Do(kube.Request{Verb: kube.Get, Object: o}))
+}
+
+func (s *side) collect() {
+	for range 5 {
+		s.loop.Step()
+	}
+}
+
+func rule(metadata, rest string) string {
+	return "{apiVersion: apps.open-cluster-management.io/v1, kind: PlacementRule, metadata: {namespace: default, " + metadata + "}, " + rest + "}"
+}
+
+func event(name string, length int, timed bool) *kube.Object {
+	fields := api.ComplianceEvent("c", "h", api.Ref{Kind: "Policy", Namespace: "default", Name: name}, api.Ref{Name: "t"}, strings.Repeat("x", length))
+	if timed {
+		fields.EventTime = clock.Micro(clock.Epoch)
+	}
+	return api.NewEvent(clock.Epoch, fields)
+}
+
+var contract = map[string]struct {
+	script func(*side)
+	// want must show in the answers, so that two equally wrong sides cannot pass.
+	want []string
+}{
+	"conflicts": {func(s *side) {
+		first := s.create(rule("name: c", "spec: {clusterReplicas: 1}"))
+		s.create(rule("name: c", "spec: {}"))
+		s.note(s.client.Update(first.WithSpec(kube.OfTree(map[string]any{"clusterReplicas": int64(2)}))))
+		s.note(s.client.Update(first.WithLabels(map[string]string{"late": "yes"})))
+	}, []string{"already exists", `"generation":2`, "409 Operation cannot be fulfilled"}},
+	"status subresource": {func(s *side) {
+		o := s.create(rule("name: s", "spec: {a: 1}, status: {dropped: true}"))
+		o = s.note(s.client.SetStatus(o.WithSpec(kube.OfTree(map[string]any{"ignored": true})), kube.OfTree(map[string]any{"kept": true})))
+		s.note(s.client.Update(o.WithLabels(map[string]string{"a": "b"}).WithStatus(nil)))
+	}, []string{`"labels":{"a":"b"}`, `"spec":{"a":1},"status":{"kept":true}`}},
+	"finalizers": {func(s *side) {
+		o := s.create(rule("name: f, finalizers: [example.com/hold]", "spec: {}"))
+		s.note(nil, s.client.Delete(o))
+		held := s.get(o)
+		s.note(s.client.AddFinalizer(held, "example.com/more"))
+		s.note(nil, s.client.RemoveFinalizer(held, "example.com/hold"))
+		s.get(o)
+	}, []string{"deletionTimestamp", "no new finalizers", `"f" not found`}},
+	"selectors": {func(s *side) {
+		a, b := s.create(rule("name: l1, labels: {pick: a}", "spec: {}")), s.create(rule("name: l2, labels: {pick: b}", "spec: {}"))
+		list, err := s.dynamic.Resource(api.PlacementRule.Resource().WithVersion("v1")).Namespace("default").List(s.Context(), metav1.ListOptions{LabelSelector: "pick in (b, c)"})
+		testkit.Check(s, err)
+		s.said = append(s.said, fmt.Sprint(len(list.Items), " listed: ", list.Items[0].GetName()))
+		s.note(nil, s.client.Delete(api.PlacementRule.New("default", "").WithLabels(a.Labels)))
+		s.get(a)
+		s.get(b)
+	}, []string{"1 listed: l2", `"l1" not found`}},
+	"event limit": {func(s *side) {
+		for i, e := range []*kube.Object{event("a", 1024, true), event("b", 1025, true), event("c", 3000, false)} {
+			_, err := s.client.Create(e)
+			s.note(nil, err)
+			s.said = append(s.said, fmt.Sprint(i, " ", err == nil))
+		}
+	}, []string{"0 true", "can have at most 1024 characters", "2 true"}},
+	"annotation and object limits": {func(s *side) {
+		for i, size := range []int{api.MaxAnnotationBytes - 1, api.MaxAnnotationBytes} {
+			_, err := s.client.Create(api.PlacementRule.New("default", fmt.Sprint("big", i)).WithAnnotations(map[string]string{"a": strings.Repeat("x", size)}))
+			s.note(nil, err)
+		}
+		s.note(s.client.Create(api.PlacementRule.New("default", "huge").WithSpec(kube.OfTree(map[string]any{"a": strings.Repeat("x", 1600<<10)}))))
+	}, []string{"nothing", "262144 bytes", "500 etcdserver: request is too large"}},
+	"namespaced watch of a cluster-scoped kind": {func(s *side) {
+		for _, namespace := range []string{"", "default"} {
+			s.note(s.client.Do(kube.Request{Verb: kube.Watch, Object: api.ManagedCluster.New(namespace, "")}))
+			watcher, err := s.dynamic.Resource(api.ManagedCluster.Resource().WithVersion("v1")).Namespace(namespace).Watch(s.Context(), metav1.ListOptions{})
+			if s.note(nil, err); err == nil {
+				watcher.Stop()
+			}
+		}
+	}, []string{"nothing", "404 the server could not find the requested resource"}},
+	"validation and defaults": {func(s *side) {
+		s.create(rule("name: Bad_Name", "spec: {}"))
+		s.create(rule("name: a--b.c, labels: {a: 'not valid'}", "spec: {}"))
+		s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: x, namespace: nowhere}}")
+		s.create("{apiVersion: v1, kind: Secret, metadata: {name: x, namespace: default}, stringData: {a: b}}")
+		_, err := s.dynamic.Resource(api.ConfigMap.Resource().WithVersion("v1")).Namespace("default").Create(s.Context(),
+			&unstructured.Unstructured{Object: s.object("{apiVersion: v1, kind: ConfigMap, metadata: {name: y, namespace: default}, dta: {}}").Tree()}, metav1.CreateOptions{FieldValidation: "Strict"})
+		s.note(nil, err)
+		s.create(rule("name: pruned", "spec: {}, stray: 1"))
+		s.create(strings.Replace(testkit.Policy{Name: strings.Repeat("n", 56), Unplaced: true}.String(), "ztp", "default", 1))
+	}, []string{"RFC 1123", `namespaces "nowhere" not found`, `"type":"Opaque"`, `unknown field "dta"`, "cannot exceed 62 characters"}},
+	"garbage collection": {func(s *side) {
+		namespace := s.create("{apiVersion: v1, kind: Namespace, metadata: {name: doomed}}")
+		owner, inside := s.create(testkit.ConfigMap("owner", "1")), s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: doomed}}")
+		child := s.note(s.client.Create(s.object(rule("name: child", "spec: {}")).OwnedBy(owner)))
+		s.collect()
+		s.get(child)
+		s.note(nil, s.client.Delete(owner, namespace))
+		s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: late, namespace: doomed}}")
+		s.collect()
+		s.get(child)
+		s.get(inside)
+		s.get(namespace)
+	}, []string{"being terminated", `"child" not found`, `namespaces "doomed" not found`}},
+}
+
+func TestFakeAnswersAsTheRealServerDoes(t *testing.T) {
+	server, err := embedded.Start(t.Context(), hosted.Options{CRDs: api.Definitions(api.HubCustom, nil), PolicyWebhook: true})
+	testkit.Check(t, err)
+	defer func() { testkit.Check(t, server.Stop()) }()
+	watches, err := rest.TransportFor(server.Config)
+	testkit.Check(t, err)
+	kinds, now := kube.NewKinds(api.Builtin, api.HubCustom), &clock.Stepped{}
+	actual := remote.New(t.Context(), remote.Connection{Host: server.Config.Host, Requests: server.Direct, Watches: watches, Tokens: server.Tokens}, kinds)
+	fake := fakecluster.New(kinds, now)
+	fake.Seed(stock.Namespace("default"))
+	fake.PolicyWebhook = true
+
+	sides := [2]*side{
+		{client: actual.Client(hosted.Admin), dynamic: dynamic.NewForConfigOrDie(server.Config)},
+		{client: fake.Client(hosted.Admin), dynamic: fake.Dynamic(hosted.Admin, api.PlacementRule, api.ManagedCluster, api.ConfigMap)},
+	}
+	for i, onChange := range []*func(kube.Change){&actual.OnChange, &fake.OnChange} {
+		loop := &reconcile.Loop{Site: &reconcile.Site{Clock: now}, Grain: 1}
+		loop.Add(garbage.Agent, reconcile.Tuning{}, sides[i].client, nil)
+		sides[i].loop, *onChange = loop, func(c kube.Change) { loop.Notify(c, false) }
+	}
+	for name, c := range contract {
+		t.Run(name, func(t *testing.T) {
+			for _, s := range sides {
+				s.T, s.said = t, nil
+				c.script(s)
+			}
+			for i, answer := range sides[0].said {
+				if answer != sides[1].said[i] {
+					t.Errorf("answer %d:\nreal: %.600s\nfake: %.600s", i, answer, sides[1].said[i])
+				}
+			}
+			testkit.Contains(t, strings.Join(sides[0].said, "\n"), c.want...)
+		})
+	}
+
+	t.Run("the hub is on loopback and wants a credential", func(t *testing.T) {
+		anonymous, err := rest.TransportFor(rest.AnonymousClientConfig(server.Config))
+		testkit.Check(t, err)
+		_, _, err = remote.New(t.Context(), remote.Connection{Host: server.Config.Host, Requests: anonymous}, nil).Send("", http.MethodGet, "/api", nil)
+		if !apierrors.IsUnauthorized(err) || !strings.HasPrefix(server.Config.Host, "https://127.0.0.1:") {
+			t.Errorf("%s answered %v", server.Config.Host, err)
+		}
+	})
+}
