@@ -76,7 +76,7 @@ func (e *Exporter) collect(out chan<- prometheus.Metric) {
 		for _, row := range rows {
 			if row.Count > 0 {
 				quantiles := map[float64]float64{0.5: row.P50, 0.95: row.P95, 0.99: row.P99}
-				out <- prometheus.MustNewConstSummary(desc, uint64(row.Count), row.Mean*float64(row.Count), quantiles, row.Name) //nolint:gosec // it is positive
+				out <- prometheus.MustNewConstSummary(desc, uint64(row.Count), row.Mean*float64(row.Count), quantiles, row.Name)
 			}
 		}
 	}

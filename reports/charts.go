@@ -34,7 +34,7 @@ func draw(width, height int, paint func(*charts.Painter) error) template.HTML {
 		return ""
 	}
 	svg, _ := painter.Bytes()                         // it writes to memory
-	return template.HTML(themed.Replace(string(svg))) //nolint:gosec // the library escapes text
+	return template.HTML(themed.Replace(string(svg)))
 }
 
 func valueAxis(title string) charts.ValueAxisOption {

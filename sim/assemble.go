@@ -122,7 +122,7 @@ func (r *run) assemble(ctx context.Context) error {
 
 func (r *run) newLoop(cluster string) *reconcile.Loop {
 	site := &reconcile.Site{
-		Clock: r.clock, Release: r.Behaviour, Timings: r.Table, Draws: draw.Stream(*r.Seed).For(cluster), Cluster: cluster, World: world{r.faults, r.observer}, //nolint:gosec // any bits will do
+		Clock: r.clock, Release: r.Behaviour, Timings: r.Table, Draws: draw.Stream(*r.Seed).For(cluster), Cluster: cluster, World: world{r.faults, r.observer},
 	}
 	loop := &reconcile.Loop{Site: site, Grain: time.Second, Health: func(agent string) (reconcile.Health, clock.Time) { return r.faults.Health(cluster, agent) }}
 	if r.paced != nil {

@@ -82,7 +82,7 @@ func (r *run) memoryNeeded() uint64 {
 	if r.Hub != plan.Embedded {
 		return 0
 	}
-	return uint64(server*(1+len(r.Real)) + perCluster*len(r.own)) //nolint:gosec // lengths are not negative
+	return uint64(server*(1+len(r.Real)) + perCluster*len(r.own))
 }
 
 // totalMemory returns zero where the system does not tell.

@@ -67,7 +67,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 	if r.hub.server != nil {
 		connection.Requests = r.hub.server.Direct
 	}
-	r.hub.remote = remote.New(r.life, connection, r.hub.kinds) //nolint:contextcheck // requests last as long as the run
+	r.hub.remote = remote.New(r.life, connection, r.hub.kinds)
 	r.hub.remote.OnChange, r.hub.remote.OnWatchLag, r.hub.Cluster = r.hubChanged, r.gauges.watchLag.add, r.hub.remote
 	return err
 }

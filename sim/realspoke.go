@@ -43,7 +43,7 @@ func (s *sno) makeReal(ctx context.Context) error {
 		return err
 	}
 	connection.Requests = server.Direct
-	cluster := remote.New(r.life, connection, served) //nolint:contextcheck // requests last as long as the run
+	cluster := remote.New(r.life, connection, served)
 	s.real, s.cluster = &realSpoke{server, r.RealSpokes.Controllers}, cluster
 
 	// The server has its own default namespaces, and a namespace for the add-ons that start before the klusterlet does.

@@ -87,7 +87,7 @@ type run struct {
 
 	recording
 	// life ends, and running is waited for, when the run is over. fail ends it early, as invalid.
-	life     context.Context //nolint:containedctx // it is the run's own, for the goroutines that it starts
+	life     context.Context
 	fail     context.CancelCauseFunc
 	running  sync.WaitGroup
 	cleanups []func() error

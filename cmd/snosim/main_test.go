@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,7 +63,18 @@ func eventually(t testing.TB, what string, holds func() bool) {
 
 func (p *process) await(text string) {
 	p.Helper()
-	eventually(p.TB, text, func() bool { return strings.Contains(p.output(), text) })
+	eventually(p.TB, text, func() bool {
+		alive, said := runs(p.TB, strconv.Itoa(p.Process.Pid)), p.output()
+		if !alive && !strings.Contains(said, text) {
+			p.Fatalf("it ended before it said %q:\n%s", text, said)
+		}
+		return strings.Contains(said, text)
+	})
+}
+
+func runs(t testing.TB, pid string) bool {
+	state, _ := exec.CommandContext(t.Context(), "ps", "-o", "stat=", "-p", pid).Output()
+	return len(state) > 0 && state[0] != 'Z'
 }
 
 // ends checks the exit code, and that no temporary file is left.
@@ -135,9 +147,6 @@ func TestKillLeavesAHistoryAndNoChild(t *testing.T) {
 	p.await("simulated")
 	testkit.Check(t, p.Process.Signal(syscall.SIGKILL))
 	pid := strings.TrimSpace(testkit.Read(t, pidFile))
-	eventually(t, "the controller's own child to die", func() bool {
-		state, _ := exec.CommandContext(t.Context(), "ps", "-o", "stat=", "-p", pid).Output()
-		return len(state) == 0 || state[0] == 'Z'
-	})
+	eventually(t, "the controller's own child to die", func() bool { return !runs(t, pid) })
 	testkit.Contains(t, start(t, "report", out).ends(3), "INTERRUPTED", "cut off")
 }

@@ -42,7 +42,7 @@ type Connection struct {
 type Cluster struct {
 	cache
 	Connection
-	ctx context.Context //nolint:containedctx // agents' requests carry none, and all end together
+	ctx context.Context
 }
 
 // New returns a view with an empty cache. Its requests fail once ctx is done.
@@ -231,7 +231,7 @@ func StatusError(code int, body []byte) error {
 			status.Reason, status.Message = metav1.StatusReasonNotFound, "the server could not find the requested resource"
 		}
 	}
-	status.Code = int32(code) //nolint:gosec // it is an HTTP status
+	status.Code = int32(code)
 	return &apierrors.StatusError{ErrStatus: status}
 }
 

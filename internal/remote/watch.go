@@ -11,6 +11,10 @@ import (
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -67,7 +71,14 @@ func (c *Cluster) Load(identity string, scope Scope) (string, error) {
 func (c *Cluster) Follow(running *sync.WaitGroup, identity string, scopes ...Scope) error {
 	for _, scope := range scopes {
 		c.markWatched(scope.Kind)
-		from, err := c.Load(identity, scope)
+		var from string
+		// A server answers 429 until its own cache of a new kind is filled.
+		err := retry.OnError(wait.Backoff{Steps: 12, Duration: 20 * time.Millisecond, Factor: 1.8}, func(err error) bool {
+			return apierrors.IsTooManyRequests(err) && c.ctx.Err() == nil
+		}, func() (err error) {
+			from, err = c.Load(identity, scope)
+			return err
+		})
 		if err != nil {
 			return err
 		}

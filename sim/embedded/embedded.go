@@ -65,7 +65,7 @@ func Start(ctx context.Context, options hosted.Options) (_ *hosted.Server, err e
 		Host: "https://" + listener.Addr().String(), BearerToken: s.Tokens[hosted.Admin], QPS: -1, DisableCompression: true,
 		TLSClientConfig: rest.TLSClientConfig{CAData: certificate}, WarningHandler: rest.NoWarnings{},
 	}
-	if err := s.serve(listener, etcdURL); err != nil { //nolint:contextcheck // the server outlives ctx
+	if err := s.serve(listener, etcdURL); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	// Not to be cut short: a server stopped before it is ready ends the whole process.

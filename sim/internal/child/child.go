@@ -110,7 +110,7 @@ func (p *Process) launch(ctx context.Context) (err error) {
 		pairs = append(pairs, "${"+key+"}", value)
 	}
 	fill, forever := strings.NewReplacer(pairs...), context.WithoutCancel(ctx)
-	l := &life{command: exec.CommandContext(forever, p.Command[0]), ended: make(chan struct{})} //nolint:gosec // --allow-exec was given
+	l := &life{command: exec.CommandContext(forever, p.Command[0]), ended: make(chan struct{})}
 	for _, argument := range p.Command[1:] {
 		l.command.Args = append(l.command.Args, fill.Replace(argument))
 	}
@@ -185,7 +185,7 @@ func (p *Process) Usage() result.Process {
 		if proc, err := procfs.NewProc(p.current.command.Process.Pid); err == nil {
 			status, _ := proc.NewStatus() // without /proc, Stop finds out
 			stat, _ := proc.Stat()
-			cpu, p.used.PeakBytes = stat.CPUTime(), max(p.used.PeakBytes, int64(status.VmHWM)) //nolint:gosec // it is far below the limit
+			cpu, p.used.PeakBytes = stat.CPUTime(), max(p.used.PeakBytes, int64(status.VmHWM))
 		}
 	}
 	return result.Process{Name: p.name(), CPUSeconds: p.used.CPUSeconds + cpu, PeakBytes: p.used.PeakBytes, Restarts: p.used.Restarts}

@@ -119,7 +119,7 @@ func Join(ctx context.Context, options Options) (*Hub, error) {
 	}
 	if h.Options = options; h.RunID == "" {
 		if h.RunID = rand.String(8); h.Shards > 1 { // shards must come to the same id on their own
-			h.RunID = draw.Stream(*h.Plan.Seed).For(h.Plan.Name).Text("abcdefghijklmnopqrstuvwxyz", 8) //nolint:gosec // any bits will do
+			h.RunID = draw.Stream(*h.Plan.Seed).For(h.Plan.Name).Text("abcdefghijklmnopqrstuvwxyz", 8)
 		}
 	}
 	if err := cmp.Or(h.checkKinds(), h.checkClusters()); err != nil {

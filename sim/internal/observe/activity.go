@@ -85,7 +85,7 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 			}
 		}
 		if size.Bytes > size.Limit/16 && size.Bytes > int(u.recordedSize)/7*8 {
-			u.recordedSize = int32(size.Bytes) //nolint:gosec // it is under the limit
+			u.recordedSize = int32(size.Bytes)
 			o.emit(history.Record{
 				Type: history.Growth, Cluster: cluster, Object: refOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Count: size.Bytes, Limit: size.Limit,
 			})

@@ -29,7 +29,7 @@ type progress struct {
 
 func newProgress(out io.Writer) *progress {
 	file, isFile := out.(*os.File)
-	return &progress{out: out, terminal: isFile && term.IsTerminal(int(file.Fd()))} //nolint:gosec // descriptors are small
+	return &progress{out: out, terminal: isFile && term.IsTerminal(int(file.Fd()))}
 }
 
 func (p *progress) say(text string) {
