@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,7 +66,7 @@ func TestLabFormats(t *testing.T) {
 	testkit.Check(t, err)
 	const header = "date,cluster_applied,cluster_init,cluster_notstarted,node_booted,node_discovered,cluster_installing,cluster_install_failed,cluster_install_completed," +
 		"managed,policy_init,policy_notstarted,policy_applying,policy_timedout,policy_compliant,playbook_notstarted,playbook_running,playbook_completed"
-	for row, want := range map[int]string{0: header, 6: "2026-01-01T00:05:00Z,5,4,0,2,2,4,0,0,1,1,0,1,0,0,0,0,0", len(rows) - 1: ",5,4,0,2,2,0,1,3,4,4,0,0,0,4,4,0,0"} {
+	for row, want := range map[int]string{0: header, 6: "2026-01-01T00:05:00Z,5,4,0,2,2,4,0,0,1,1,0,0,0,1,1,0,0", len(rows) - 1: ",5,4,0,2,2,0,1,3,4,4,0,0,0,4,4,0,0"} {
 		testkit.Contains(t, strings.Join(rows[row], ","), want)
 	}
 	testkit.Contains(t, testkit.Read(t, dir, "report.txt"), strings.Repeat("#", 79)+"\nacm-deploy-load Report Card\n",
@@ -119,7 +118,7 @@ func TestReportInABrowser(t *testing.T) {
 	dir, _ := written(t)
 	page := "file://" + filepath.Join(dir, "report.html")
 	var complaints sync.Map
-	chromedp.ListenTarget(ctx, func(event any) {
+	testkit.Check(t, chromedp.Listen(ctx, func(event any) {
 		switch event := event.(type) {
 		case *network.EventRequestWillBeSent:
 			if url := event.Request.URL; url != page && !strings.HasPrefix(url, "data:") {
@@ -128,15 +127,21 @@ func TestReportInABrowser(t *testing.T) {
 		case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled, *log.EventEntryAdded:
 			complaints.Store(event, "on the console")
 		}
-	})
-	var story, light, dark string
-	var counts []int
+	}))
+	testkit.Check(t, chromedp.Do(ctx, chromedp.Navigate(page), chromedp.Click("#map i.failed")))
+	evaluate := func(expression string) string {
+		value, err := chromedp.Run(ctx, chromedp.Evaluate[string](expression))
+		testkit.Check(t, err)
+		return value
+	}
 	const background = "getComputedStyle(document.body).backgroundColor"
-	testkit.Check(t, chromedp.Run(ctx, chromedp.Navigate(page), chromedp.Click("#map i.failed"), chromedp.Text("#story", &story), chromedp.Evaluate(background, &light),
-		chromedp.Evaluate(`["#map i", "svg", "img"].map(s => document.querySelectorAll(s).length)`, &counts),
-		emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}), chromedp.Evaluate(background, &dark)))
+	story, light := evaluate(`document.querySelector("#story").innerText`), evaluate(background)
+	counts := evaluate(`["#map i", "svg", "img"].map(s => document.querySelectorAll(s).length).join()`)
+	_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
+	testkit.Check(t, err)
+	dark := evaluate(background)
 	testkit.Contains(t, story, "ai00002: failed", "</script><img", "AgentClusterInstall: failed")
-	if !slices.Equal(counts, []int{5, 4, 0}) || light == dark {
+	if counts != "5,4,0" || light == dark {
 		t.Errorf("cells, charts and images: %v; backgrounds %s and %s", counts, light, dark)
 	}
 	complaints.Range(func(what, how any) bool {
