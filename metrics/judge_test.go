@@ -89,7 +89,9 @@ func TestEachClassAndItsNearMiss(t *testing.T) {
 		m.Object = thing
 		return append(everywhere(at, "n.a", api.NonCompliant), record{T: at, Type: history.Probe, Policy: "n.a", Mismatches: []history.Mismatch{m}})
 	}
-	mended := func(records []record) []record { return append(records, everywhere(at+minute, "n.a", api.Compliant)...) }
+	mended := func(records []record) []record {
+		return append(records, everywhere(at+minute, "n.a", api.Compliant)...)
+	}
 	grown := func(sizes ...int) (records []record) {
 		for _, size := range sizes {
 			records = append(records, record{T: at, Type: history.Growth, Object: thing, Field: "data", Writer: "w", Count: size, Limit: 100})

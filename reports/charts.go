@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-analyze/charts"
@@ -33,14 +32,14 @@ func draw(width, height int, paint func(*charts.Painter) error) template.HTML {
 	if paint(painter) != nil {
 		return ""
 	}
-	svg, _ := painter.Bytes()                         // it writes to memory
+	svg, _ := painter.Bytes() // it writes to memory
 	return template.HTML(themed.Replace(string(svg)))
 }
 
 func valueAxis(title string) charts.ValueAxisOption {
 	return charts.ValueAxisOption{
 		Title: title, TitleFontStyle: labels, LabelFontStyle: labels, Min: new(0.0), PreferNiceIntervals: new(true),
-		ValueFormatter: func(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) },
+		ValueFormatter: func(v float64) string { return charts.FormatValueHumanizeShort(v, 2, false) },
 	}
 }
 

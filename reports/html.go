@@ -26,7 +26,7 @@ type table struct {
 var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"details": details, "reach": reach,
 	"style":  func() template.CSS { return template.CSS(asset("style.css")) },
-	"script": func() template.JS { return template.JS(asset("fleet.js")) },   
+	"script": func() template.JS { return template.JS(asset("fleet.js")) },
 }).ParseFS(web, "web/*.html"))
 
 type page struct {

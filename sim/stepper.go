@@ -86,9 +86,10 @@ func (s *stepper) settle(ctx context.Context, now clock.Time) {
 		if hubs, snos := s.stepHubs(now), s.stepSNOs(now); !hubs && !snos && (!s.record() || !s.anyWoken()) {
 			return
 		}
-		if round == maxRounds-100 {
+		switch round {
+		case maxRounds - 100:
 			before = s.observer.WritesByWriter()
-		} else if round == maxRounds {
+		case maxRounds:
 			var writers []string
 			for writer, count := range s.observer.WritesByWriter() {
 				if count > before[writer] {

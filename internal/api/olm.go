@@ -35,7 +35,7 @@ type InstallPlanSpec struct {
 	CSVNames []string `json:"clusterServiceVersionNames"`
 }
 
-// PhaseStatus is the status of an InstallPlan or a ClusterServiceVersion.
+// PhaseStatus is the status of a ClusterServiceVersion.
 type PhaseStatus struct {
 	Phase      string     `json:"phase,omitempty"`
 	Reason     string     `json:"reason,omitempty"`

@@ -81,7 +81,7 @@ type PolicyTemplate struct {
 func (t PolicyTemplate) Object() (*kube.Object, error) {
 	o, err := kube.ObjectOf(t.Definition)
 	if err == nil && o.Kind == "" {
-		return nil, errors.New("Object 'Kind' is missing") //nolint:staticcheck // Kubernetes' own words
+		return nil, errors.New("Object 'Kind' is missing") // Kubernetes' own words
 	}
 	return o, err
 }

@@ -21,11 +21,11 @@ func TestCheckFindsUnknownFieldsAnywhere(t *testing.T) {
 func TestJudge(t *testing.T) {
 	r := &result.Result{Phases: result.Phases{Total: result.StatsOf([]float64{900})}, Outcomes: make([]result.Outcome, 300)}
 	for expression, want := range map[string]result.Expectation{
-		"phases.total.p95 * 1.1 < 1000":    {Met: true, Measured: "phases.total.p95 * 1.1 is 990"},
-		"phases.total.p95 < 900":           {Measured: "phases.total.p95 is 900"},
-		"phases.policy.p95 < 900":          {Measured: "the run has no figure p95"},
-		`policies["gone"].bound == 0`:      {Measured: "no figure gone"},
-		"load.lapsedLeases == 0":           {Measured: "cannot be judged"},
+		"phases.total.p95 * 1.1 < 1000":                           {Met: true, Measured: "phases.total.p95 * 1.1 is 990"},
+		"phases.total.p95 < 900":                                  {Measured: "phases.total.p95 is 900"},
+		"phases.policy.p95 < 900":                                 {Measured: "the run has no figure p95"},
+		`policies["gone"].bound == 0`:                             {Measured: "no figure gone"},
+		"load.lapsedLeases == 0":                                  {Measured: "cannot be judged"},
 		"outcomes.all(a, outcomes.all(b, outcomes.all(c, true)))": {Measured: "cost limit"},
 	} {
 		if got := Judge([]string{expression}, r)[0]; Check(expression) != nil || got.Met != want.Met || !strings.Contains(got.Measured, want.Measured) {

@@ -195,8 +195,11 @@ const (
 	NoMatch     = "no-match"
 )
 
-// Skewed is the reason of a Lease record whose renewals carry a time far from the hub's; Lapsed of one no longer renewed.
-const Skewed, Lapsed = "skewed", "lapsed"
+// The reasons of a Lease record.
+const (
+	Skewed = "skewed" // its renewals carry a time far from the hub's
+	Lapsed = "lapsed" // it is no longer renewed
+)
 
 func (m Mismatch) String() string {
 	text := m.Object.String() + " " + map[Problem]string{NotServed: "is of a kind that is not served", Missing: "is missing", Forbidden: "exists, and must not"}[m.Problem]
@@ -210,7 +213,10 @@ func (m Mismatch) String() string {
 }
 
 // The reasons of a refusal whose code does not tell them from a passing failure.
-const TooLarge, NoSpace = "too-large", "no-space"
+const (
+	TooLarge = "too-large"
+	NoSpace  = "no-space"
+)
 
 // Timeline is the identity of the scenario's own steps.
 const Timeline = "timeline"

@@ -23,7 +23,9 @@ func TestStoreAgreesWithAMap(t *testing.T) {
 	kind := NewKind("example.com/v1", "Thing", "", true)
 	store, index, model := NewStore(nil), LabelIndex(kind, "colour"), map[Key]*Object{}
 	for step := range int64(3000) { // enough objects for the bucket to split
-		pick := func(purpose string, n float64) string { return fmt.Sprint(int(draw.Stream(1).Nth(step).For(purpose).Float() * n)) }
+		pick := func(purpose string, n float64) string {
+			return fmt.Sprint(int(draw.Stream(1).Nth(step).For(purpose).Float() * n))
+		}
 		o := kind.New(pick("namespace", 9), pick("name", 60)).WithLabels(map[string]string{"colour": pick("colour", 3)})
 		change := Change{Kind: kind, Old: model[o.Key()], New: o}
 		if model[o.Key()] = o; change.Old != nil && pick("delete", 4) == "0" {

@@ -12,7 +12,7 @@ timings:
   imageInstall: {min: 390s, p50: 684s, p95: 749s, p99: 802s, max: 1083s}
   # Fitted. The join also stands for the lab's delays between Git, Hive and the import.
   join: {min: 350s, p50: 480s, p95: 600s, max: 640s}
-  operatorDeploy: {min: 20s, p50: 45s, p95: 160s, p99: 285s, max: 300s}
+  operatorDeploy: {min: 10s, p50: 32s, p95: 140s, p99: 270s, max: 290s}
 expect:
   - clusters.converged == clusters.total
   # Within 10% of the published 238 s, 390.8 s and 1741 s.

@@ -27,12 +27,12 @@ func conditionsOf(claim *kube.Object) api.Conditions {
 	return kube.As[api.ClaimStatus](claim.Status).Conditions
 }
 
-func setClaimCondition(env *reconcile.Env, claim *kube.Object, conditionType, status, reason, message string) (*kube.Object, error) {
-	if env.Release.OnlyTrueConditions && status != api.True && conditionsOf(claim).Get(conditionType).Status == "" {
+func setPending(env *reconcile.Env, claim *kube.Object, status, reason, message string) (*kube.Object, error) {
+	if env.Release.OnlyTrueConditions && status != api.True && conditionsOf(claim).Get(api.ClaimPending).Status == "" {
 		return claim, nil
 	}
 	return env.API.SetStatus(claim, kube.Edit(claim.Status, func(s *api.ClaimStatus) {
-		s.Conditions = s.Conditions.Set(env.Now(), conditionType, status, reason, message)
+		s.Conditions = s.Conditions.Set(env.Now(), api.ClaimPending, status, reason, message)
 	}))
 }
 
@@ -63,7 +63,7 @@ func (c claimer) reconcile(key kube.Key) (_ time.Duration, err error) {
 		return 0, err
 	}
 	if conditionsOf(claim).Get(api.ClaimPending).Status == "" {
-		if claim, err = setClaimCondition(c.Env, claim, api.ClaimPending, api.Unknown, "Initialized", "Condition Initialized"); err != nil {
+		if claim, err = setPending(c.Env, claim, api.Unknown, "Initialized", "Condition Initialized"); err != nil {
 			return 0, err
 		}
 	}
@@ -80,7 +80,7 @@ func (c claimer) reconcile(key kube.Key) (_ time.Duration, err error) {
 
 // hold reports a claim as served, and counts its lifetime from then.
 func (c claimer) hold(claim, deployment *kube.Object) (_ time.Duration, err error) {
-	if claim, err = setClaimCondition(c.Env, claim, api.ClaimPending, api.False, "ClusterClaimed", "Cluster claimed"); err != nil {
+	if claim, err = setPending(c.Env, claim, api.False, "ClusterClaimed", "Cluster claimed"); err != nil {
 		return 0, err
 	}
 	pending := conditionsOf(claim).Get(api.ClaimPending)

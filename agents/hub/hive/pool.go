@@ -100,7 +100,7 @@ func (p pooler) serve(claim *kube.Object, free []*kube.Object) (_ []*kube.Object
 			return specOf(o).Installed && (p.Release.PoolForgetsClaims || statusOf(o).PowerState == running && specOf(o).PowerState != hibernating)
 		})
 		if at < 0 {
-			return free, false, reconcile.Err(setClaimCondition(p.Env, claim, api.ClaimPending, api.True, "NoClusters", "No clusters in pool are ready to be claimed"))
+			return free, false, reconcile.Err(setPending(p.Env, claim, api.True, "NoClusters", "No clusters in pool are ready to be claimed"))
 		}
 		if claim, err = p.API.Update(claim.WithSpec(kube.Edit(claim.Spec, func(s *api.ClaimSpec) { s.Namespace = free[at].Namespace }))); err != nil {
 			return nil, false, err
@@ -113,7 +113,7 @@ func (p pooler) serve(claim *kube.Object, free []*kube.Object) (_ []*kube.Object
 	if deployment == nil || specOf(deployment).PoolRef.ClaimName != "" {
 		return free, true, nil
 	}
-	if _, err = setClaimCondition(p.Env, claim, api.ClaimPending, api.True, "ClusterAssigned", "Cluster assigned to ClusterClaim, awaiting claim"); err != nil || p.Release.PoolForgetsClaims {
+	if _, err = setPending(p.Env, claim, api.True, "ClusterAssigned", "Cluster assigned to ClusterClaim, awaiting claim"); err != nil || p.Release.PoolForgetsClaims {
 		return free, true, err
 	}
 	return free, true, reconcile.Err(markClaimed(p.Env, deployment, claim))

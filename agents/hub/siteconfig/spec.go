@@ -19,7 +19,7 @@ type instanceSpec struct {
 	InstallConfigOverrides string         `json:"installConfigOverrides"`
 	IgnitionConfigOverride string         `json:"ignitionConfigOverride"`
 	AdditionalNTPSources   []string       `json:"additionalNTPSources"`
-	ApiVIPs                []string       `json:"apiVIPs"` //nolint:revive,staticcheck // the operator's spelling
+	ApiVIPs                []string       `json:"apiVIPs"` //nolint:revive // the operator's spelling
 	IngressVIPs            []string       `json:"ingressVIPs"`
 	MachineNetwork         []network      `json:"machineNetwork"`
 	ClusterNetwork         []network      `json:"clusterNetwork"`

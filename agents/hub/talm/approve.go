@@ -55,7 +55,9 @@ func (u *upgrade) approvePlan(view, subscription kube.Key) error {
 			return err
 		}
 	}
-	approved := plan.WithSpec(kube.Edit(plan.Spec, func(s *api.InstallPlanSpec) { s.Approved = true }))
+	// The real TALM sends no more than this, so the plan loses its labels and its owner.
+	approved := api.InstallPlan.New("", plan.Name).WithSpec(kube.Edit(plan.Spec, func(s *api.InstallPlanSpec) { s.Approved = true }))
+	approved.ResourceVersion = plan.ResourceVersion
 	return u.API.Ensure(u.newObject(api.Action, key).WithSpec(kube.Of(api.ActionSpec{
 		ActionType: "Update", Kube: api.ActionWork{Resource: "installplan", Namespace: plan.Namespace, Template: kube.OfObject(approved)},
 	})))

@@ -82,7 +82,7 @@ func templateName(index int, t api.PolicyTemplate) string {
 func (a *addon) syncTemplate(policy *kube.Object, t api.PolicyTemplate) (message string, err error) {
 	definition, err := t.Object()
 	if err != nil {
-		return templateError + "Failed to decode policy template with err: " + err.Error(), nil
+		return templateError + "Failed to decode policy template with err: " + err.Error(), nil //nolint:nilerr // it is the policy's fault, and goes into its status
 	}
 	kind, objection := a.templateKind(definition)
 	if kind == nil {

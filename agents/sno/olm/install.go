@@ -1,6 +1,7 @@
 package olm
 
 import (
+	"slices"
 	"time"
 
 	"github.com/snosim/snosim/internal/api"
@@ -37,19 +38,20 @@ func (m *manager) runPlan(key kube.Key) (left time.Duration, err error) {
 	return left, reconcile.Err(m.API.SetStatus(plan, kube.Of(status)))
 }
 
+// install finds the plan's packages through their Subscriptions: an approval may replace all of its metadata.
 func (m *manager) install(plan *kube.Object) error {
-	pkg := plan.Annotations[api.PackageAnnotation]
-	crds, known := m.operators.CRDs(pkg)
-	if !known {
-		m.World.Log(reconcile.Note{Cluster: m.Cluster, Topic: reconcile.UnknownOffer, Object: pkg})
-	}
-	if err := m.API.Ensure(crds...); err != nil {
-		return err
-	}
-	for _, name := range kube.As[api.InstallPlanSpec](plan.Spec).CSVNames {
-		csv := api.CSV.New(plan.Namespace, name)
-		csv.Annotations = plan.Annotations
-		if err := m.API.Ensure(csv); err != nil {
+	for _, subscription := range m.API.List(api.Subscription, plan.Namespace) {
+		spec := kube.As[api.SubscriptionSpec](subscription.Spec)
+		csv := api.CSV.New(plan.Namespace, csvName(spec))
+		if !slices.Contains(kube.As[api.InstallPlanSpec](plan.Spec).CSVNames, csv.Name) {
+			continue
+		}
+		crds, known := m.operators.CRDs(spec.Package)
+		if !known {
+			m.World.Log(reconcile.Note{Cluster: m.Cluster, Topic: reconcile.UnknownOffer, Object: spec.Package})
+		}
+		csv.Annotations = map[string]string{api.PackageAnnotation: spec.Package}
+		if err := m.API.Ensure(append(slices.Clip(crds), csv)...); err != nil {
 			return err
 		}
 	}

@@ -41,10 +41,14 @@ func (m *manager) subscribe(key kube.Key) (left time.Duration, err error) {
 	return left, m.describe(subscription, plan, csv)
 }
 
+func csvName(spec *api.SubscriptionSpec) string {
+	return cmp.Or(spec.StartingCSV, spec.Package+".v1.0.0")
+}
+
 // resolve makes the subscription's InstallPlan, unless it has one or its operator.
 func (m *manager) resolve(subscription *kube.Object, status *api.SubscriptionStatus) (time.Duration, error) {
 	spec, key := kube.As[api.SubscriptionSpec](subscription.Spec), subscription.Key()
-	csv := cmp.Or(spec.StartingCSV, spec.Package+".v1.0.0")
+	csv := csvName(spec)
 	plan := api.InstallPlan.New(key.Namespace, "install-"+m.Draws.For("plan", key.Namespace, csv).Suffix()).OwnedBy(subscription)
 	if m.API.Get(api.InstallPlan, plan.Key()) == nil {
 		if status.InstalledCSV != "" {
@@ -54,7 +58,6 @@ func (m *manager) resolve(subscription *kube.Object, status *api.SubscriptionSta
 			return left, nil
 		}
 		approval := cmp.Or(spec.Approval, "Automatic")
-		plan.Annotations = map[string]string{api.PackageAnnotation: spec.Package}
 		plan.Spec = kube.Of(api.InstallPlanSpec{Approval: approval, Approved: !strings.EqualFold(approval, "Manual"), CSVNames: []string{csv}})
 		if err := m.API.Ensure(plan); err != nil {
 			return 0, err

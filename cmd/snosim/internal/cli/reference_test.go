@@ -32,12 +32,12 @@ type reference struct {
 }
 
 func (r *reference) table(heading, header string, rows [][]string) {
-	fmt.Fprintf(r, "\n%s\n\n| %s |\n%s|\n", heading, header, strings.Repeat("|---", strings.Count(header, "|")+1))
+	fmt.Fprintf(&r.Builder, "\n%s\n\n| %s |\n%s|\n", heading, header, strings.Repeat("|---", strings.Count(header, "|")+1))
 	text := strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`, "$", `\$`)
 	for _, row := range rows {
-		fmt.Fprintf(r, "| `%s` |", row[0])
+		fmt.Fprintf(&r.Builder, "| `%s` |", row[0])
 		for _, cell := range row[1:] {
-			fmt.Fprintf(r, " %s |", text.Replace(cell))
+			fmt.Fprintf(&r.Builder, " %s |", text.Replace(cell))
 		}
 		r.WriteString("\n")
 	}
