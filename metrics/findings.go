@@ -12,12 +12,14 @@ import (
 )
 
 // symptom is a finding as one cluster shows it. Those with one class and message are one finding,
-// so a message holds nothing that differs between clusters but their name; Evidence may.
+// so a message holds nothing that differs between clusters but their name and what varies; Evidence may.
 type symptom struct {
 	Finding
 	at history.Time
 	// shared: other policies of the cluster that show it have the same cause.
 	shared bool
+	// varies is the part of the message, if any, that may hold values of each cluster's own.
+	varies string
 }
 
 func cause(class string, at history.Time, format string, args ...any) *symptom {
@@ -100,6 +102,8 @@ type group struct {
 	Finding
 	// holdsUp: it is why some cluster did not converge.
 	holdsUp bool
+	// varied: its evidence says that the clusters' values differ.
+	varied bool
 }
 
 func (g *grouping) add(cluster string, s *symptom, holdsUp bool) {
@@ -110,6 +114,9 @@ func (g *grouping) add(cluster string, s *symptom, holdsUp bool) {
 		return replaceName(text, cluster)
 	}
 	key := s.Class + general(s.Message)
+	if s.varies != "" {
+		key = s.Class + general(strings.Replace(s.Message, s.varies, "", 1)+s.Object+s.Field)
+	}
 	found := g.byKey[key]
 	if found == nil {
 		found = &group{Finding: s.Finding}
@@ -125,6 +132,9 @@ func (g *grouping) add(cluster string, s *symptom, holdsUp bool) {
 	}
 	if cluster == "" || len(found.Names) > 0 && found.Names[len(found.Names)-1] == cluster {
 		return
+	}
+	if len(found.Names) > 0 && general(s.Message) != found.Message && !found.varied {
+		found.varied, found.Evidence = true, append(slices.Clip(found.Evidence), fmt.Sprintf("these are the values of %s; on %s: %s", found.Names[0], cluster, s.varies))
 	}
 	found.Names, found.Clusters, found.FirstSeen = append(found.Names, cluster), found.Clusters+1, min(found.FirstSeen, s.at.Seconds())
 	for i, effect := range s.Effects {

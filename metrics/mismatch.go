@@ -26,7 +26,9 @@ func (j *Judge) mismatchCause(c *cluster, p *policy, u *upgrade, probe *history.
 			return nil
 		}
 		if best == nil || rank < bestRank {
-			s.Wanted, s.Actual, s.at = m.Wanted, m.Actual, cmp.Or(s.at, since)
+			if s.Wanted, s.Actual, s.at = m.Wanted, m.Actual, cmp.Or(s.at, since); strings.Contains(s.Message, m.String()) {
+				s.varies = m.String()
+			}
 			if best, bestRank = j.from(s, p.name, m.Object), rank; s.Object == "" {
 				s.on(m.Object, m.Field)
 			}
@@ -38,7 +40,7 @@ func (j *Judge) mismatchCause(c *cluster, p *policy, u *upgrade, probe *history.
 			message = violations[0]
 		}
 		return j.from(cause(unmet, since, "Policy %s is %s: %.400s", p.name, p.states[history.AtReplica], cmp.Or(message, "the history ends before saying why")).
-			try("If its objects are right by now, it has not been evaluated again: check its evaluationInterval and config-policy."), p.name, history.Ref{})
+			try("Mend what the message names. If that is right by now, the policy has not been evaluated again: check its evaluationInterval."), p.name, history.Ref{})
 	}
 	for _, m := range probe.Mismatches[:min(len(probe.Mismatches), 6)] {
 		best.seen("%s", m)
@@ -89,7 +91,14 @@ func (j *Judge) explainMismatch(c *cluster, p *policy, u *upgrade, m history.Mis
 		s.Class, s.Message = falseSuccess, fmt.Sprintf("TALM is through with policy %s, which is not met: %s.", p.name, m)
 		return s.try("Something changed it afterwards, or it was Compliant only briefly. Soak the policy, or enforce it with a new CGU."), 7
 	}
-	return s.try("An object without a name is never created; otherwise check that config-policy runs."), 8
+	if m.Object.Name == "" {
+		return s.try("An object without a name is never created: name it, or have something else create one."), 8
+	}
+	if at := slices.IndexFunc(violationsOf(p.probe), func(v string) bool { return strings.Contains(v, m.Object.Name) && strings.Contains(v, "reason: ") }); at >= 0 {
+		s.Message = fmt.Sprintf("Policy %s cannot be enforced: %.400s", p.name, violationsOf(p.probe)[at])
+		return s.try("Mend what the message names."), 1
+	}
+	return s.try("Check that config-policy runs, and that the policy's evaluationInterval lets it try again."), 8
 }
 
 // statusFor turns a field's path and wanted value into the status that a rule would write.
@@ -144,6 +153,9 @@ func (j *Judge) lacking(c *cluster, p *policy, u *upgrade, what string, provides
 		case !provides(definition):
 		case provider == p:
 			return cause(ordering, 0, "Policy %s needs %s, which it provides itself and has not got installed.", p.name, what)
+		case j.roots[p.name].Enforced && provider.compliant():
+			return cause(ordering, 0, "Policy %s ran before %s provided %s, and has not got through since.", p.name, provider.name, what).
+				try("Make it depend on %s, or give it an evaluationInterval.noncompliant other than never.", provider.name)
 		case u.awaitsTurn(provider.name) || j.compareTurns(p.name, provider.name) < 0:
 			return cause(ordering, 0, "Policy %s (wave %s) needs %s, which only the later policy %s (wave %s) provides.", p.name, cmp.Or(j.roots[p.name].Wave, "none"), what, provider.name, cmp.Or(definition.Wave, "none")).
 				try("TALM takes policies by wave, then by name, and never passes one that is not met: give %s an earlier wave.", provider.name)

@@ -44,6 +44,9 @@ func final(r history.Record) bool {
 // stamp is the time in an Event's name, which would make each cluster's message its own.
 var stamp = regexp.MustCompile(`\.[0-9a-f]{16}"`)
 
+// refusedValue is the value that a server quotes, which a template may have made for one cluster.
+var refusedValue = regexp.MustCompile(`(Invalid|Unsupported) value: ("[^"]*"|[^:]*)`)
+
 func describeRefusal(r history.Record) string {
 	server, request := "the SNO", fmt.Sprintf("%s of %s", r.Verb, r.Object)
 	if r.OnHub {
@@ -63,7 +66,7 @@ func refusalSymptom(class string, r history.Record) *symptom {
 		r.Object.Name = ""
 	}
 	s := cause(class, r.T, "T%s", text[1:]).on(r.Object, "").seen("%s", r.Message).seen("refusals: %d, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Since))
-	switch {
+	switch s.varies = refusedValue.FindString(s.Message); {
 	case r.Object.Kind == api.Event.Name:
 		return s.try("Split the policy into shorter ones, or use a config-policy-controller that shortens the message or leaves eventTime unset.")
 	case r.Verb == "watch":

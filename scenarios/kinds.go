@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
@@ -79,6 +80,9 @@ func (l *loader) kindNames() (names []string) {
 // mistaken says why a kind that is not served must not be assumed: it is near one that is known,
 // or in a group that only Kubernetes defines.
 func mistaken(kinds kube.Kinds, ref api.Ref) string {
+	if validation.IsDNS1035Label(strings.ToLower(ref.Kind)) != nil {
+		return "a kind's name has only ASCII letters, digits and hyphens"
+	}
 	group, best := kube.GroupOf(ref.APIVersion), ""
 	for _, kind := range kinds {
 		near := kind.Group == group && len(ref.Kind) < 64 && levenshtein.ComputeDistance(strings.ToLower(kind.Name), strings.ToLower(ref.Kind)) <= min(2, len(kind.Name)/4)

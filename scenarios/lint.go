@@ -46,6 +46,7 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 			l.Warnings.Add(m.At, fmt.Sprintf("the wave %q is not an integer, so TALM makes no CGU for the policy's clusters", wave), "")
 		}
 	}
+	l.checkPolicySpec(m)
 	templates := kube.As[api.PolicySpec](m.Spec).Templates
 	if templates == nil {
 		l.problems.Add(m.At, fmt.Sprintf("the hub refuses %s: spec.policy-templates: Required value", m.Ref()), yamlfile.Suggest("policy-templates", kube.Keys(m.Spec.Map())))
@@ -56,20 +57,9 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 			continue
 		}
 		at := positionOf(m, api.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name})
-		for _, field := range kube.Keys(o.Spec.Map()) {
-			if known := api.ConfigurationPolicy.SpecFields; !slices.Contains(known, field) && l.Behaviour.StrictTemplates {
-				l.Warnings.Add(at, fmt.Sprintf("every SNO will refuse the unknown field %q", "spec."+field), yamlfile.Suggest(field, known))
-			}
-		}
-		spec := kube.As[api.ConfigSpec](o.Spec)
-		for _, wanted := range spec.Templates {
-			types := []string{string(api.MustHave), string(api.MustOnlyHave), string(api.MustNotHave)}
-			if !slices.ContainsFunc(types, func(name string) bool { return wanted.ComplianceType.Is(api.ComplianceType(name)) }) {
-				l.problems.Add(positionOf(m, wanted.Ref()), fmt.Sprintf("unknown complianceType %q", wanted.ComplianceType), yamlfile.Suggest(string(wanted.ComplianceType), types))
-			}
-		}
+		l.checkConfigSpec(m, at, o.Spec)
 		if m.Annotations[api.DisableTemplates] != "true" && o.Annotations[api.DisableTemplates] != "true" {
-			l.lintTemplates(m, at, t.Definition, spec)
+			l.lintTemplates(m, at, t.Definition, kube.As[api.ConfigSpec](o.Spec))
 		}
 	}
 }

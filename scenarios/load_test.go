@@ -76,9 +76,12 @@ func TestBadInputNamesFileLineAndCause(t *testing.T) {
 	policy := func(value string) string {
 		return testkit.Policy{Name: "p", Objects: []string{testkit.ConfigMap("a", value)}}.String()
 	}
+	configured := func(setting string) string { return testkit.Policy{Name: "p", Config: setting}.String() }
 	for _, c := range [][3]string{
 		{"seed: 1\nseed: 2", "", `s.yaml:7: duplicate key "seed", first given on line 6`},
 		{"arrival:\n\tbatch: 1", "", "s.yaml:7: this line is indented with a tab"},
+		{"seed:\u00a01\nhub: fake", "", "line 5 has a no-break space"},
+		{"policies: [p.yaml]", strings.Replace(policy(""), "kind: Policy\n", "kind: Ｐｏｌｉｃｙ\n", 1), "only ASCII letters"},
 		{"extends: s.yaml", "", "goes round in a circle"},
 		{"apiVersion: snosim/v2", "", "not one that this snosim reads"},
 		{bomb, "", "aliases add more than"},
@@ -97,6 +100,10 @@ func TestBadInputNamesFileLineAndCause(t *testing.T) {
 		{"policies: [p.yaml]", strings.Replace(policy(""), "kind: Policy\n", "kind: Polcy\n", 1), "p.yaml:2: a hub has no kind Polcy"},
 		{"policies: [p.yaml]", strings.Replace(policy(""), "name: p,", "name: P_,", 1), "p.yaml:2: the hub refuses Policy ztp/P_: Policy.policy.open-cluster-management.io \"P_\" is invalid"},
 		{"policies: [p.yaml]", policy("1") + policy("2"), "also defined, differently"},
+		{"policies: [p.yaml]", configured("evaluationInterval: {compliant: 1d}"), `refuses the evaluationInterval "1d"`},
+		{"policies: [p.yaml]", configured("evaluationInterval: 10m"), "spec.evaluationInterval cannot be a YAML string"},
+		{"policies: [p.yaml]", configured("pruneObjectBehavior: DeleteAl"), `unknown pruneObjectBehavior "DeleteAl" (did you mean "DeleteAll"?)`},
+		{"policies: [p.yaml]", strings.Replace(policy(""), "musthave", "musthav", 1), `p.yaml:5: unknown complianceType "musthav"`},
 		{"policies: [p.yaml]", "just: text", "p.yaml:1: this is not a Kubernetes object"},
 	} {
 		if _, err := load(t, Options{}, "s.yaml", testkit.Scenario(c[0]), "p.yaml", c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -37,7 +37,7 @@ func read(name plan.Path, extending []string) (*yamlfile.Node, error) {
 	case len(documents) > 1:
 		return nil, yamlfile.Bad(documents[1].Position, "a scenario file holds one document, and this is a second")
 	case !documents[0].IsMap() || documents[0].Text("kind") != "" && !strings.EqualFold(documents[0].Text("kind"), "Scenario"):
-		return nil, yamlfile.Problems{{Position: documents[0].Position, Cause: "this is not a Scenario", Hint: "for policies, use --policies or snosim init"}}
+		return nil, yamlfile.Problems{{Position: documents[0].Position, Cause: fmt.Sprintf("this is not a Scenario: its kind is %q", documents[0].Text("kind")), Hint: "for policies, use --policies or snosim init"}}
 	}
 	document := documents[0]
 	if document.Text("extends") == "" {

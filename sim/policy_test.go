@@ -188,6 +188,8 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		"misspelt kind":          {class: "reference", names: "ConfigMapp", stalls: waved("a", "1", strings.Replace(configMap("a", "1"), "ConfigMap", "ConfigMapp", 1))},
 		"unknown field":          {class: "rejected", names: `unknown field "dta"`, stalls: waved("a", "1", strings.Replace(configMap("a", "1"), " data", " dta", 1))},
 		"misspelt selector":      {class: "rejected", names: "namespaceselector", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "namespaceselector: {}"}.String()},
+		"misspelt nested field":  {class: "rejected", names: "spec.evaluationInterval.nonCompliant", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "evaluationInterval: {nonCompliant: 1m}"}.String()},
+		"label is no string":     {class: "unmet", names: "cannot unmarshal bool", stalls: waved("a", "1", "{apiVersion: v1, kind: Namespace, metadata: {name: new, labels: {x: true}}}")},
 		"enforced rivals":        {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", ""), converges: fighting("1", "")},
 		"slow enforced rivals":   {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", "evaluationInterval: {compliant: 10m}"), converges: fighting("2", "evaluationInterval: {compliant: never}")},
 		"nothing enforces":       {class: "unmet", names: "nothing enforces", stalls: waved("a", "", configMap("a", "1")), converges: waved("a", "1", configMap("a", "1"))},
@@ -218,5 +220,19 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 				runText(t, c.converges, c.setting, c.mended).mustPass(t)
 			}
 		})
+	}
+}
+
+func TestValuesOfEachClustersOwnDoNotSplitAFinding(t *testing.T) {
+	const own = `{{ fromClusterClaim "name" | sha256sum }}`
+	for class, input := range map[string]string{
+		"unmet":    policy{Name: "p", Objects: one(`{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {k: '` + own + `'}}}`)}.String(),
+		"rejected": policy{Name: "p", Enforce: true, Objects: one(`{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {k: '` + own + `'}}}`)}.String(),
+	} {
+		f := runText(t, input, "deadline: 20m")
+		if len(f.Findings) != 1 || f.Findings[0].Class != class || f.Findings[0].Clusters != 3 {
+			t.Fatalf("got %s", f)
+		}
+		testkit.Contains(t, strings.Join(f.Findings[0].Evidence, "\n"), "these are the values of sno00001; on sno00002")
 	}
 }

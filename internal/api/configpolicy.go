@@ -21,6 +21,23 @@ type ConfigSpec struct {
 	Raw                 string            `json:"object-templates-raw,omitempty"`
 }
 
+var configShape = kube.Shape{
+	"customMessage": {"compliant": nil, "noncompliant": nil}, "evaluationInterval": {"compliant": nil, "noncompliant": nil},
+	"namespaceSelector": {"exclude": nil, "include": nil, "matchExpressions": nil, "matchLabels": nil, "terminatingInclusion": nil},
+	"object-templates[]": {
+		"complianceType": nil, "metadataComplianceType": nil, "objectDefinition": nil, "objectSelector": nil, "recordDiff": nil, "recreateOption": nil,
+	},
+	"object-templates-raw": nil, "pruneObjectBehavior": nil, "remediationAction": nil, "severity": nil,
+}
+
+// Values of pruneObjectBehavior and recreateOption. Users write them in any letter case.
+const (
+	DeleteAll       = "DeleteAll"
+	DeleteIfCreated = "DeleteIfCreated"
+	IfRequired      = "IfRequired"
+	Always          = "Always"
+)
+
 // ByState is a setting that has one value for Compliant and one for every other state.
 type ByState struct {
 	Compliant    string `json:"compliant,omitempty"`

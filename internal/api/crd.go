@@ -76,23 +76,33 @@ func Definition(kind *kube.Kind) *kube.Object {
 }
 
 func schemaOf(kind *kube.Kind) *apiextensionsv1.JSONSchemaProps {
-	keep := true
-	anything := apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: &keep}
-	object := func(fields []string) apiextensionsv1.JSONSchemaProps {
-		if fields == nil {
-			return apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: &keep}
-		}
-		properties := map[string]apiextensionsv1.JSONSchemaProps{}
-		for _, field := range fields {
-			properties[field] = anything
-		}
-		return apiextensionsv1.JSONSchemaProps{Type: "object", Properties: properties}
+	if kind.Fields == nil {
+		return new(objectSchema(nil))
 	}
-	root := object(kind.Fields)
-	if kind.Fields != nil {
-		root.Properties["spec"], root.Properties["status"] = object(kind.SpecFields), object(nil)
+	root := objectSchema(kube.Shape{})
+	for _, field := range kind.Fields {
+		root.Properties[field] = apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: new(true)}
 	}
+	root.Properties["spec"], root.Properties["status"] = objectSchema(kind.SpecShape), objectSchema(nil)
 	return &root
+}
+
+func objectSchema(shape kube.Shape) apiextensionsv1.JSONSchemaProps {
+	if shape == nil {
+		return apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
+	}
+	properties := map[string]apiextensionsv1.JSONSchemaProps{}
+	for field, inner := range shape {
+		switch name, isList := strings.CutSuffix(field, "[]"); {
+		case isList:
+			properties[name] = apiextensionsv1.JSONSchemaProps{Type: "array", Items: &apiextensionsv1.JSONSchemaPropsOrArray{Schema: new(objectSchema(inner))}}
+		case inner != nil:
+			properties[name] = objectSchema(inner)
+		default:
+			properties[name] = apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: new(true)}
+		}
+	}
+	return apiextensionsv1.JSONSchemaProps{Type: "object", Properties: properties}
 }
 
 // Defined returns the kind that a CRD brings, or nil if it serves none.

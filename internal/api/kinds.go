@@ -24,15 +24,13 @@ var (
 	Policy              = custom(PolicyGroup+"/v1", "Policy", namespaced)
 	PolicySet           = custom(PolicyGroup+"/v1beta1", "PolicySet", namespaced)
 	PlacementBinding    = custom(PolicyGroup+"/v1", "PlacementBinding", namespaced, "placementRef", "subjects", "bindingOverrides", "subFilter")
-	ConfigurationPolicy = closedSpec(custom(PolicyGroup+"/v1", "ConfigurationPolicy", namespaced),
-		"customMessage", "evaluationInterval", "namespaceSelector", "object-templates", "object-templates-raw",
-		"pruneObjectBehavior", "remediationAction", "severity")
-	PlacementRule     = custom("apps.open-cluster-management.io/v1", "PlacementRule", namespaced)
-	Placement         = custom(ClusterGroup+"/v1beta1", "Placement", namespaced)
-	PlacementDecision = custom(ClusterGroup+"/v1beta1", "PlacementDecision", namespaced)
-	ClusterSet        = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSet", clusterScoped), "v1beta1")
-	ClusterSetBinding = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSetBinding", namespaced), "v1beta1")
-	CGU               = custom("ran.openshift.io/v1alpha1", "ClusterGroupUpgrade", namespaced)
+	ConfigurationPolicy = closedSpec(custom(PolicyGroup+"/v1", "ConfigurationPolicy", namespaced), configShape)
+	PlacementRule       = custom("apps.open-cluster-management.io/v1", "PlacementRule", namespaced)
+	Placement           = custom(ClusterGroup+"/v1beta1", "Placement", namespaced)
+	PlacementDecision   = custom(ClusterGroup+"/v1beta1", "PlacementDecision", namespaced)
+	ClusterSet          = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSet", clusterScoped), "v1beta1")
+	ClusterSetBinding   = alsoAt(custom(ClusterGroup+"/v1beta2", "ManagedClusterSetBinding", namespaced), "v1beta1")
+	CGU                 = custom("ran.openshift.io/v1alpha1", "ClusterGroupUpgrade", namespaced)
 )
 
 // The kinds of registration.
@@ -143,8 +141,8 @@ func custom(apiVersion, name string, namespaced bool, fields ...string) *kube.Ki
 	return kind
 }
 
-func closedSpec(kind *kube.Kind, fields ...string) *kube.Kind {
-	kind.SpecFields = fields
+func closedSpec(kind *kube.Kind, shape kube.Shape) *kube.Kind {
+	kind.SpecShape = shape
 	return kind
 }
 

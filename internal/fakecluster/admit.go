@@ -107,32 +107,32 @@ func validateEvent(o *kube.Object) field.ErrorList {
 
 // pruneListed does for the project's own kinds what the server does with their small CRDs.
 func pruneListed(kind *kube.Kind, o, old *kube.Object) (unknown []string) {
-	prune := func(part *kube.Part, known []string, prefix string) *kube.Part {
-		if part == nil || known == nil {
-			return part
+	if (old == nil || o.Rest != old.Rest) && o.Rest != nil && kind.Fields != nil && !kube.Typed[api.Binding](o.Rest) {
+		shape := kube.Shape{}
+		for _, field := range kind.Fields {
+			shape[field] = nil
 		}
-		result := kube.Memo(part, func() (p pruned) {
-			p.part = part
-			for _, key := range kube.Keys(part.Map()) {
-				if !slices.Contains(known, key) {
-					p.part = kube.OfTree(kube.Without(p.part.Map(), key))
-					p.unknown = append(p.unknown, unknownField(prefix+key))
-				}
-			}
-			return p
-		})
-		unknown = append(unknown, result.unknown...)
-		return result.part
-	}
-	if (old == nil || o.Rest != old.Rest) && !kube.Typed[api.Binding](o.Rest) {
-		if o.Rest = prune(o.Rest, kind.Fields, ""); o.Rest != nil && len(o.Rest.Map()) == 0 {
+		rest := prune(o.Rest, shape, "")
+		if o.Rest, unknown = rest.part, rest.unknown; len(o.Rest.Map()) == 0 {
 			o.Rest = nil
 		}
 	}
-	if old == nil || o.Spec != old.Spec {
-		o.Spec = prune(o.Spec, kind.SpecFields, "spec.")
+	if (old == nil || o.Spec != old.Spec) && o.Spec != nil && kind.SpecShape != nil {
+		spec := prune(o.Spec, kind.SpecShape, "spec")
+		o.Spec, unknown = spec.part, slices.Concat(unknown, spec.unknown)
 	}
 	return unknown
+}
+
+func prune(part *kube.Part, shape kube.Shape, path string) pruned {
+	return kube.Memo(part, func() pruned {
+		tree, unknown := shape.Prune(part.Tree(), path)
+		result := pruned{part: part}
+		for _, field := range unknown {
+			result.part, result.unknown = kube.OfTree(tree), append(result.unknown, unknownField(strings.TrimPrefix(field.Path, ".")))
+		}
+		return result
+	})
 }
 
 type pruned struct {

@@ -203,6 +203,9 @@ const (
 
 func (m Mismatch) String() string {
 	text := m.Object.String() + " " + map[Problem]string{NotServed: "is of a kind that is not served", Missing: "is missing", Forbidden: "exists, and must not"}[m.Problem]
+	if m.Problem == Missing && m.Object.Name == "" {
+		text = strings.TrimSuffix("there is no "+m.Object.Kind+" in "+m.Object.Namespace, " in ")
+	}
 	if m.Problem == Differs {
 		text = fmt.Sprintf("%s of %s is %.200s, not %.200s", m.Field, m.Object, m.Actual, m.Wanted)
 	}

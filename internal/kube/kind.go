@@ -23,9 +23,10 @@ type Kind struct {
 	OtherVersions        []string
 	Namespaced, Builtin  bool
 	HasStatusSubresource bool
-	// Fields and SpecFields, when set, are the only fields kept at the top level (beside
-	// spec and status) and in the spec; others are pruned, or refused under strict validation.
-	Fields, SpecFields []string
+	// Fields, when set, are the only fields kept at the top level beside spec and status, and SpecShape
+	// those kept in the spec. Others are pruned, or refused under strict validation.
+	Fields    []string
+	SpecShape Shape
 	// Definition is the spec of the CRD that brought the kind, if one did.
 	Definition *Part
 }

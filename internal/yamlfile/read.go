@@ -81,6 +81,11 @@ func syntaxProblem(file string, text []byte, err error) error {
 			return Problems{{Position{file, i + 1}, "this line is indented with a tab", "YAML is indented with spaces only"}}
 		}
 	}
+	for i := max(0, p.Line-2); i < min(len(lines), p.Line); i++ {
+		if strings.Contains(lines[i], "\u00a0") {
+			p.Hint = fmt.Sprintf("line %d has a no-break space, which YAML does not take for a space", i+1)
+		}
+	}
 	return Problems{p}
 }
 

@@ -149,7 +149,7 @@ func (e *evaluation) check(kind *kube.Kind, t *api.ObjectTemplate, at target, li
 	} else if !m.differs {
 		return live, settled
 	}
-	recreate := t.RecreateOption == "Always" || t.RecreateOption == "IfRequired" && apierrors.IsInvalid(err)
+	recreate := strings.EqualFold(t.RecreateOption, api.Always) || strings.EqualFold(t.RecreateOption, api.IfRequired) && apierrors.IsInvalid(err)
 	switch {
 	case err != nil && !apierrors.IsInvalid(err):
 		return live, e.updateFailed(kind, live, err, true)

@@ -12,7 +12,7 @@ import (
 const pruneFinalizer = api.PolicyGroup + "/delete-related-objects"
 
 func prunes(spec *api.ConfigSpec) bool {
-	return spec.PruneObjectBehavior == "DeleteAll" || spec.PruneObjectBehavior == "DeleteIfCreated"
+	return strings.EqualFold(spec.PruneObjectBehavior, api.DeleteAll) || strings.EqualFold(spec.PruneObjectBehavior, api.DeleteIfCreated)
 }
 
 func (c *controller) manageFinalizer(policy *kube.Object) (*kube.Object, error) {
@@ -39,7 +39,7 @@ func (e *evaluation) prune(kept []api.RelatedObject) (lingering []string) {
 		}
 		live := e.api.Get(kind, old.Object.Key())
 		if live == nil || old.Properties.UID == "" ||
-			e.spec.PruneObjectBehavior != "DeleteAll" && (!old.Properties.CreatedByPolicy || old.Properties.UID != string(live.UID)) {
+			!strings.EqualFold(e.spec.PruneObjectBehavior, api.DeleteAll) && (!old.Properties.CreatedByPolicy || old.Properties.UID != string(live.UID)) {
 			continue
 		}
 		if e.api.Delete(live) != nil || e.api.Get(kind, live.Key()) != nil {
