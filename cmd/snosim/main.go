@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/spf13/pflag"
+
 	"github.com/snosim/snosim/cmd/snosim/internal/cli"
 	"github.com/snosim/snosim/sim/embedded"
 )
@@ -20,6 +22,7 @@ var version string
 const ballastBytes = 256 << 20
 
 func main() {
+	pflag.CommandLine = pflag.NewFlagSet("", pflag.ContinueOnError) // the API server's packages put flags there, which cobra would offer
 	ballast := make([]byte, ballastBytes)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not skip the cleaning up

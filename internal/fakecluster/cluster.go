@@ -36,6 +36,8 @@ type Cluster struct {
 	revision uint64
 	// events holds the Events, oldest first, until they expire.
 	events []*kube.Object
+	// unchecked holds the objects that Load took although a server would not have.
+	unchecked map[types.UID]bool
 }
 
 // New returns a cluster that serves the kinds and holds nothing.
@@ -164,9 +166,12 @@ func (c *Cluster) update(r kube.Request, old *kube.Object) (kube.Response, error
 			o.Status = given.Status
 		}
 	}
-	warnings, err := admit(r, o, old)
-	if err != nil {
-		return kube.Response{}, err
+	var warnings []string
+	if !c.unchecked[old.UID] {
+		var err error
+		if warnings, err = admit(r, o, old); err != nil {
+			return kube.Response{}, err
+		}
 	}
 	if o.SameContent(old) {
 		return kube.Response{Object: old, Warnings: warnings}, nil

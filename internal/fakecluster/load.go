@@ -1,22 +1,26 @@
 package fakecluster
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// Load stores objects, each with its status, as a server would have. It reports whether one would
-// have taken them all; those that it would not are stored as they are. An object's namespace need not exist.
-func (c *Cluster) Load(objects ...*kube.Object) (valid bool) {
-	objects, valid = slices.Clone(objects), true
+// Load stores objects, each with its status, as a server would have. One that a server would have refused is
+// stored as it is, and so are its updates. An object's namespace need not exist.
+func (c *Cluster) Load(objects ...*kube.Object) {
+	objects, c.unchecked = slices.Clone(objects), map[types.UID]bool{}
 	slices.SortStableFunc(objects, func(a, b *kube.Object) int {
 		rank := map[string]int{api.CRD.Name: -2, api.Namespace.Name: -1}
 		return rank[a.Kind] - rank[b.Kind]
 	})
 	client := c.Client("load")
-	for _, o := range objects {
+	for i, o := range objects {
 		kind := c.Lookup(o.APIVersion, o.Kind)
 		if kind == nil {
 			continue
@@ -36,12 +40,12 @@ func (c *Cluster) Load(objects ...*kube.Object) (valid bool) {
 			_, err = client.SetStatus(stored, o.Status)
 		}
 		if err != nil {
+			o.UID = cmp.Or(o.UID, types.UID("given-"+strconv.Itoa(i)))
+			c.unchecked[o.UID] = true
 			c.Seed(o)
-			valid = valid && kind.Is(api.Namespace) && o.Name == "default"
 		}
 		if c.Get(api.Namespace, standIn.Key()) == standIn {
 			c.Apply(kube.Change{Kind: api.Namespace, Old: standIn})
 		}
 	}
-	return valid
 }

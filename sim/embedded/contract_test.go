@@ -145,6 +145,13 @@ var contract = map[string]struct {
 		s.create(rule("name: pruned", "spec: {}, stray: 1"))
 		s.create(strings.Replace(testkit.Policy{Name: strings.Repeat("n", 56), Unplaced: true}.String(), "ztp", "default", 1))
 	}, []string{"RFC 1123", `namespaces "nowhere" not found`, `"type":"Opaque"`, `unknown field "dta"`, "cannot exceed 62 characters"}},
+	"unknown nested fields": {func(s *side) {
+		policy := s.object(`{apiVersion: policy.open-cluster-management.io/v1, kind: ConfigurationPolicy, metadata: {name: c, namespace: default},
+			spec: {evaluationInterval: {nonCompliant: 1m}, object-templates: [{objectDefinition: {any: 1}, severity: low}]}}`)
+		for _, strict := range []bool{true, false} {
+			s.note(s.client.Do(kube.Request{Verb: kube.Create, Object: policy, Strict: strict}))
+		}
+	}, []string{`unknown field "spec.object-templates[0].severity"`, `"evaluationInterval":{}`}},
 	"garbage collection": {func(s *side) {
 		namespace := s.create("{apiVersion: v1, kind: Namespace, metadata: {name: doomed}}")
 		owner, inside := s.create(testkit.ConfigMap("owner", "1")), s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: doomed}}")
@@ -161,12 +168,13 @@ var contract = map[string]struct {
 }
 
 func TestFakeAnswersAsTheRealServerDoes(t *testing.T) {
-	server, err := embedded.Start(t.Context(), hosted.Options{CRDs: api.Definitions(api.HubCustom, nil), PolicyWebhook: true})
+	custom := append([]*kube.Kind{api.ConfigurationPolicy}, api.HubCustom...)
+	server, err := embedded.Start(t.Context(), hosted.Options{CRDs: api.Definitions(custom, nil), PolicyWebhook: true})
 	testkit.Check(t, err)
 	defer func() { testkit.Check(t, server.Stop()) }()
 	watches, err := rest.TransportFor(server.Config)
 	testkit.Check(t, err)
-	kinds, now := kube.NewKinds(api.Builtin, api.HubCustom), &clock.Stepped{}
+	kinds, now := kube.NewKinds(api.Builtin, custom), &clock.Stepped{}
 	actual := remote.New(t.Context(), remote.Connection{Host: server.Config.Host, Requests: server.Direct, Watches: watches, Tokens: server.Tokens}, kinds)
 	fake := fakecluster.New(kinds, now)
 	fake.Seed(stock.Namespace("default"))

@@ -193,13 +193,17 @@ func (e *evaluation) message() string {
 	}
 	policy := e.policy.Copy()
 	policy.Status = kube.Of(e.status())
-	program, err := tmpl.Compile(custom, "{{", "}}", tmpl.General)
-	if err == nil {
-		data := map[string]any{"DefaultMessage": message, "Policy": tmpl.TreeFor(policy)}
-		custom, err = program.Run(data, func(name string) any { return tmpl.General[name] })
+	failed := func(doing string, err error) string {
+		cause := strings.NewReplacer("template: tmpl:", "template: custom-msg:", `executing "tmpl"`, `executing "custom-msg"`).Replace(err.Error())
+		return fmt.Sprintf("%s (failure processing the custom message: failed to %s: %s)", message, doing, cause)
 	}
+	program, err := tmpl.Compile(custom, "{{", "}}", tmpl.General)
 	if err != nil {
-		return fmt.Sprintf("%s (failure processing the custom message: %v)", message, err)
+		return failed("parse custom template", err)
+	}
+	data := map[string]any{"DefaultMessage": message, "Policy": tmpl.TreeFor(policy)}
+	if custom, err = program.Run(data, func(name string) any { return tmpl.General[name] }); err != nil {
+		return failed("execute", err)
 	}
 	return string(state) + "; " + strings.TrimPrefix(custom, string(state)+"; ")
 }

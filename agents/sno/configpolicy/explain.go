@@ -67,18 +67,18 @@ func (w want) mismatches(c *kube.Client, site *reconcile.Site) []history.Mismatc
 	case last.finding == present:
 		base.Problem, base.Object.Name = history.Forbidden, strings.Join(r.names, ", ")
 	case r.nameless:
-		return w.fields(base, c.List(w.kind, w.key.Namespace)[0])
+		return w.fields(base, c.List(w.kind, w.key.Namespace)[0], true)
 	default:
-		return w.fields(base, c.Get(w.kind, w.key))
+		return w.fields(base, c.Get(w.kind, kube.Key{Namespace: w.key.Namespace, Name: r.names[0]}), false)
 	}
 	return []history.Mismatch{base}
 }
 
 // fields returns the fields in which the live object differs.
-func (w want) fields(base history.Mismatch, live *kube.Object) (found []history.Mismatch) {
+func (w want) fields(base history.Mismatch, live *kube.Object, nameless bool) (found []history.Mismatch) {
 	const enough = 8
 	base.Problem, base.Object.Name, base.Says = history.Differs, live.Name, complaint(live)
-	m := compare(w.template, w.definition.Map(), live, w.key.Name == "", false)
+	m := compare(w.template, w.definition.Map(), live, nameless, false)
 	m.eachField(func(path string, wanted, have any, only bool) {
 		m.diff(path, wanted, have, only, func(path string, wanted, have any) {
 			mismatch := base

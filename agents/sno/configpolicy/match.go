@@ -73,7 +73,7 @@ func (m *match) eachField(visit func(path string, wanted, have any, only bool)) 
 }
 
 func (m *match) eachMetadataMap(metadata any, only bool, visit func(path string, wanted, have any, only bool)) {
-	if m.template.MetadataComplianceType != "" {
+	if m.template.MetadataComplianceType != "" && !m.nameless {
 		only = m.template.MetadataComplianceType.Is(api.MustOnlyHave)
 	}
 	for i, entries := range [...]map[string]string{m.live.Annotations, m.live.Labels} {

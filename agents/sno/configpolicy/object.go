@@ -49,6 +49,10 @@ func (e *evaluation) handleNameless(kind *kube.Kind, t *api.ObjectTemplate, at t
 	all, forbidden := e.list(kind, at.key.Namespace), t.ComplianceType.Is(api.MustNotHave)
 	fitting := slices.DeleteFunc(slices.Clone(all), func(o *kube.Object) bool { return !e.fitsUnnamed(t, at.definition, o) })
 	switch {
+	case len(fitting) == 1: // it is then looked at more strictly, as if named, but never enforced
+		defer func(enforce bool) { e.enforce = enforce }(e.enforce)
+		e.enforce = false
+		return e.handle(kind, t, target{fitting[0].Key(), at.definition})
 	case len(fitting) > 0 && forbidden:
 		r.outcomes = only(present)
 	case len(fitting) > 0:

@@ -15,9 +15,8 @@ type Verdict struct {
 	Related  []api.RelatedObject
 }
 
-// Evaluate evaluates a policy as inform, or enforces it until nothing changes. With offline it
-// asks the cluster for no dry run. A template that fails is an error.
-func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce, offline bool) (Verdict, error) {
+// Evaluate evaluates a policy as inform, or enforces it until nothing changes. A template that fails is an error.
+func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce bool) (Verdict, error) {
 	const enough = 50
 	var v Verdict
 	policy = policy.WithSpec(kube.Edit(policy.Spec, func(s *api.ConfigSpec) {
@@ -28,7 +27,6 @@ func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce
 	policy.Status = nil
 	for range enough {
 		e := newEvaluation(c, site, policy)
-		e.offline = offline
 		if e.run(); e.templateErr != nil {
 			return v, e.templateErr
 		}

@@ -104,8 +104,9 @@ Exit codes: 0 expectations met; 1 not met; 2 bad usage or input, and nothing ran
 invalid or snosim failed; 130 interrupted.`,
 		Example: `  snosim run du-270 --hub fake
   snosim init my-policies/ --out rollout.yaml && snosim run rollout.yaml`,
-		SilenceUsage: true, SilenceErrors: true,
+		SilenceUsage: true, SilenceErrors: true, Version: p.version(),
 	}
+	root.SetVersionTemplate("{{.Version}}")
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w (see %s --help)", err, c.CommandPath()) })
 	root.AddCommand(
 		p.runCommand(), p.sweepCommand(), p.listCommand(), p.validateCommand(), p.initCommand(), p.schemaCommand(), p.renderCommand(), p.evalCommand(),

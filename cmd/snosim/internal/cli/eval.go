@@ -69,9 +69,8 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	for _, m := range objects {
 		inputs = append(inputs, m.Object)
 	}
-	// Objects that no server would have stored cannot be put through one, so they are compared as they stand.
-	offline := !cluster.Load(inputs...)
-	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, leniently(policy.Object), f.enforce, offline)
+	cluster.Load(inputs...)
+	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, leniently(policy.Object), f.enforce)
 	if err != nil {
 		return yamlfile.Bad(policy.At, "%v", err)
 	}
