@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -142,6 +143,20 @@ type ConditionFilter struct {
 // RuleStatus is the status of a PlacementRule.
 type RuleStatus struct {
 	Decisions []RuleDecision `json:"decisions,omitempty"`
+}
+
+// Same is kube.Part's quick comparison.
+func (s *RuleStatus) Same(other any) bool {
+	return slices.Equal(s.Decisions, other.(*RuleStatus).Decisions)
+}
+
+// JSONSize is kube.Part's quick estimate.
+func (s *RuleStatus) JSONSize() int {
+	size := len(`{"decisions":[]}`)
+	for _, d := range s.Decisions {
+		size += len(`{"clusterName":"","clusterNamespace":""},`) + len(d.Cluster) + len(d.Namespace)
+	}
+	return size
 }
 
 // RuleDecision is one cluster that a PlacementRule selects.

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -60,34 +59,6 @@ func undecodable(o *kube.Object, cause string) error {
 }
 
 func unknownField(path string) string { return fmt.Sprintf("unknown field %q", path) }
-
-var metadataPath = field.NewPath("metadata")
-
-func validateMetadata(kind *kube.Kind, o, old *kube.Object) field.ErrorList {
-	if old == nil {
-		return validation.ValidateObjectMeta(&o.ObjectMeta, kind.Namespaced, checkName, metadataPath)
-	}
-	if kube.SameText(o.Labels, old.Labels) && kube.SameText(o.Annotations, old.Annotations) &&
-		slices.Equal(o.Finalizers, old.Finalizers) && len(o.OwnerReferences) == len(old.OwnerReferences) {
-		return nil // what passed before passes again
-	}
-	return validation.ValidateObjectMetaUpdate(&o.ObjectMeta, &old.ObjectMeta, metadataPath)
-}
-
-// checkName passes an ordinary name without the validator's regular expression, which would be a twentieth of a run.
-func checkName(name string, prefix bool) []string {
-	alphanumeric := func(i int) bool {
-		return i >= 0 && i < len(name) && (name[i] >= 'a' && name[i] <= 'z' || name[i] >= '0' && name[i] <= '9')
-	}
-	ordinary := name != "" && len(name) <= 253
-	for i := 0; ordinary && i < len(name); i++ {
-		ordinary = alphanumeric(i) || (name[i] == '-' || name[i] == '.') && alphanumeric(i-1) && alphanumeric(i+1)
-	}
-	if ordinary {
-		return nil
-	}
-	return validation.NameIsDNSSubdomain(name, prefix)
-}
 
 // validateEvent spares the commonest creation its round trip through JSON.
 func validateEvent(o *kube.Object) field.ErrorList {

@@ -63,9 +63,9 @@ func MergePatch(tree, patch any) any {
 }
 
 // Copy returns a shallow copy that is never nil.
-func Copy[V any](m map[string]V) map[string]V {
+func Copy[K comparable, V any](m map[K]V) map[K]V {
 	if m == nil {
-		return map[string]V{}
+		return map[K]V{}
 	}
 	return maps.Clone(m)
 }
@@ -98,7 +98,7 @@ func Union[V any](all ...map[string]V) map[string]V {
 }
 
 // Keys returns a map's keys in order.
-func Keys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+func Keys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
 // Walk calls visit for every JSON object in the tree, parents first, in key order.
 func Walk(tree any, visit func(map[string]any)) {

@@ -17,10 +17,21 @@ import (
 // Agent runs on the hub.
 var Agent = reconcile.Agent{Name: "placement", Start: start}
 
-type placer struct{ *reconcile.Env }
+type placer struct {
+	*reconcile.Env
+	matches map[kube.Key]*matches
+}
+
+// matches are the clusters that one version of a rule selects, so that a change costs no look at the whole fleet.
+type matches struct {
+	spec  *kube.Part
+	names []string // sorted
+	// stale are the clusters that have changed since.
+	stale []string
+}
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	p := placer{env}
+	p := placer{env, map[kube.Key]*matches{}}
 	placements := func(_ kube.Change, add func(kube.Key)) {
 		for _, o := range env.API.List(api.Placement, "") {
 			add(o.Key())
@@ -61,6 +72,9 @@ func (p placer) rulesConcerned(c kube.Change, add func(kube.Key)) {
 	}
 	for _, rule := range rules {
 		if ruleSelects(rule, c.Old) != ruleSelects(rule, c.New) {
+			if m := p.matches[rule.Key()]; m != nil {
+				m.stale = append(m.stale, c.Latest().Name)
+			}
 			add(rule.Key())
 		}
 	}
@@ -82,27 +96,49 @@ func ruleSelects(rule, cluster *kube.Object) bool {
 	return kube.Memo(rule.Spec, func() labels.Selector { return api.Selector(spec.ClusterSelector) }).Matches(labels.Set(cluster.Labels))
 }
 
-func (p placer) decideRule(key kube.Key) error {
-	rule := p.API.Get(api.PlacementRule, key)
-	if !rule.Live() {
-		return nil
+// selected returns the clusters that a rule selects, sorted.
+func (p placer) selected(rule *kube.Object) (names []string) {
+	if m := p.matches[rule.Key()]; m != nil && m.spec == rule.Spec {
+		for _, name := range m.stale {
+			at, listed := slices.BinarySearch(m.names, name)
+			if selects := ruleSelects(rule, p.API.Get(api.ManagedCluster, kube.Key{Name: name})); selects && !listed {
+				m.names = slices.Insert(m.names, at, name)
+			} else if listed && !selects {
+				m.names = slices.Delete(m.names, at, at+1)
+			}
+		}
+		m.stale = nil
+		return slices.Clone(m.names)
 	}
 	spec := kube.As[api.RuleSpec](rule.Spec)
 	var candidates []*kube.Object
 	for _, ref := range spec.Clusters {
 		candidates = append(candidates, p.API.Find(clustersByName, ref.Name)...)
 	}
-	if len(spec.Clusters) == 0 && (spec.ClusterReplicas == nil || *spec.ClusterReplicas > 0) {
+	wholeFleet := len(spec.Clusters) == 0 && (spec.ClusterReplicas == nil || *spec.ClusterReplicas > 0)
+	if wholeFleet {
 		candidates = p.API.List(api.ManagedCluster, "")
 	}
-	var names []string
 	for _, cluster := range candidates {
 		if ruleSelects(rule, cluster) {
 			names = append(names, cluster.Name)
 		}
 	}
-	var status api.RuleStatus
-	for _, name := range capped(names, spec.ClusterReplicas, func(name string) bool { return api.DecidedBy(rule)[name] }) {
+	if wholeFleet {
+		p.matches[rule.Key()] = &matches{spec: rule.Spec, names: slices.Clone(names)}
+	}
+	return names
+}
+
+func (p placer) decideRule(key kube.Key) error {
+	rule := p.API.Get(api.PlacementRule, key)
+	if !rule.Live() {
+		delete(p.matches, key)
+		return nil
+	}
+	names := capped(p.selected(rule), kube.As[api.RuleSpec](rule.Spec).ClusterReplicas, func(name string) bool { return api.DecidedBy(rule)[name] })
+	status := api.RuleStatus{Decisions: slices.Grow([]api.RuleDecision(nil), len(names))}
+	for _, name := range names {
 		status.Decisions = append(status.Decisions, api.RuleDecision{Cluster: name, Namespace: name})
 	}
 	if rule.Status == nil && status.Decisions == nil {

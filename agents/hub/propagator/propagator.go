@@ -29,11 +29,11 @@ type propagator struct {
 	inputs inputs
 	// stale holds, by root, the clusters whose entries need a look; "" stands for its placements.
 	stale   map[kube.Key]map[string]bool
-	laggard map[kube.Key]string
+	tallies map[kube.Key]*tally
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	p := &propagator{Env: env, stale: map[kube.Key]map[string]bool{}, laggard: map[kube.Key]string{}}
+	p := &propagator{Env: env, stale: map[kube.Key]map[string]bool{}, tallies: map[kube.Key]*tally{}}
 	replicate := reconcile.Controller{Hop: timing.Propagate, Workers: 10, Cost: replicaCost, Reconcile: reconcile.Once(p.syncReplica)}
 	queue := func(root kube.Key, cluster string, add func(kube.Key)) {
 		if cluster != "" {

@@ -60,7 +60,7 @@ func (p *propagator) syncRootStatus(key kube.Key) error {
 		}
 	}
 	if delete(p.stale, key); root == nil {
-		delete(p.laggard, key)
+		delete(p.tallies, key)
 	}
 	return nil
 }
@@ -84,41 +84,56 @@ func (p *propagator) writeRootStatus(root *kube.Object, clusters []string, place
 	if placements {
 		status.Placement = p.placements(root.Key())
 	}
-	done := 0
+	done, counts := 0, p.countsOf(root)
 	for _, cluster := range clusters {
 		at, listed := before.Search(cluster)
 		status.Clusters, done = append(status.Clusters, before.Clusters[done:at]...), at
 		if e := entry(cluster); e != nil {
 			status.Clusters = append(status.Clusters, e)
+			counts[e.Compliant]++
 		}
 		if listed {
+			counts[before.Clusters[at].Compliant]--
 			done++
 		}
 	}
 	status.Clusters = append(status.Clusters, before.Clusters[done:]...)
-	status.Compliant = p.overall(root.Key(), &status)
-	if status.Same(before) {
+	if status.Compliant = overall(counts); status.Same(before) {
 		return nil
 	}
-	return reconcile.Err(p.API.SetStatus(root, kube.Of(status)))
+	stored, err := p.API.SetStatus(root, kube.Of(status))
+	if err == nil {
+		p.tallies[root.Key()] = &tally{stored.Status, counts}
+	}
+	return err
 }
 
-// overall sums the entries up. The cluster that was NonCompliant last time usually still is, which saves a look at all.
-func (p *propagator) overall(root kube.Key, status *api.RootStatus) api.State {
-	if at, listed := status.Search(p.laggard[root]); listed && status.Clusters[at].Compliant == api.NonCompliant {
-		return api.NonCompliant
+// tally counts the entries of one version of a root's status by state, which saves a look at all of them for the next.
+type tally struct {
+	of     *kube.Part
+	counts map[api.State]int
+}
+
+func (p *propagator) countsOf(root *kube.Object) map[api.State]int {
+	if last := p.tallies[root.Key()]; last != nil && last.of == root.Status {
+		return kube.Copy(last.counts)
 	}
-	if delete(p.laggard, root); len(status.Clusters) == 0 {
-		return ""
+	counts := map[api.State]int{}
+	for _, e := range api.RootStatusOf(root).Clusters {
+		counts[e.Compliant]++
 	}
-	state := api.Compliant
-	for _, e := range slices.Backward(status.Clusters) {
-		if e.Compliant == api.NonCompliant {
-			p.laggard[root] = e.Cluster
-			return e.Compliant
-		} else if e.Compliant != state {
-			state = api.Worse(state, e.Compliant)
+	return counts
+}
+
+func overall(counts map[api.State]int) api.State {
+	state, empty := api.Compliant, true
+	for _, other := range kube.Keys(counts) {
+		if counts[other] > 0 {
+			state, empty = api.Worse(state, other), false
 		}
+	}
+	if empty {
+		return ""
 	}
 	return state
 }
