@@ -19,9 +19,9 @@ run: build
 test:
 	go test -ldflags '$(LDFLAGS)' -p 1 -timeout 30m ./...
 
-# All that does not link the API server. -short leaves out the largest fleets.
+# All that does not link the API server, less the largest fleets and the corpus.
 race:
-	go test -race -short -timeout 30m $$(go list ./... | grep -v -e /cmd/snosim$$ -e /sim/embedded$$)
+	SNOSIM_CORPUS= go test -race -short -timeout 30m $$(go list ./... | grep -v -e /cmd/snosim$$ -e /sim/embedded$$)
 
 fuzz:
 	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file name; do \

@@ -100,7 +100,9 @@ func TestCatalogMeetsItsExpectations(t *testing.T) {
 			size = 6
 		}
 		t.Run(entry.Name, func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); special && testing.Short() {
+				t.Skip("its fleet is too large for -short")
+			}
 			f := runNamed(t, entry.Name, scenarios.Options{Clusters: size, Set: []string{"speed=max", "controllers={}"}}, Options{}).mustPass(t)
 			if n := f.Clusters; n.Converged+n.Failed+n.Stalled != n.Total || len(f.Outcomes) != n.Total {
 				t.Errorf("not every cluster is accounted for: %+v", n)
@@ -153,7 +155,7 @@ func TestOneSeedGivesOneStory(t *testing.T) {
 		story := func(procs int, seed string) string {
 			runtime.GOMAXPROCS(procs)
 			out := t.TempDir()
-			f := runNamed(t, name, scenarios.Options{Clusters: 24, Set: []string{"seed=" + seed}}, Options{Out: out})
+			f := runNamed(t, name, scenarios.Options{Clusters: map[bool]int{false: 24, true: 12}[testing.Short()], Set: []string{"seed=" + seed}}, Options{Out: out})
 			file, err := history.Open(out)
 			testkit.Check(t, err)
 			review := metrics.Review(file)

@@ -149,6 +149,9 @@ func ConfigMap(name, value string) string {
 // Seeded makes rapid try the same cases on every run, unless its flags say otherwise.
 func Seeded(t testing.TB, checks int) {
 	t.Helper()
+	if testing.Short() {
+		checks = max(1, checks/10)
+	}
 	given := map[string]bool{}
 	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
