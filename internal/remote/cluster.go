@@ -3,28 +3,19 @@
 package remote
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
-
-// requestTimeout bounds every request but a watch.
-const requestTimeout = time.Minute
 
 // Connection is a way to reach a server.
 type Connection struct {
@@ -36,6 +27,8 @@ type Connection struct {
 	// Verbatim: the server stores the project's own kinds as they are sent, so the cache may
 	// keep the Parts that were sent, which are shared and already parsed.
 	Verbatim bool
+	// Patient: a request that is answered with 429 is sent again. Agents back off by themselves instead.
+	Patient bool
 }
 
 // Cluster is one client's view of a server. It is safe for concurrent use.
@@ -202,51 +195,6 @@ func keepSent(r kube.Request, old, o *kube.Object) {
 	if kube.SameText(o.Labels, sent.Labels) && kube.SameText(o.Annotations, sent.Annotations) {
 		o.Labels, o.Annotations = sent.Labels, sent.Annotations
 	}
-}
-
-func (c *Cluster) open(ctx context.Context, via http.RoundTripper, identity, method, path string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.Host+path, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"snosim/" + identity}}
-	if c.Tokens != nil {
-		request.Header["Authorization"] = []string{"Bearer " + c.Tokens[identity]}
-	}
-	response, err := via.RoundTrip(request)
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(response.Body, 1<<20)) // the code alone will do
-	return nil, StatusError(response.StatusCode, text)
-}
-
-// StatusError turns a server's refusal into the error that client-go would give.
-func StatusError(code int, body []byte) error {
-	var status metav1.Status
-	if json.Unmarshal(body, &status) != nil || status.Message == "" {
-		status.Message = "the server answered " + strconv.Itoa(code) + ": " + strings.TrimSpace(string(body[:min(len(body), 200)]))
-		if code == http.StatusNotFound {
-			status.Reason, status.Message = metav1.StatusReasonNotFound, "the server could not find the requested resource"
-		}
-	}
-	status.Code = int32(code)
-	return &apierrors.StatusError{ErrStatus: status}
-}
-
-// Send makes one HTTP request, and returns the answer's body or the server's refusal.
-func (c *Cluster) Send(identity, method, path string, body []byte) ([]byte, http.Header, error) {
-	ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
-	defer cancel()
-	response, err := c.open(ctx, c.Requests, identity, method, path, body)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	text := bytes.NewBuffer(make([]byte, 0, max(0, response.ContentLength)+bytes.MinRead))
-	_, err = text.ReadFrom(response.Body)
-	return text.Bytes(), response.Header, err
 }
 
 // tryWatch asks whether the server accepts a watch. The changes themselves come through the cache.

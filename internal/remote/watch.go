@@ -11,10 +11,6 @@ import (
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
-
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -37,7 +33,8 @@ func (s Scope) path(query url.Values) string {
 
 // Load lists a scope into the cache, and returns the list's resourceVersion.
 func (c *Cluster) Load(identity string, scope Scope) (string, error) {
-	text, _, err := c.Send(identity, http.MethodGet, scope.path(url.Values{}), nil)
+	// A server answers 429 until its own cache of a new kind is filled.
+	text, _, err := c.sendPatiently(identity, http.MethodGet, scope.path(url.Values{}), nil)
 	if err != nil {
 		return "", fmt.Errorf("listing %s: %w", scope.Kind.Plural, err)
 	}
@@ -71,14 +68,7 @@ func (c *Cluster) Load(identity string, scope Scope) (string, error) {
 func (c *Cluster) Follow(running *sync.WaitGroup, identity string, scopes ...Scope) error {
 	for _, scope := range scopes {
 		c.markWatched(scope.Kind)
-		var from string
-		// A server answers 429 until its own cache of a new kind is filled.
-		err := retry.OnError(wait.Backoff{Steps: 12, Duration: 20 * time.Millisecond, Factor: 1.8}, func(err error) bool {
-			return apierrors.IsTooManyRequests(err) && c.ctx.Err() == nil
-		}, func() (err error) {
-			from, err = c.Load(identity, scope)
-			return err
-		})
+		from, err := c.Load(identity, scope)
 		if err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func connect(ctx context.Context, kubeconfig string, wanted kube.Kinds) (*Hub, e
 	if err != nil {
 		return nil, refuse("", "%s: %v", kubeconfig, err)
 	}
-	connection := remote.Connection{Host: h.Config.Host, Requests: transport, Watches: transport}
+	connection := remote.Connection{Host: h.Config.Host, Requests: transport, Watches: transport, Patient: true}
 	quick, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	if _, _, err := remote.New(quick, connection, nil).Send(identity, http.MethodGet, "/api", nil); apierrors.IsUnauthorized(err) {

@@ -43,10 +43,14 @@ func (h *Hub) note(key, value string) error {
 }
 
 func (h *Hub) await(ctx context.Context, what string, met func(*kube.Object) bool) (*kube.Object, error) {
-	for since := time.Now(); time.Since(since) < patience; {
+	for since, said := time.Now(), false; time.Since(since) < patience; {
 		meeting, err := h.readMeeting()
 		if err == nil && met(meeting) || err != nil && !apierrors.IsNotFound(err) {
 			return meeting, err
+		}
+		if !said && time.Since(since) > 5*time.Second {
+			h.Say(fmt.Sprintf("waiting up to %s for %s", patience, what))
+			said = true
 		}
 		select {
 		case <-ctx.Done():
