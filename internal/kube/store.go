@@ -2,7 +2,6 @@ package kube
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -52,10 +51,10 @@ type Store struct {
 // bucket holds one kind. Sorted slices cost a fleet far less memory than maps would.
 type bucket struct {
 	kind       *Kind
-	all        []*Object            // while there are few
-	namespaces map[string][]*Object // in place of all, once there are many
-	byKey      map[Key]*Object      // beside namespaces
-	indexes    map[*Index]map[string][]*Object
+	all        []*Object       // while there are few
+	namespaces shelves         // in place of all, once there are many
+	byKey      map[Key]*Object // beside namespaces
+	indexes    map[*Index]shelves
 }
 
 const splitBucketAt = 256
@@ -120,14 +119,14 @@ func (s *Store) Find(index *Index, value string) []*Object {
 	}
 	if b.indexes[index] == nil {
 		if b.indexes == nil {
-			b.indexes = map[*Index]map[string][]*Object{}
+			b.indexes = map[*Index]shelves{}
 		}
-		b.indexes[index] = map[string][]*Object{}
+		b.indexes[index] = shelves{}
 		for _, o := range b.list("") {
 			reindex(index, b.indexes[index], nil, o)
 		}
 	}
-	return slices.Clone(b.indexes[index][value])
+	return b.indexes[index].list(value)
 }
 
 // Stored returns the kinds of which the store has held an object.
@@ -155,14 +154,15 @@ func (s *Store) Apply(c Change) {
 	}
 	key := c.Latest().Key()
 	if b.namespaces != nil {
-		setOrDrop(b.namespaces, key.Namespace, replace(b.namespaces[key.Namespace], key, c.New))
+		b.namespaces.put(key.Namespace, key, c.New)
 		if b.byKey[key] = c.New; c.New == nil {
 			delete(b.byKey, key)
 		}
 	} else if b.all = replace(b.all, key, c.New); len(b.all) > splitBucketAt {
-		b.namespaces, b.byKey = map[string][]*Object{}, map[Key]*Object{}
+		b.namespaces, b.byKey = shelves{}, map[Key]*Object{}
 		for _, o := range b.all {
-			b.namespaces[o.Namespace], b.byKey[o.Key()] = append(b.namespaces[o.Namespace], o), o
+			b.namespaces.put(o.Namespace, o.Key(), o)
+			b.byKey[o.Key()] = o
 		}
 		b.all = nil
 	}
@@ -171,31 +171,27 @@ func (s *Store) Apply(c Change) {
 	}
 }
 
-func (b *bucket) holding(namespace string) []*Object {
-	if b.namespaces != nil {
-		return b.namespaces[namespace]
-	}
-	return b.all
-}
-
 func (b *bucket) list(namespace string) []*Object {
 	switch {
 	case b == nil:
 		return nil
+	case namespace != "" && b.namespaces != nil:
+		return b.namespaces.list(namespace)
 	case namespace != "":
-		objects := b.holding(namespace)
-		first, _ := search(objects, Key{Namespace: namespace})
-		end, _ := search(objects, Key{Namespace: namespace + "\x00"})
-		return slices.Clone(objects[first:end])
+		first, _ := search(b.all, Key{Namespace: namespace})
+		end, _ := search(b.all, Key{Namespace: namespace + "\x00"})
+		return slices.Clone(b.all[first:end])
 	}
 	all := slices.Clone(b.all)
 	for _, name := range Keys(b.namespaces) {
-		all = append(all, b.namespaces[name]...)
+		for _, page := range b.namespaces[name] {
+			all = append(all, page...)
+		}
 	}
 	return all
 }
 
-func reindex(index *Index, entries map[string][]*Object, old, current *Object) {
+func reindex(index *Index, entries shelves, old, current *Object) {
 	var values []string
 	if current != nil {
 		values = index.Values(current)
@@ -203,41 +199,11 @@ func reindex(index *Index, entries map[string][]*Object, old, current *Object) {
 	if old != nil {
 		for _, value := range index.Values(old) {
 			if !slices.Contains(values, value) {
-				setOrDrop(entries, value, replace(entries[value], old.Key(), nil))
+				entries.put(value, old.Key(), nil)
 			}
 		}
 	}
 	for _, value := range values {
-		entries[value] = replace(entries[value], current.Key(), current)
+		entries.put(value, current.Key(), current)
 	}
-}
-
-func setOrDrop(m map[string][]*Object, key string, objects []*Object) {
-	if len(objects) == 0 {
-		delete(m, key)
-	} else {
-		m[key] = objects
-	}
-}
-
-func search(objects []*Object, key Key) (int, bool) {
-	return slices.BinarySearchFunc(objects, key, func(o *Object, key Key) int {
-		if o.Namespace != key.Namespace {
-			return strings.Compare(o.Namespace, key.Namespace)
-		}
-		return strings.Compare(o.Name, key.Name)
-	})
-}
-
-// replace puts o at key in a sorted slice; nil removes.
-func replace(objects []*Object, key Key, o *Object) []*Object {
-	switch i, found := search(objects, key); {
-	case found && o != nil:
-		objects[i] = o
-	case found:
-		return slices.Delete(objects, i, i+1)
-	case o != nil:
-		return slices.Insert(objects, i, o)
-	}
-	return objects
 }
