@@ -19,13 +19,13 @@ run: build
 test:
 	go test -ldflags '$(LDFLAGS)' -p 1 -timeout 30m ./...
 
-# All that does not link the API server, less the largest fleets and the corpus.
+# The packages that run agents or share state, less the API server, the largest fleets and the corpus.
 race:
-	SNOSIM_CORPUS= go test -race -short -timeout 30m $$(go list ./... | grep -v -e /cmd/snosim$$ -e /sim/embedded$$)
+	SNOSIM_CORPUS= go test -race -short -p 1 -timeout 30m ./sim ./cmd/snosim/internal/... ./internal/kube ./internal/remote
 
 fuzz:
 	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file name; do \
-		go test -ldflags '$(LDFLAGS)' -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit 1; \
+		go test -ldflags '$(LDFLAGS)' -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "$$(dirname "$$file")" || exit 1; \
 	done
 
 lint: $(LINT)
