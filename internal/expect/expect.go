@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -114,6 +115,9 @@ func measured(expression string, variables map[string]any) string {
 			return
 		}
 		if value, err := evaluate(text, variables); err == nil {
+			if number, ok := value.(float64); ok {
+				value = math.Round(number*1e6) / 1e6 // a rate's last digits are noise to a reader
+			}
 			if encoded, err := json.Marshal(value); err == nil {
 				shown = append(shown, fmt.Sprintf("%s is %.200s", text, encoded))
 			}

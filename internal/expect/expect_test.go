@@ -23,6 +23,7 @@ func TestJudge(t *testing.T) {
 	for expression, want := range map[string]result.Expectation{
 		"phases.total.p95 * 1.1 < 1000":                           {Met: true, Measured: "phases.total.p95 * 1.1 is 990"},
 		"phases.total.p95 < 900":                                  {Measured: "phases.total.p95 is 900"},
+		"phases.total.p95 / 7.0 < 100":                            {Measured: "is 128.571429"},
 		"phases.policy.p95 < 900":                                 {Measured: "the run has no figure p95"},
 		`policies["gone"].bound == 0`:                             {Measured: "no figure gone"},
 		"load.lapsedLeases == 0":                                  {Measured: "cannot be judged"},
