@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -192,5 +193,5 @@ func wholeMessage(details []api.TemplateStatus) string {
 			parts = append(parts, "; ", c.Type, " - ", c.Message)
 		}
 	}
-	return strings.Join(parts, "")
+	return unique.Make(strings.Join(parts, "")).Value() // long, kept in every history, and alike across the fleet
 }
