@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/pprof"
 	"strconv"
 	"strings"
 
@@ -21,9 +19,10 @@ type runFlags struct {
 	settings
 	folder
 	sim.Options
-	hold                          bool
-	shard, cpuProfile, memProfile string
-	skip                          []string
+	hold     bool
+	shard    string
+	profiles profiles
+	skip     []string
 }
 
 func (p Process) runCommand() *cobra.Command {
@@ -49,8 +48,8 @@ func (p Process) runCommand() *cobra.Command {
 	flags.StringVar(&f.RunID, "run-id", "", "the `ID` that labels the run's objects on an external hub")
 	flags.StringVar(&f.shard, "shard", "", "run slice `I/N` of the fleet, I from 0, against an external hub")
 	flags.StringSliceVar(&f.skip, "skip", nil, "in a folder, leave out the files of these `NAMES`")
-	flags.StringVar(&f.cpuProfile, "cpuprofile", "", "write a CPU profile to `FILE`")
-	flags.StringVar(&f.memProfile, "memprofile", "", "write a heap profile to `FILE`")
+	flags.StringVar(&f.profiles.cpu, "cpuprofile", "", "write a CPU profile to `FILE`")
+	flags.StringVar(&f.profiles.heap, "memprofile", "", "write a heap profile to `FILE`")
 	return c
 }
 
@@ -63,7 +62,7 @@ func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) 
 			return fmt.Errorf("--shard %q: write it as I/N, such as 0/3", f.shard)
 		}
 	}
-	stop, err := startProfiles(f.cpuProfile, f.memProfile)
+	stop, err := f.profiles.start()
 	if err != nil {
 		return err
 	}
@@ -102,6 +101,7 @@ func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Sc
 	report := func(result *metrics.Result) {
 		if progress.close(); !reported {
 			reported = true
+			f.profiles.runEnded()
 			if _, reportErr = rewrite(dir); reportErr == nil {
 				show(result)
 			}
@@ -119,23 +119,4 @@ func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Sc
 		report(result)
 	}
 	return result, errors.Join(err, reportErr)
-}
-
-func startProfiles(cpu, heap string) (stop func(), err error) {
-	var cpuFile, heapFile *os.File
-	if cpu != "" {
-		if cpuFile, err = os.Create(cpu); err == nil {
-			err = pprof.StartCPUProfile(cpuFile)
-		}
-	}
-	if heap != "" && err == nil {
-		heapFile, err = os.Create(heap)
-	}
-	return func() {
-		if heapFile != nil {
-			_ = pprof.WriteHeapProfile(heapFile) // a lost profile must not change the verdict
-		}
-		pprof.StopCPUProfile()
-		_, _ = cpuFile.Close(), heapFile.Close()
-	}, err
 }
