@@ -119,7 +119,7 @@ func BenchmarkBareClient(b *testing.B) {
 	}
 	scenario, err := scenarios.Load("du-270", scenarios.Options{})
 	testkit.Check(b, err)
-	ballast := make([]byte, ballastBytes)
+	tuneHeap()
 	for b.Loop() {
 		var recorded tape
 		var options hosted.Options
@@ -144,5 +144,4 @@ func BenchmarkBareClient(b *testing.B) {
 		b.ReportMetric(whole/bare, "ratio")
 		b.ReportMetric(1000*(whole-bare)/float64(result.API.HubWrites), "own-ms/write")
 	}
-	runtime.KeepAlive(ballast)
 }
