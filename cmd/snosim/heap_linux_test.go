@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/snosim/snosim/internal/testkit"
 )
@@ -28,5 +32,22 @@ func TestItStartsWithLittleAddressSpace(t *testing.T) {
 	limited.Env = append(os.Environ(), role+"=snosim")
 	if output, err := limited.CombinedOutput(); err != nil || !strings.HasPrefix(string(output), "snosim ") {
 		t.Errorf("%v:\n%.500s", err, output)
+	}
+}
+
+func TestUntouchedSpaceTakesNoMemoryWhereItBeginsOnUsedPages(t *testing.T) {
+	resident := func() int {
+		self, err := procfs.Self()
+		testkit.Check(t, err)
+		stat, err := self.Stat()
+		testkit.Check(t, err)
+		return stat.ResidentMemory()
+	}
+	runtime.KeepAlive(bytes.Repeat([]byte{1}, 32<<20)) // leaves used pages at the heap's end
+	runtime.GC()
+	before := resident()
+	pieces := untouched(1 << 30)
+	if grown := resident() - before; grown > 512<<20 {
+		t.Errorf("%d pieces took %d MiB", len(pieces), grown>>20)
 	}
 }
