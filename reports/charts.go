@@ -84,6 +84,7 @@ func barChart(categories, series []string, values [][]float64, unit string, hori
 	height := 240
 	if horizontal {
 		height = 90 + 22*len(categories)
+		option.ValueAxis[0].LabelCount = 4 // long category names leave the axis little width
 	}
 	return draw(510, height, func(p *charts.Painter) error { return p.BarChart(option) })
 }
