@@ -21,7 +21,7 @@ test:
 
 # The packages that run agents or share state, less the API server, the largest fleets and the corpus.
 race:
-	SNOSIM_CORPUS= go test -race -short -p 1 -timeout 30m ./sim ./cmd/snosim/internal/... ./internal/kube ./internal/remote
+	SNOSIM_CORPUS= go test -race -short -p 1 -timeout 30m ./sim ./cmd/snosim/internal/... ./internal/kube ./internal/kube/remote
 
 fuzz:
 	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file name; do \

@@ -13,8 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/expect"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/expect"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // mismatchCause explains a policy that is NonCompliant at every hop, from the closing look at its objects.

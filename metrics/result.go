@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/expect"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/expect"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )

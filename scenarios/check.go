@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snosim/snosim/internal/expect"
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/input/expect"
+	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/timing"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // check fills in defaults, and notes what is wrong that needs no other file to tell.

@@ -10,13 +10,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/draw"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // scale shares a fleet size out among the counted groups, in their proportions.

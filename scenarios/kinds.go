@@ -10,11 +10,11 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/stock"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/stock"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // loadCRDs reads the user's CRDs. Of two for one kind, the later wins.

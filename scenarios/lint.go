@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/api/binding"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/tmpl"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // tryPolicies applies each revision to a hub in memory, so that a refusal comes before anything starts.

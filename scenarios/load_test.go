@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
 	"github.com/snosim/snosim/internal/testkit"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 func load(t testing.TB, options Options, files ...string) (*plan.Plan, error) {

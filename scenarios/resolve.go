@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/draw"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/timing"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 const maxRealSpokes = 8

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/yamlfile"
 	"github.com/snosim/snosim/scenarios/internal/gitops"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 func (l *loader) action(index int) plan.Action {

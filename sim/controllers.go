@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/sim/internal/child"
 	"github.com/snosim/snosim/sim/internal/fault"
 )

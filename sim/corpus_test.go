@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/scenarios"
 )

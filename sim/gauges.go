@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/hosted"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics"
 )

@@ -9,15 +9,15 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/fakecluster"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/remote"
-	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
+	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/kube/remote"
 	"github.com/snosim/snosim/sim/internal/external"
 )
 

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"

@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/metrics"
 )
 

@@ -8,12 +8,12 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/remote"
-	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 // realSpoke is an embedded API server behind an SNO, on which real add-ons can run.

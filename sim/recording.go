@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/agents/hub/talm"
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/hosted"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/metrics"
 )
 

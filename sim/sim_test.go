@@ -14,12 +14,12 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"

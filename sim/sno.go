@@ -4,14 +4,14 @@ import (
 	"sync/atomic"
 
 	"github.com/snosim/snosim/agents/sno/configpolicy"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/fakecluster"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 )
 
 // fleet is what all SNOs share.

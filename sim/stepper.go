@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 )
 
 // maxRounds is how many rounds an instant may take. A rollout needs fewer than twenty.

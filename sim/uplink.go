@@ -9,7 +9,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 // connect gives the SNO its own connection, identity, rate limit and watches.

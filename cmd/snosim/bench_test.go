@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/scenarios"
 	"github.com/snosim/snosim/sim"

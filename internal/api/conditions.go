@@ -6,7 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 )
 
 // The statuses of a condition.

@@ -3,7 +3,7 @@ package api
 import (
 	"strconv"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
 

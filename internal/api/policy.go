@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
 

@@ -3,7 +3,7 @@ package api
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 )
 
 // Names that TALM uses.

@@ -3,8 +3,8 @@ package api
 import (
 	"regexp"
 
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Wanted returns the object templates of a Policy's ConfigurationPolicies, without resolving

@@ -3,8 +3,8 @@ package history
 import (
 	"time"
 
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Header opens a history. It says nothing of defects or faults, which the judge must not know.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
 // FormatVersion is the version of the history and of result.json.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/agent/draw"
 )
 
 func TestEditKeepsFieldsThatTheTypeDoesNotKnow(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 var (

@@ -12,9 +12,9 @@ import (
 
 	"github.com/Masterminds/sprig/v3"
 
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // General is Sprig, less what reaches outside the template, plus the YAML functions. Go's own

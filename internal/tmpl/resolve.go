@@ -9,10 +9,10 @@ import (
 	"sync"
 	"text/template"
 
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Resolver resolves the templates of one policy on one cluster, and remembers what they read.

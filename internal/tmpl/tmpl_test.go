@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/internal/tmpl"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 func clusterOf(objects ...*kube.Object) *fakecluster.Cluster {

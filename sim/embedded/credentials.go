@@ -17,7 +17,7 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/keyutil"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube/hosted"
 )
 
 const certificateFile, keyFile, tokenFile = "tls.crt", "tls.key", "tokens.csv"

@@ -24,7 +24,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube/hosted"
 )
 
 type server struct {

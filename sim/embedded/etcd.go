@@ -10,7 +10,7 @@ import (
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.uber.org/zap"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube/hosted"
 )
 
 // startEtcd starts etcd on a socket in the server's private folder, with no TCP port and no peers.

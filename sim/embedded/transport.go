@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/endpoints/request"
 
-	"github.com/snosim/snosim/internal/hosted"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 // direct calls the server's whole handler chain, authentication included, without socket or TLS.

@@ -3,9 +3,9 @@ package hive
 import (
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // Claims hands each ClusterClaim its cluster, and deletes it at the end of its lifetime.

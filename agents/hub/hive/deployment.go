@@ -4,10 +4,10 @@ package hive
 import (
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // Deployments follows each ClusterDeployment's install object, or installs a pool's cluster itself.

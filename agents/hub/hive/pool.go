@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // Pools keeps each ClusterPool stocked, and assigns its clusters to claims.

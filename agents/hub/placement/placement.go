@@ -9,11 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 const decisionSize = 100

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // Agent runs on the hub.

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/kube"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 func (p *propagator) statusWatches() []reconcile.Watch {

@@ -5,9 +5,9 @@ import (
 	"encoding/base64"
 	"fmt"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 	"github.com/snosim/snosim/internal/tmpl"
 )
 

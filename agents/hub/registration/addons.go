@@ -1,9 +1,9 @@
 package registration
 
 import (
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // AddOns makes the add-ons that a KlusterletAddonConfig asks for, and mirrors their health.

@@ -1,9 +1,9 @@
 package registration
 
 import (
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // Importer puts a klusterlet on a cluster once it is installed, or has an auto-import Secret.

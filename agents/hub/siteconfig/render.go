@@ -11,12 +11,12 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/release"
 	"github.com/snosim/snosim/internal/tmpl"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Namespace holds the operator's own template ConfigMaps.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 const finalizer = "ran.openshift.io/cleanup-finalizer"

@@ -10,15 +10,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/fakecluster"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/stock"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/testkit"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // bench is the agent alone on a cluster.

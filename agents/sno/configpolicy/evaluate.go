@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/release"
 	"github.com/snosim/snosim/internal/tmpl"
 )
 

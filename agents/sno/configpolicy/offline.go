@@ -3,9 +3,9 @@ package configpolicy
 import (
 	"errors"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // Verdict is the result of evaluating a policy outside a run.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // names reports whether a view's scope means the kind. Resource is "kind" or "kind.group".

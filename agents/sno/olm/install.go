@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 func (m *manager) runPlan(key kube.Key) (left time.Duration, err error) {

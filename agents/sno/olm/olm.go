@@ -5,11 +5,11 @@ package olm
 import (
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // Name is the agent's name.

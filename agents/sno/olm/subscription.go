@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 const unhealthy = "CatalogSourcesUnhealthy"

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 type rule struct {

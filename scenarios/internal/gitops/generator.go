@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // generator is a PolicyGenerator being rendered.

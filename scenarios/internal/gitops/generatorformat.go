@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
 // generatorFile is a PolicyGenerator. As in the real one, an unknown field is an error.

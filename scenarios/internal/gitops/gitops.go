@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Renderer renders folders. SourceCRs are the folders in which source-crs are also looked for.

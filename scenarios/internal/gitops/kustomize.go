@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // standards are the annotations that both generators give every policy by default.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 // needed returns the kinds that a plan's run reads and writes on its hub.

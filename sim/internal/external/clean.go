@@ -13,7 +13,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/remote"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 // Clean removes what one run, or with no id every run, has left on a hub. It returns how many objects that was.

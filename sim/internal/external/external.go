@@ -18,13 +18,13 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/remote"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/kube/remote"
 )
 
 const identity = "snosim"

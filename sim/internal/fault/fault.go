@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/input/plan"
 )
 
 // Hub is the place of faults that strike no one cluster.

@@ -1,9 +1,9 @@
 package fault
 
 import (
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/input/plan"
 )
 
 // Health returns the health of an agent on an SNO or on the Hub, and when that may next change.

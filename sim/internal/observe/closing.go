@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"

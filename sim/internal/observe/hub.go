@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
 	"github.com/snosim/snosim/internal/result"
 )
 

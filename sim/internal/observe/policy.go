@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/binding"
+	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 func (o *Observer) policyChange(c kube.Change) {

@@ -3,10 +3,10 @@ package observe
 import (
 	"strings"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // SNOChange records a change on an SNO, which sno reads.

@@ -9,8 +9,8 @@ import (
 	"github.com/snosim/snosim/agents/hub/siteconfig"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
 )
 
 const poolNamespace = "cluster-pools"

@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/agents/hub/siteconfig"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/reconcile"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Timeline is one run's timeline.

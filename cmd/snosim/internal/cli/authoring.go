@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/plan"
-	"github.com/snosim/snosim/internal/release"
 	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/scenarios"
 )

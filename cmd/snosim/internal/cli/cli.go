@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/sim"

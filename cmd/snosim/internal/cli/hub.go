@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/hosted"
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
+	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/sim"
 )
 

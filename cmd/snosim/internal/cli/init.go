@@ -15,10 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 
+	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/yamlfile"
 	"github.com/snosim/snosim/scenarios"
 )
 

@@ -12,14 +12,14 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/pflag"
 
-	"github.com/snosim/snosim/internal/expect"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/input/expect"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
-	"github.com/snosim/snosim/internal/timing"
 	"github.com/snosim/snosim/internal/tmpl"
-	"github.com/snosim/snosim/internal/yamlfile"
 	"github.com/snosim/snosim/scenarios"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/plan"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
-	"github.com/snosim/snosim/internal/yamlfile"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
 )

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/scenarios"

@@ -3,11 +3,11 @@ package reconcile
 import (
 	"time"
 
-	"github.com/snosim/snosim/internal/clock"
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // Env is all that an agent is given.

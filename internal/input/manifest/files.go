@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
 // BuiltinFolder is the first element of the paths of shipped files.

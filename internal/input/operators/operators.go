@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Operator is one operator.

@@ -4,7 +4,7 @@ package timing
 import (
 	"time"
 
-	"github.com/snosim/snosim/internal/draw"
+	"github.com/snosim/snosim/internal/agent/draw"
 )
 
 // Hop is a step that takes time. Its value is the key under `timings` in a scenario.

@@ -3,7 +3,7 @@ package reconcile
 import (
 	"time"
 
-	"github.com/snosim/snosim/internal/clock"
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
 

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/reconcile"
 )
 
 // FaultType is what goes wrong. Beside these, each reconcile.Trouble is one.

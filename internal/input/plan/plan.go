@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/timing"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 // Plan is a scenario, ready to run. Runs share it and never change it.

@@ -5,8 +5,8 @@ package reconcile
 import (
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // Agent is the model of one real process.

@@ -10,11 +10,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/manifest"
-	"github.com/snosim/snosim/internal/release"
-	"github.com/snosim/snosim/internal/timing"
 )
 
 // The format's enumerations. Users may write their values in any letter case.

@@ -3,8 +3,8 @@
 package plan
 
 import (
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/yamlfile"
+	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
 // The limits on a scenario.

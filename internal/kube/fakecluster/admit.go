@@ -13,8 +13,8 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/clock"
 	"github.com/snosim/snosim/internal/kube"
 )
 

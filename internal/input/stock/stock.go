@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/operators"
-	"github.com/snosim/snosim/internal/yamlfile"
 )
 
 //go:embed stock.yaml
