@@ -45,6 +45,9 @@ const (
 	InstallPlanStuck Trouble = "installplan-stuck"
 )
 
+// Troubles lists them all.
+var Troubles = []Trouble{InstallFailed, InstallHung, BMCError, CatalogDead, InstallPlanStuck}
+
 // World is what lies outside the APIs: hardware, registries and log files.
 type World interface {
 	// Has reports whether a cluster suffers the trouble now.
