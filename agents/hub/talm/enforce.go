@@ -51,7 +51,7 @@ func (u *upgrade) safeName(limit int, words ...string) string {
 func (u *upgrade) placementKey(index int) kube.Key {
 	policy := u.status.Policies[index]
 	key := kube.Key{Namespace: policy.Namespace, Name: u.safeName(longestObject, policy.Name, "placement")}
-	if u.Release.EnforceCopies {
+	if u.Release.PlacementBesideCGU {
 		key.Namespace = u.cgu.Namespace
 	}
 	return key
@@ -114,11 +114,11 @@ func (u *upgrade) emptyPlacements() error {
 	return nil
 }
 
-// cleanUp deletes what the CGU made: with one request for each kind and namespace or, in the release that makes copies, one by one.
+// cleanUp deletes what the CGU made: with one request for each kind and namespace or, in some releases, one by one.
 func (u *upgrade) cleanUp() error {
 	for _, index := range generated {
 		objects := u.API.Find(index, u.cgu.Key().String())
-		if !u.Release.EnforceCopies {
+		if !u.Release.DeleteOneByOne {
 			objects = slices.CompactFunc(objects, func(a, b *kube.Object) bool { return a.Namespace == b.Namespace })
 			for i, o := range objects {
 				objects[i] = u.newObject(index.Kind, kube.Key{Namespace: o.Namespace})

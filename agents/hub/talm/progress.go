@@ -67,7 +67,7 @@ func (u *upgrade) progress() (time.Duration, error) {
 			if err != nil {
 				return 0, err
 			}
-			if awaited && u.Release.EnforceCopies {
+			if awaited && u.Release.PollInstallPlans {
 				after = soon
 			}
 		}

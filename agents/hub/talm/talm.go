@@ -36,9 +36,10 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	m := manager{env}
 	upgrades := reconcile.Controller{Hop: timing.TALM, Workers: 5, Cost: 100 * time.Millisecond, Reconcile: m.reconcile}
 	upgrades.Watches = []reconcile.Watch{reconcile.Self(api.CGU).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: m.upgradesOf}}
-	if env.Release.EnforceCopies {
+	if env.Release.OneCGUWorker {
 		upgrades.Workers = 1
-	} else {
+	}
+	if !env.Release.ViewsUnwatched {
 		upgrades.Watches = append(upgrades.Watches, reconcile.Mapped(api.View, upgradeOf).Where(func(c kube.Change) bool { return !reconcile.NotStatus(c) }))
 	}
 	return []reconcile.Controller{upgrades, {
@@ -53,7 +54,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 func (m manager) upgradesOf(c kube.Change, add func(kube.Key)) {
 	switch policy := c.Latest(); {
 	case api.IsReplica(policy):
-	case m.Release.EnforceCopies:
+	case m.Release.WakeOnCopies:
 		if key := upgradeOf(policy); key.Name != "" && !reconcile.NotStatus(c) {
 			add(key)
 		}
@@ -71,9 +72,16 @@ func isDone(cluster *kube.Object) bool {
 	return done
 }
 
+func isAvailable(cluster *kube.Object) bool { return api.ConditionsOf(cluster).IsTrue(api.Available) }
+
 func (m manager) mayNeedUpgrade(c kube.Change) bool {
-	available := func(o *kube.Object) bool { return api.ConditionsOf(o).IsTrue(api.Available) }
-	return c.New != nil && (c.Old == nil || isDone(c.Old) && !isDone(c.New) || !m.Release.EnforceCopies && available(c.New) && !available(c.Old))
+	switch {
+	case c.New == nil:
+		return false
+	case c.Old == nil, isDone(c.Old) && !isDone(c.New):
+		return true
+	}
+	return !m.Release.PollAvailable && isAvailable(c.New) && !isAvailable(c.Old)
 }
 
 // watchCluster makes a cluster's automatic CGU. The empty key makes their namespace.
@@ -85,8 +93,8 @@ func (m manager) watchCluster(key kube.Key) (time.Duration, error) {
 	if !cluster.Live() || isDone(cluster) || m.API.Get(api.CGU, kube.Key{Namespace: api.ZTPNamespace, Name: key.Name}) != nil {
 		return 0, nil
 	}
-	if !api.ConditionsOf(cluster).IsTrue(api.Available) {
-		if m.Release.EnforceCopies {
+	if !isAvailable(cluster) {
+		if m.Release.PollAvailable {
 			return atLeisure, nil
 		}
 		return 0, nil
@@ -103,7 +111,8 @@ func (m manager) watchCluster(key kube.Key) (time.Duration, error) {
 			AfterCompletion: api.ClusterActions{AddLabels: map[string]string{api.ZTPDone: ""}, RemoveLabels: []string{api.ZTPRunning}},
 		},
 	}
-	if after := &spec.Actions.AfterCompletion; m.Release.EnforceCopies {
+	if m.Release.DeleteClusterLabels {
+		after := &spec.Actions.AfterCompletion
 		after.RemoveLabels, after.DeleteLabels = nil, map[string]string{api.ZTPRunning: ""}
 	}
 	return 0, m.API.Ensure(api.CGU.New(api.ZTPNamespace, key.Name).OwnedBy(cluster).WithSpec(kube.Of(spec)))

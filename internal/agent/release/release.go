@@ -27,9 +27,17 @@ type Behaviour struct {
 	EventByteLimit int           // likewise
 
 	// TALM.
-	EnforceCopies bool // it enforces copies of policies rather than overriding bindings
-	EmptyUpgrade  bool // a cluster with no waved policy still gets a ClusterGroupUpgrade
-	Soak          bool
+	EnforceCopies       bool // it enforces copies of policies rather than overriding bindings
+	PlacementBesideCGU  bool // placements are in the CGU's namespace rather than the root's; a copy is bound only there
+	DeleteOneByOne      bool // it cleans up with a request for each object rather than for each kind and namespace
+	OneCGUWorker        bool // it works on one CGU at a time rather than five
+	WakeOnCopies        bool // the status of a CGU's own copies wakes it, and that of the roots does not
+	ViewsUnwatched      bool // a view's status does not wake its CGU
+	PollInstallPlans    bool // a CGU is looked at every 30 seconds while its current policy has a Subscription
+	PollAvailable       bool // a cluster is looked at every 5 minutes until it is Available, rather than when it turns so
+	DeleteClusterLabels bool // the automatic CGU uses the deleteClusterLabels map rather than the removeClusterLabels list
+	EmptyUpgrade        bool // a cluster with no waved policy still gets a ClusterGroupUpgrade
+	Soak                bool // a root's soak-seconds annotation holds a compliant cluster at that policy
 
 	// Registration and provisioning.
 	ClockSync            bool // the hub reports skew, and the klusterlet then stops writing status
@@ -47,7 +55,9 @@ const Default = "acm-2.16"
 // Releases holds the table of each release.
 var Releases = map[string]Behaviour{
 	"acm-2.7": {
-		RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024, EnforceCopies: true,
+		RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024,
+		EnforceCopies: true, PlacementBesideCGU: true, DeleteOneByOne: true, OneCGUWorker: true, WakeOnCopies: true,
+		ViewsUnwatched: true, PollInstallPlans: true, PollAvailable: true, DeleteClusterLabels: true,
 	},
 	Default: {
 		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
