@@ -1,44 +1,66 @@
 # One set of build flags throughout: any other would compile the API server again.
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 LDFLAGS := -s -w
-LINT_VERSION := v2.15.0
-LINT := .tools/$(LINT_VERSION)/golangci-lint
+LINT_VERSION := 2.12.2
+LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
+LINT := $(LINT_DIR)/bin/golangci-lint
 PLATFORMS ?= linux/amd64
 BENCH ?= .
 FUZZTIME ?= 2000x
+FUZZSEED ?= 1
+GUIDED_FUZZTIME ?= 1m
 
-.PHONY: build run test race fuzz lint bench nightly dist docs clean
+# The compiler is faster if it collects less often. Tests keep the setting that users have.
+GO_COMPILE := GOGC=400 go
+# Compiles packages, their tests and all that those import, and links nothing.
+COMPILE_TESTS := $(GO_COMPILE) list -test -export
+# `make vet` vets, once.
+GO_TEST := go test -vet=off -ldflags '$(LDFLAGS)'
+# The packages that share state between goroutines, less those that link the API server.
+RACE_PACKAGES := ./sim ./sim/internal/... ./cmd/snosim/internal/... ./internal/kube/... ./internal/agent/...
+
+.PHONY: build run compile test compile-race race fuzz fuzz-guided vet linter lint bench nightly dist docs clean
 
 build:
-	go build -ldflags '$(LDFLAGS)' -o bin/snosim ./cmd/snosim
+	$(GO_COMPILE) build -ldflags '$(LDFLAGS)' -o bin/snosim ./cmd/snosim
 
 run: build
 	bin/snosim run du-270
 
-# One package at a time: some tests run against the wall clock.
-test:
-	go test -ldflags '$(LDFLAGS)' -p 1 -timeout 30m ./...
+compile:
+	$(COMPILE_TESTS) ./... >/dev/null
 
-# The packages that run agents or share state, less the API server, the largest fleets and the corpus.
-race:
-	SNOSIM_CORPUS= go test -race -short -p 1 -timeout 30m ./sim ./cmd/snosim/internal/... ./internal/kube ./internal/kube/remote
+test: compile
+	$(GO_TEST) -count=1 -timeout 30m ./...
+
+compile-race:
+	$(COMPILE_TESTS) -race $(RACE_PACKAGES) >/dev/null
+
+# Without the largest fleets and the corpus, and without the second that the detector sleeps as each process ends.
+race: compile-race
+	SNOSIM_CORPUS= GORACE=atexit_sleep_ms=0 $(GO_TEST) -race -short -count=1 -timeout 30m $(RACE_PACKAGES)
 
 fuzz:
-	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file name; do \
-		go test -ldflags '$(LDFLAGS)' -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "$$(dirname "$$file")" || exit 1; \
-	done
+	scripts/fuzz.sh seeded $(FUZZTIME) $(FUZZSEED)
+
+fuzz-guided:
+	scripts/fuzz.sh guided $(GUIDED_FUZZTIME)
+
+vet:
+	$(GO_COMPILE) vet ./...
+
+linter: $(LINT)
 
 lint: $(LINT)
-	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
 	go mod tidy -diff
-	go vet ./...
 	$(LINT) run
 
 $(LINT):
-	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	scripts/install-linter.sh $(LINT_VERSION) '$(CURDIR)/$(LINT_DIR)'
 
 bench:
-	go test -ldflags '$(LDFLAGS)' -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h ./cmd/snosim
+	$(GO_TEST) -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h ./cmd/snosim
 
 nightly: build
 	scripts/nightly.sh
@@ -48,7 +70,7 @@ dist:
 
 # Rewrites docs/reference.md, which a test holds to the code.
 docs:
-	go test -ldflags '$(LDFLAGS)' ./cmd/snosim/internal/cli -run TestReference -update
+	$(GO_TEST) ./cmd/snosim/internal/cli -run TestReference -update
 
 clean:
 	rm -rf bin dist

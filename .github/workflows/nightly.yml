@@ -34,3 +34,18 @@ jobs:
         with:
           name: reports
           path: nightly/2*/
+  fuzz:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: make fuzz-guided
+      - name: Publish the input that failed
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: fuzz-inputs
+          path: "**/testdata/fuzz/"
