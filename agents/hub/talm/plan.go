@@ -21,9 +21,10 @@ func (u *upgrade) selectClusters() (clusters []string, missing string) {
 		}
 	}
 	for _, name := range u.spec.Clusters {
-		if add(name); u.API.Get(api.ManagedCluster, kube.Key{Name: name}) == nil {
+		if u.API.Get(api.ManagedCluster, kube.Key{Name: name}) == nil {
 			return nil, name
 		}
+		add(name)
 	}
 	var selectors []labels.Selector
 	for _, text := range u.spec.ClusterSelector {

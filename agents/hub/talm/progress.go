@@ -44,14 +44,16 @@ func (u *upgrade) progress() (time.Duration, error) {
 		if at.State == api.Completed {
 			continue
 		}
-		if at = u.advance(cluster, at); at.State == api.Completed {
+		at = u.advance(cluster, at)
+		p.Clusters[cluster] = at
+		if at.State == api.Completed {
 			if err := u.complete(cluster); err != nil {
 				return 0, err
 			}
 		} else {
 			unfinished[at.PolicyIndex] = append(unfinished[at.PolicyIndex], cluster)
 		}
-		if p.Clusters[cluster] = at; at.FirstCompliantAt != 0 {
+		if at.FirstCompliantAt != 0 { // it is soaking
 			after = soon
 		}
 	}
@@ -77,7 +79,8 @@ func (u *upgrade) progress() (time.Duration, error) {
 
 // advance moves a cluster past every policy that it meets or is not listed by. It never goes back.
 func (u *upgrade) advance(cluster string, at api.ClusterProgress) api.ClusterProgress {
-	for at.State = inProgress; at.PolicyIndex < len(u.status.Policies); at.PolicyIndex++ {
+	at.State = inProgress
+	for ; at.PolicyIndex < len(u.status.Policies); at.PolicyIndex++ {
 		root := u.root(at.PolicyIndex)
 		unmet, listed := needs(root, cluster)
 		if unmet {
