@@ -3,6 +3,7 @@ package transcript
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
@@ -98,8 +99,14 @@ func (s *stage) find(args []string) (*kube.Client, *kube.Object, error) {
 		if kind.Name != args[0] {
 			continue
 		}
-		if o := client.Get(kind, key); o != nil {
-			return client, o, nil
+		found := slices.DeleteFunc(client.List(kind, ""), func(o *kube.Object) bool {
+			return o.Namespace != key.Namespace || !sameText(key.Name, o.Name)
+		})
+		if len(found) > 1 {
+			return nil, nil, fmt.Errorf("the key fits %d objects", len(found))
+		}
+		if len(found) == 1 {
+			return client, found[0], nil
 		}
 		if kind.Namespaced == (key.Namespace != "") {
 			err = errNoObject
