@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"github.com/snosim/snosim/agents/garbage"
@@ -28,6 +27,7 @@ import (
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/sim/internal/driver"
 	"github.com/snosim/snosim/sim/internal/fault"
 	"github.com/snosim/snosim/sim/internal/observe"
 	"github.com/snosim/snosim/sim/internal/timeline"
@@ -46,44 +46,13 @@ func snoAgents(rules *operators.Set) []reconcile.Agent {
 	}
 }
 
-// node is a loop that a driver steps: one hub controller, or one SNO.
-type node struct {
-	loop *reconcile.Loop
-	// boot, if set, is called once, before the first step.
-	boot func() error
-	// tidy, if set, is called after each step.
-	tidy        func()
-	hearsLeases bool
-
-	woken atomic.Bool
-	// These are the driver's own.
-	next, due clock.Time
-	position  int
-	turn      chan struct{}
+// hubLoop runs one hub controller.
+type hubLoop struct {
+	*reconcile.Loop
+	watches kindSet
 }
 
-// step returns when the node next has work. The first one boots it.
-func (n *node) step(fail func(error)) clock.Time {
-	if n.boot != nil {
-		if err := n.boot(); err != nil {
-			fail(err)
-		}
-		n.boot = nil
-	}
-	next := n.loop.Step()
-	if n.tidy != nil {
-		n.tidy()
-	}
-	return next
-}
-
-// driver moves the clock and steps the nodes.
-type driver interface {
-	// add takes a node, at any time and from any goroutine. Hub nodes come first, in order.
-	add(n *node, onHub bool)
-	// drive returns when the run is over, and nothing runs any more.
-	drive(ctx context.Context)
-}
+func (l hubLoop) hears(kind *kube.Kind) bool { return !chatty(kind) || l.watches.has(kind) }
 
 // assemble makes the observer, the faults and every loop. Nothing runs yet.
 func (r *run) assemble(ctx context.Context) error {
@@ -91,25 +60,10 @@ func (r *run) assemble(ctx context.Context) error {
 	r.faults = fault.New(r.Plan, r.own, r.clock, r.epoch)
 	r.faults.Changed = r.recheck
 	r.newExporter()
-	if r.driver = newStepper(r); r.paced != nil {
-		r.driver = &pacer{run: r}
-	}
-	r.snos = make(map[string]*sno, len(r.own))
-	fleet := &fleet{agents: snoAgents(r.Rules), kinds: stock.Kinds(r.Rules)}
-	for i := range r.own {
-		if m := &r.own[i]; m.Install != history.Pool {
-			r.snos[m.Name] = newSNO(r, fleet, m)
-		}
-	}
-	r.timeline = &timeline.Timeline{Plan: r.Plan, Epoch: r.epoch, Own: r.own, Leads: r.Shard == 0, SNO: func(cluster string) *kube.Client {
-		return r.snos[cluster].client(history.Timeline)
-	}}
-	r.addHubNode(r.timeline.Agent()).loop.Health = nil // people do not go down with the hub
-	for _, agent := range hubAgents {
-		if c := r.Controllers[agent.Name]; r.Shard == 0 && !c.Off && c.Command == nil {
-			r.addHubNode(agent).hearsLeases = agent.Name == registration.Agent.Name
-		}
-	}
+	r.driver = r.newDriver()
+	r.hubWatches = watchedBy(r.newSite(fault.Hub), hubAgents...).own
+	r.assembleFleet()
+	r.assembleHub()
 	for _, name := range r.Real {
 		if s := r.snos[name]; s != nil {
 			if err := s.makeReal(ctx); err != nil {
@@ -120,31 +74,59 @@ func (r *run) assemble(ctx context.Context) error {
 	return r.followHub()
 }
 
-func (r *run) newLoop(cluster string) *reconcile.Loop {
-	site := &reconcile.Site{
+func (r *run) assembleFleet() {
+	agents := snoAgents(r.Rules)
+	r.fleet = &fleet{agents: agents, kinds: stock.Kinds(r.Rules), hubKinds: watchedBy(r.newSite(""), agents...).onHub}
+	r.snos = make(map[string]*sno, len(r.own))
+	for i := range r.own {
+		if m := &r.own[i]; m.Install != history.Pool {
+			r.snos[m.Name] = newSNO(r, r.fleet, m)
+		}
+	}
+}
+
+func (r *run) assembleHub() {
+	r.timeline = &timeline.Timeline{Plan: r.Plan, Epoch: r.epoch, Own: r.own, Leads: r.Shard == 0, SNO: func(cluster string) *kube.Client {
+		return r.snos[cluster].client(history.Timeline)
+	}}
+	r.addHubLoop(r.timeline.Agent()).Health = nil // people do not go down with the hub
+	for _, agent := range hubAgents {
+		if c := r.Controllers[agent.Name]; r.Shard == 0 && !c.Off && c.Command == nil {
+			r.addHubLoop(agent)
+		}
+	}
+}
+
+func (r *run) newSite(cluster string) *reconcile.Site {
+	return &reconcile.Site{
 		Clock: r.clock, Release: r.Behaviour, Timings: r.Table, Draws: draw.Stream(*r.Seed).For(cluster), Cluster: cluster, World: world{r.faults, r.observer},
 	}
-	loop := &reconcile.Loop{Site: site, Grain: time.Second, Health: func(agent string) (reconcile.Health, clock.Time) { return r.faults.Health(cluster, agent) }}
+}
+
+func (r *run) newLoop(cluster string) *reconcile.Loop {
+	loop := &reconcile.Loop{Site: r.newSite(cluster), Grain: time.Second}
+	loop.Health = func(agent string) (reconcile.Health, clock.Time) { return r.faults.Health(cluster, agent) }
 	if r.paced != nil {
 		loop.Grain = time.Nanosecond
 	}
 	return loop
 }
 
-func (r *run) addHubNode(agent reconcile.Agent) *node {
-	n, c := &node{loop: r.newLoop(fault.Hub)}, r.Controllers[agent.Name]
-	n.loop.RetryRefusals, n.loop.Report = true, r.gauges.queue(agent.Name)
-	n.loop.Add(agent, reconcile.Tuning{Workers: c.Workers, Cost: c.Cost.D()}, r.hubClient(fault.Hub, agent.Name, r.hub), nil)
-	r.hubNodes = append(r.hubNodes, n)
-	r.driver.add(n, true)
-	return n
+func (r *run) addHubLoop(agent reconcile.Agent) *reconcile.Loop {
+	loop, c := r.newLoop(fault.Hub), r.Controllers[agent.Name]
+	loop.RetryRefusals, loop.Report = true, r.gauges.queue(agent.Name)
+	loop.Add(agent, reconcile.Tuning{Workers: c.Workers, Cost: c.Cost.D()}, r.hubClient(fault.Hub, agent.Name, r.hub), nil)
+	r.hubLoops = append(r.hubLoops, hubLoop{loop, watchedBy(loop.Site, agent).own})
+	r.driver.AddHub(&driver.Loop{Loop: loop})
+	return loop
 }
 
 func (r *run) recheck(place string) {
-	if s := r.snos[place]; s != nil && s.installed.Load() {
+	if place == fault.Hub {
+		for _, loop := range r.hubLoops {
+			loop.Recheck()
+		}
+	} else if s := r.snos[place]; s != nil && s.installed.Load() {
 		s.loop.Recheck()
-	}
-	for i := 0; place == fault.Hub && i < len(r.hubNodes); i++ {
-		r.hubNodes[i].loop.Recheck()
 	}
 }

@@ -33,9 +33,6 @@ type hub struct {
 	recorder errgroup.Group
 }
 
-// snoKinds are what an SNO's agents watch on the hub.
-var snoKinds = []*kube.Kind{api.ManagedCluster, api.Policy, api.AddOn, api.View, api.Action}
-
 func identityOf(cluster string) string { return "system:open-cluster-management:" + cluster }
 
 func (r *run) startHub(ctx context.Context) (err error) {
@@ -131,35 +128,20 @@ func (r *run) followHub() error {
 		_, err := r.hub.remote.Load(hosted.Admin, remote.Scope{Kind: api.Namespace})
 		return err
 	}
-	scopes := []remote.Scope{{Kind: api.Namespace}, {Kind: api.Lease}, {Kind: api.ConfigMap}, {Kind: api.Secret}}
-	for i := 2; r.hub.external != nil && i < len(scopes); i++ {
-		scopes[i].Labels = api.RunLabel // a real hub has many, and they are not snosim's to read
-	}
-	for _, kind := range r.hub.kinds {
-		if !kind.Builtin {
-			scopes = append(scopes, remote.Scope{Kind: kind})
-		}
-	}
+	scopes := hubScopes(r.hub.kinds, r.hubWatches, r.hub.external != nil)
 	return r.hub.remote.Follow(&r.running, hosted.Admin, scopes...)
 }
 
 // hubChanged hands a change to the observer and to every loop that it may concern.
 func (r *run) hubChanged(c kube.Change) {
 	r.observer.HubChange(c)
-	if c.Kind.Is(api.Event) {
-		return
-	}
-	for _, n := range r.hubNodes {
-		if n.hearsLeases || !c.Kind.Is(api.Lease) {
-			n.loop.Notify(c, false)
+	for _, loop := range r.hubLoops {
+		if loop.hears(c.Kind) {
+			loop.Notify(c, false)
 		}
 	}
-	if slices.ContainsFunc(snoKinds, c.Kind.Is) {
-		name := c.Latest().Namespace
-		if c.Kind.Is(api.ManagedCluster) {
-			name = c.Latest().Name
-		}
-		if s := r.snos[name]; s != nil {
+	if r.fleet.hubKinds.has(c.Kind) {
+		if s := r.snos[snoOf(c)]; s != nil {
 			s.hubChanged(c)
 		}
 	}
@@ -171,7 +153,9 @@ func (r *run) hubClient(place, identity string, view kube.Cluster) *kube.Client 
 	if r.hub.external != nil {
 		handler = r.hub.external.Guard(r.hub, handler)
 	}
-	if r.hub.remote != nil && r.Faults == nil { // faults count writes, which must then come in order
+	// Events must come in order where faults count writes, or where an agent watches them.
+	eventsMatter := r.Faults != nil || r.hubWatches.has(api.Event) || r.fleet.hubKinds.has(api.Event)
+	if r.hub.remote != nil && !eventsMatter {
 		handler = r.hub.recordInBackground(handler)
 	}
 	return &kube.Client{Reader: view, Identity: identity, Handler: r.faults.Gate(place, true, handler)}

@@ -18,6 +18,7 @@ import (
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"
 	"github.com/snosim/snosim/sim/internal/child"
+	"github.com/snosim/snosim/sim/internal/driver"
 	"github.com/snosim/snosim/sim/internal/fault"
 	"github.com/snosim/snosim/sim/internal/observe"
 	"github.com/snosim/snosim/sim/internal/timeline"
@@ -78,12 +79,15 @@ type run struct {
 	observer *observe.Observer
 	faults   *fault.Injector
 	timeline *timeline.Timeline
-	hubNodes []*node
-	snos     map[string]*sno
-	children []*child.Process
-	driver   driver
-	gauges   gauges
-	exporter *metrics.Exporter
+	hubLoops []hubLoop
+	// hubWatches are the kinds that the built-in hub controllers name, whether or not they run here.
+	hubWatches kindSet
+	fleet      *fleet
+	snos       map[string]*sno
+	children   []*child.Process
+	driver     driver.Driver
+	gauges     gauges
+	exporter   *metrics.Exporter
 
 	recording
 	// life ends, and running is waited for, when the run is over. fail ends it early, as invalid.
@@ -116,7 +120,7 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	} else if err != nil {
 		r.fail(err)
 	} else {
-		r.driver.drive(ctx)
+		r.driver.Drive(ctx)
 	}
 	result, err := r.conclude(ctx)
 	if err == nil && r.Hold != nil && ctx.Err() == nil {

@@ -12,18 +12,21 @@ import (
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/fakecluster"
+	"github.com/snosim/snosim/sim/internal/driver"
 )
 
 // fleet is what all SNOs share.
 type fleet struct {
 	agents []reconcile.Agent
 	kinds  kube.Kinds
+	// hubKinds are what the agents watch on the hub.
+	hubKinds kindSet
 }
 
 // sno is one simulated cluster. It comes to life when the hub imports it.
 type sno struct {
-	node
 	*plan.Member
+	loop  driver.Loop
 	run   *run
 	fleet *fleet
 
@@ -36,7 +39,12 @@ type sno struct {
 
 func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 	s := &sno{Member: m, run: r, fleet: f}
-	s.loop, s.boot = r.newLoop(m.Name), s.start
+	s.loop.Loop = r.newLoop(m.Name)
+	s.loop.Boot = func() {
+		if err := s.start(); err != nil {
+			r.fail(err)
+		}
+	}
 	return s
 }
 
@@ -49,7 +57,7 @@ func (s *sno) hubChanged(c kube.Change) {
 			s.loop.Notify(c, true)
 		}
 	} else if c.Kind.Is(api.ManagedCluster) && api.Imported(c.New) {
-		s.run.driver.add(&s.node, false)
+		s.run.driver.AddSNO(&s.loop)
 		s.installed.Store(true)
 	}
 }
@@ -67,9 +75,10 @@ func (s *sno) start() (err error) {
 		fake := fakecluster.New(s.fleet.kinds, s.run.clock)
 		fake.Seed(s.run.SNOSeed...)
 		fake.Seed(stock.Objects(s.Name, s.NodeImages)...)
-		fake.OnChange, s.cluster, s.tidy = s.changed, fake, fake.Expire
+		fake.OnChange, s.cluster, s.loop.Tidy = s.changed, fake, fake.Expire
 	}
-	if s.hub = (&hubView{Cluster: s.run.hub, cluster: s.Name}); !s.sharesWatches() {
+	s.hub = &hubView{Cluster: s.run.hub, cluster: s.Name, kinds: s.fleet.hubKinds}
+	if !s.sharesWatches() {
 		if s.hub.Cluster, err = s.connect(); err != nil {
 			return err
 		}

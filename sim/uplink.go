@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/client-go/util/flowcontrol"
 
-	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/remote"
 )
@@ -28,10 +27,7 @@ func (s *sno) connect() (kube.Cluster, error) {
 	}
 	view := remote.New(r.life, connection, r.hub.kinds)
 	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
-	scopes := []remote.Scope{{Kind: api.ManagedCluster, Name: s.Name}}
-	for _, kind := range snoKinds[1:] {
-		scopes = append(scopes, remote.Scope{Kind: kind, Namespace: s.Name})
-	}
+	scopes := snoScopes(s.fleet.hubKinds, s.Name)
 	qps := cmp.Or(r.Load.QPS, 5)
 	s.hub.limit = flowcontrol.NewTokenBucketRateLimiter(float32(qps*r.paced.Speed), max(1, int(2*qps)))
 	for len(scopes) > 0 && r.life.Err() == nil { // a busy hub may refuse at first
@@ -72,6 +68,7 @@ func (t tokenOf) RoundTrip(request *http.Request) (*http.Response, error) {
 type hubView struct {
 	kube.Cluster
 	cluster string
+	kinds   kindSet
 	limit   flowcontrol.RateLimiter
 	frozen  *kube.Store
 }
@@ -84,7 +81,7 @@ func (v *hubView) cut(off bool) {
 		return
 	}
 	frozen := kube.NewStore(nil)
-	for _, kind := range snoKinds {
+	for _, kind := range v.kinds {
 		for _, o := range append(v.List(kind, v.cluster), v.Get(kind, kube.Key{Name: v.cluster})) {
 			if o != nil {
 				frozen.Apply(kube.Change{Kind: kind, New: o})

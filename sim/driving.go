@@ -1,0 +1,38 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/snosim/snosim/sim/internal/driver"
+)
+
+// newDriver returns the driver for the run's clock. The observer and the faults must exist.
+func (r *run) newDriver() driver.Driver {
+	failed := func() bool { return r.life.Err() != nil }
+	if r.paced != nil {
+		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.faults.Halt, Late: r.gauges.lateness.add}
+	}
+	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
+}
+
+func (r *run) unsettled(writers []string) {
+	r.fail(fmt.Errorf("the instant at %s never settled: these kept writing: %s", r.observer.Now(), strings.Join(writers, ", ")))
+}
+
+// over looks after a paced run, and reports whether it and every other shard have come to the end.
+func (r *run) over(ctx context.Context) bool {
+	r.superviseControllers(ctx)
+	r.record()
+	if r.endsAt() > r.clock.Now() {
+		return false
+	}
+	return r.hub.external == nil || r.hub.external.Finished(r.hub, r.overdue())
+}
+
+// overdue reports whether other shards, which have the same deadline, should long have ended.
+func (r *run) overdue() bool {
+	return r.paced.Until(r.epoch.Add(r.Deadline.D())) < -2*time.Minute
+}
