@@ -1,68 +1,113 @@
 package plan
 
 import (
-	"slices"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// FaultType is what goes wrong. Beside these, each reconcile.Trouble is one.
-type FaultType string
-
-// The faults that the orchestrator itself brings about.
-const (
-	PowerLoss  FaultType = "power-loss"
-	Partition  FaultType = "partition"
-	ClockSkew  FaultType = "clock-skew"
-	Restart    FaultType = "restart"
-	WatchLate  FaultType = "watch-late"
-	WatchLost  FaultType = "watch-lost"
-	WriteError FaultType = "write-error"
-	HubOutage  FaultType = "hub-outage"
-)
-
-// FaultInfo describes a type of fault.
-type FaultInfo struct {
-	Meaning string
-	// Needs and May list its own fields.
-	Needs, May []string
-}
-
-// FaultTypes describes every type of fault.
-var FaultTypes = map[string]FaultInfo{
-	string(reconcile.InstallFailed):    {Meaning: "an install that would have ended fails; an image-based one times out"},
-	string(reconcile.InstallHung):      {Meaning: "an install does not end"},
-	string(reconcile.BMCError):         {Meaning: "the host's BMC does not answer"},
-	string(reconcile.CatalogDead):      {Meaning: "every CatalogSource of the SNO is unreachable"},
-	string(reconcile.InstallPlanStuck): {Meaning: "approved InstallPlans stay Installing"},
-	string(PowerLoss):                  {Meaning: "the SNO and all its agents stop"},
-	string(Partition):                  {Meaning: "the SNO runs on, cut off from the hub"},
-	string(HubOutage):                  {Meaning: "the hub's API server and controllers stop"},
-	string(ClockSkew):                  {"the SNO's clock is off", []string{"delay"}, []string{"ahead"}},
-	string(Restart):                    {"an agent stops, and starts afresh", []string{"agent"}, []string{"midReconcile"}},
-	string(WatchLate):                  {"an agent hears of changes late", []string{"agent", "delay"}, nil},
-	string(WatchLost):                  {"an agent hears of no change, then lists again", []string{"agent"}, nil},
-	string(WriteError):                 {"writes are answered with an error", nil, []string{"agent", "kind", "verb", "code", "times"}},
-}
-
-// Values implements yamlfile.Enum.
-func (FaultType) Values() []string { return kube.Keys(FaultTypes) }
-
-// The agents, by the names that scenarios use. A test holds these lists to the agents that run.
+// The faults. Checking, the reference, snosim list and the run all follow from these entries.
 var (
-	HubAgents = []string{
-		"siteconfig", "baremetal", "assisted-service", "image-based-install", "hive", "hive-pool", "hive-claim",
-		"registration", "cluster-import", "addon-manager", "placement", "propagator", "talm", "garbage-collector",
-	}
-	SNOAgents = []string{
-		"klusterlet", "policy-framework", "config-policy", "olm", "operators",
-		"machine-config-controller", "machine-config-daemon", "garbage-collector",
-	}
+	InstallFailed    = trouble(reconcile.InstallFailed, "an install that would have ended fails; an image-based one times out")
+	InstallHung      = trouble(reconcile.InstallHung, "an install does not end")
+	BMCError         = trouble(reconcile.BMCError, "the host's BMC does not answer")
+	CatalogDead      = trouble(reconcile.CatalogDead, "every CatalogSource of the SNO is unreachable", "olm")
+	InstallPlanStuck = trouble(reconcile.InstallPlanStuck, "approved InstallPlans stay Installing", "olm")
+
+	PowerLoss = define("power-loss", FaultInfo{
+		Meaning: "the SNO and all its agents stop",
+		Health:  allDown,
+	})
+	Partition = define("partition", FaultInfo{
+		Meaning: "the SNO runs on, cut off from the hub",
+		Health: func(_ *Fault, _ string, h reconcile.Health) reconcile.Health {
+			h.DeafToHub = true
+			return h
+		},
+	})
+	HubOutage = define("hub-outage", FaultInfo{
+		Meaning:      "the hub's API server and controllers stop",
+		Strikes:      WholeHub,
+		Health:       allDown,
+		CutsOffFleet: true,
+	})
+	ClockSkew = define("clock-skew", FaultInfo{
+		Meaning: "the SNO's clock is off",
+		Needs:   []string{"delay"},
+		May:     []string{"ahead"},
+		Skew: func(f *Fault) time.Duration {
+			if f.Ahead {
+				return f.Delay.D()
+			}
+			return -f.Delay.D()
+		},
+	})
+	Restart = define("restart", FaultInfo{
+		Meaning: "an agent stops, and starts afresh",
+		Needs:   []string{"agent"},
+		May:     []string{"midReconcile"},
+		Strikes: AgentsHome,
+		Lasts:   10 * time.Second,
+		Health: func(f *Fault, agent string, h reconcile.Health) reconcile.Health {
+			h.Down = h.Down || agent == f.Agent
+			return h
+		},
+	})
+	WatchLate = define("watch-late", FaultInfo{
+		Meaning: "an agent hears of changes late",
+		Needs:   []string{"agent", "delay"},
+		Strikes: AgentsHome,
+		Health: func(f *Fault, agent string, h reconcile.Health) reconcile.Health {
+			if agent == f.Agent {
+				h.Late = max(h.Late, f.Delay.D())
+			}
+			return h
+		},
+	})
+	WatchLost = define("watch-lost", FaultInfo{
+		Meaning: "an agent hears of no change, then lists again",
+		Needs:   []string{"agent"},
+		Strikes: AgentsHome,
+		Health: func(f *Fault, agent string, h reconcile.Health) reconcile.Health {
+			h.Deaf = h.Deaf || agent == f.Agent
+			return h
+		},
+	})
+	WriteError = define("write-error", FaultInfo{
+		Meaning: "writes are answered with an error",
+		May:     []string{"agent", "kind", "verb", "code", "times"},
+		Strikes: Everywhere,
+		Answer: func(f *Fault, write kube.Request) error {
+			if fits(f.Agent, write.Identity) && fits(f.Kind, write.Kind.Name) && fits(kube.Verb(f.Verb), write.Verb) {
+				return f.Code.answer(write)
+			}
+			return nil
+		},
+	})
 )
 
-// HubWide reports whether the fault strikes the hub as a whole, and so no cluster in particular.
-func (f *Fault) HubWide() bool {
-	onAgent := f.Type == Restart || f.Type == WatchLate || f.Type == WatchLost
-	return f.Type == HubOutage || onAgent && slices.Contains(HubAgents, f.Agent) && (f.Clusters == nil || !slices.Contains(SNOAgents, f.Agent))
+func allDown(_ *Fault, _ string, h reconcile.Health) reconcile.Health {
+	h.Down = true
+	return h
+}
+
+// fits reports whether a field that narrows a fault is left out, or has the value.
+func fits[T ~string](field, value T) bool { return field == "" || field == value }
+
+// answer returns the error as an API server words it.
+func (c Code) answer(write kube.Request) error {
+	switch c {
+	case "409":
+		return apierrors.NewConflict(write.Kind.Resource(), write.Object.Name, errors.New("the object has been modified; please apply your changes to the latest version and try again"))
+	case "429":
+		return apierrors.NewTooManyRequests("Too many requests, please try again later.", 1)
+	case "timeout":
+		return apierrors.NewTimeoutError("request did not complete within the allotted timeout", 0)
+	default:
+		return apierrors.NewInternalError(errors.New("etcdserver: leader changed"))
+	}
 }

@@ -1,15 +1,13 @@
 // Package fault brings about a scenario's faults. Each is a window of time on one cluster, or on the
 // hub; agents meet it through their health, their requests and the world, and are never told of it.
+// What each type of fault does is in plan.FaultTypes; this package knows only where and when.
 package fault
 
 import (
-	"cmp"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
-	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -18,51 +16,32 @@ import (
 // Hub is the place of faults that strike no one cluster.
 const Hub = ""
 
-const restartTakes = 10 * time.Second
-
 // Injector is safe for concurrent use.
 type Injector struct {
 	// Changed is called, without any lock, when a place's health may have changed out of turn.
 	Changed func(place string)
 
 	clock  clock.Clock
-	faults []plan.Fault
+	faults []*fault
+	reboot *fault
 
 	halted atomic.Bool
 
 	mu      sync.RWMutex
 	windows map[string][]*window
-	hit     []bool
 	pending clock.Time
-}
-
-type window struct {
-	*plan.Fault
-	index int // of the fault; -1 for a reboot
-	// from is Never while the window waits for a phase.
-	from, until clock.Time
-	// armed: it opens at the agent's first write after from.
-	armed bool
-	uses  int
 }
 
 // New lays out a plan's faults over some of its clusters.
 func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time) *Injector {
-	in := &Injector{clock: c, faults: p.Faults, windows: map[string][]*window{}, hit: make([]bool, len(p.Faults))}
+	in := &Injector{clock: c, reboot: newFault(&plan.Fault{Type: plan.PowerLoss}), windows: map[string][]*window{}}
 	for i := range p.Faults {
-		f := &p.Faults[i]
-		var places []string
-		if f.HubWide() || f.Type == plan.WriteError && f.Clusters == nil && f.Phase == "" {
-			places = append(places, Hub)
-		}
-		for _, m := range own {
-			if !f.HubWide() && p.Victims[i].Has(m.Name) {
-				places = append(places, m.Name)
-			}
-		}
-		for _, place := range places {
-			w := &window{Fault: f, index: i, from: clock.Never, until: clock.Never, armed: f.MidReconcile}
-			if in.windows[place] = append(in.windows[place], w); f.Phase == "" {
+		f := newFault(&p.Faults[i])
+		in.faults = append(in.faults, f)
+		for _, place := range placesOf(f.Fault, p.Victims[i], own) {
+			w := &window{fault: f, from: clock.Never, until: clock.Never, armed: f.MidReconcile}
+			in.windows[place] = append(in.windows[place], w)
+			if f.Phase == "" {
 				in.open(w, epoch.Add(f.Time.D()))
 			}
 		}
@@ -70,28 +49,40 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time) *Inje
 	return in
 }
 
-func (in *Injector) open(w *window, from clock.Time) {
-	lasts := w.For.D()
-	if w.Type == plan.Restart {
-		lasts = cmp.Or(lasts, restartTakes)
+func placesOf(f *plan.Fault, victims plan.Names, own []plan.Member) (places []string) {
+	if f.ReachesHub() {
+		places = append(places, Hub)
 	}
-	if w.from, w.until = from, clock.Never; lasts > 0 && !w.armed {
+	if f.HubWide() {
+		return places
+	}
+	for _, m := range own {
+		if victims.Has(m.Name) {
+			places = append(places, m.Name)
+		}
+	}
+	return places
+}
+
+func (in *Injector) open(w *window, from clock.Time) {
+	lasts := w.duration()
+	w.from, w.until = from, clock.Never
+	if lasts > 0 && !w.armed {
 		w.until = from.Add(lasts)
 	}
-	if w.index >= 0 {
-		in.pending = max(in.pending, from.Add(lasts))
-	}
+	in.pending = max(in.pending, from.Add(lasts))
 }
 
 // Follow opens the windows that wait for the phase that a record shows.
 func (in *Injector) Follow(r *history.Record) {
-	if len(in.faults) == 0 {
+	phase := phaseOf(r)
+	if len(in.faults) == 0 || phase == "" {
 		return
 	}
-	phase, opened := phaseOf(r), false
+	opened := false
 	in.mu.Lock()
 	for _, w := range in.windows[r.Cluster] {
-		if phase != "" && w.from == clock.Never && (w.Phase == phase || w.Phase == plan.Installed && phase == plan.Available) {
+		if w.waitsFor(phase) {
 			in.open(w, in.clock.Now().Add(w.Time.D()))
 			opened = true
 		}
@@ -129,18 +120,18 @@ func (in *Injector) PendingUntil() clock.Time {
 func (in *Injector) Unhit() (unhit []*plan.Fault) {
 	in.mu.RLock()
 	defer in.mu.RUnlock()
-	for i, hit := range in.hit {
-		if !hit {
-			unhit = append(unhit, &in.faults[i])
+	for _, f := range in.faults {
+		if !f.hit {
+			unhit = append(unhit, f.Fault)
 		}
 	}
 	return unhit
 }
 
-// strike calls visit for each window that is open at the places. Those for which it returns true have hit.
-func (in *Injector) strike(visit func(*window) bool, places ...string) {
+// strike calls visit, under the lock, for each window that is open at a place. Those for which it returns true have hit.
+func (in *Injector) strike(place string, visit func(*window) bool) {
 	in.mu.RLock()
-	some := len(in.windows[places[0]])+len(in.windows[places[len(places)-1]]) > 0
+	some := len(in.windows[place]) > 0
 	in.mu.RUnlock()
 	if !some {
 		return
@@ -148,44 +139,9 @@ func (in *Injector) strike(visit func(*window) bool, places ...string) {
 	now := in.clock.Now()
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for _, place := range places {
-		for _, w := range in.windows[place] {
-			if w.from <= now && now < w.until && visit(w) && w.index >= 0 {
-				in.hit[w.index] = true
-			}
+	for _, w := range in.windows[place] {
+		if w.isOpen(now) && visit(w) {
+			w.hit = true
 		}
 	}
-}
-
-// Has implements part of reconcile.World.
-func (in *Injector) Has(trouble reconcile.Trouble, cluster string) (has bool) {
-	in.strike(func(w *window) bool {
-		has = has || string(w.Type) == string(trouble)
-		return string(w.Type) == string(trouble)
-	}, cluster)
-	return has
-}
-
-// Skew implements part of reconcile.World.
-func (in *Injector) Skew(cluster string) (skew time.Duration) {
-	in.strike(func(w *window) bool {
-		if w.Type == plan.ClockSkew {
-			if skew = -w.Delay.D(); w.Ahead {
-				skew = -skew
-			}
-		}
-		return w.Type == plan.ClockSkew
-	}, cluster)
-	return skew
-}
-
-var reboot = plan.Fault{Type: plan.PowerLoss}
-
-// Reboot implements part of reconcile.World.
-func (in *Injector) Reboot(cluster string, d time.Duration) {
-	now := in.clock.Now()
-	in.mu.Lock()
-	in.windows[cluster] = append(in.windows[cluster], &window{Fault: &reboot, index: -1, from: now, until: now.Add(d)})
-	in.mu.Unlock()
-	in.Changed(cluster)
 }

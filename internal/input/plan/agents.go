@@ -1,0 +1,13 @@
+package plan
+
+// The agents, by the names that scenarios use. A test holds these lists to the agents that run.
+var (
+	HubAgents = []string{
+		"siteconfig", "baremetal", "assisted-service", "image-based-install", "hive", "hive-pool", "hive-claim",
+		"registration", "cluster-import", "addon-manager", "placement", "propagator", "talm", "garbage-collector",
+	}
+	SNOAgents = []string{
+		"klusterlet", "policy-framework", "config-policy", "olm", "operators",
+		"machine-config-controller", "machine-config-daemon", "garbage-collector",
+	}
+)
