@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -58,14 +57,9 @@ func (s subject) play(file string) error {
 		}
 	}
 	if stage.checks == 0 {
-		return fmt.Errorf("%s checks nothing: it needs a wait, a has or a gone of its own", file)
+		return fmt.Errorf("%s:1: the script checks nothing: it needs a wait, a has or a gone of its own", file)
 	}
-	for _, f := range stage.failures {
-		if f.left > 0 {
-			return fmt.Errorf("%s: the agent never met all of: fail %s %s", file, f.verb, f.kind)
-		}
-	}
-	return nil
+	return stage.unusedFailure()
 }
 
 func (s *stage) do(st step) error {
@@ -129,7 +123,7 @@ func (s *stage) ignore(st step) error {
 }
 
 func (s *stage) wait(st step) error {
-	d, err := time.ParseDuration(st.args[0])
+	d, err := span(st.args[0])
 	if err != nil {
 		return err
 	}
@@ -142,21 +136,20 @@ func (s *stage) wait(st step) error {
 }
 
 func (s *stage) skip(st step) error {
-	d, err := time.ParseDuration(st.args[0])
+	d, err := span(st.args[0])
 	if err == nil {
 		_, err = s.pass(d)
 	}
 	return err
 }
 
-func (s *stage) fail(st step) (err error) {
-	f := &failure{verb: kube.Verb(st.args[0]), kind: st.args[1], left: 1}
-	s.failures = append(s.failures, f)
-	f.code, err = strconv.Atoi(st.args[2])
-	if err == nil && len(st.args) > 3 {
-		f.left, err = strconv.Atoi(st.args[3])
+// span reads a time to let pass.
+func span(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if d < 0 {
+		return 0, errors.New("time does not run backwards")
 	}
-	return err
+	return d, err
 }
 
 func (s *stage) trouble(st step) error {
@@ -194,6 +187,9 @@ func (s *stage) stop(step) error {
 }
 
 func (s *stage) start(step) error {
+	if !s.stopped {
+		return errors.New("the agent is not stopped")
+	}
 	s.stopped = false
 	s.loop.Recheck()
 	return nil

@@ -47,13 +47,6 @@ type output struct {
 	content  map[string]any
 }
 
-// failure answers the agent's next requests of one sort in the server's place.
-type failure struct {
-	verb       kube.Verb
-	kind       string
-	code, left int
-}
-
 func newStage(s subject) *stage {
 	st := &stage{subject: s, behaviour: release.Table(release.Default), timings: timing.Table{}}
 	st.world.stage = st
@@ -109,16 +102,6 @@ func (s *stage) client(cluster *fakecluster.Cluster, identity, place string) *ku
 		}
 		return response, err
 	}}
-}
-
-func (s *stage) answer(cluster *fakecluster.Cluster, r kube.Request) (kube.Response, error) {
-	for _, f := range s.failures {
-		if f.left > 0 && f.verb == r.Verb && f.kind == r.Kind.Name && !r.DryRun {
-			f.left--
-			return kube.Response{}, apierrors.NewGenericServerResponse(f.code, string(r.Verb), r.Kind.Resource(), r.Object.Name, "the script says so", 0, false)
-		}
-	}
-	return cluster.Handle(r)
 }
 
 func (s *stage) noteWrite(place string, r kube.Request, response kube.Response, err error) {

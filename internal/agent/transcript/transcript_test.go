@@ -1,0 +1,47 @@
+package transcript
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/snosim/snosim/internal/testkit"
+)
+
+func TestRightScriptsPassOnTheHub(t *testing.T) { OnHub(t, "testdata/hub", follower) }
+
+func TestRightScriptsPassOnAnSNO(t *testing.T) { OnSNOWith(t, "testdata/sno", witness) }
+
+// The test runs itself in a child, because what it wants to see is a failed test.
+func TestAWrongFolderFailsTheTest(t *testing.T) {
+	const variable = "TRANSCRIPT_FOLDER"
+	if folder := os.Getenv(variable); folder != "" {
+		OnHub(t, folder, follower)
+		return
+	}
+	self, err := os.Executable()
+	testkit.Check(t, err)
+	child := "-test.run=^" + t.Name() + "$"
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"empty":                 {nil, " holds no script"},
+		"only shared set-up":    {[]string{"setup/a.txt", "wait 1s"}, " holds no script"},
+		"another extension":     {[]string{"a.yaml", "wait 1s"}, " holds no script"},
+		"one wrong among right": {[]string{"a.txt", "wait 1s", "b.txt", "wait 1s\nwiat 1s", "c.txt", "wait 1s"}, string(filepath.Separator) + "b.txt:2: wiat"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			folder := testkit.Folder(t, c.files...)
+			command := exec.CommandContext(t.Context(), self, child)
+			command.Env = append(os.Environ(), variable+"="+folder)
+			output, err := command.CombinedOutput()
+			if err == nil {
+				t.Error("the test passed")
+			}
+			testkit.Contains(t, string(output), "--- FAIL", folder+c.want)
+		})
+	}
+}
