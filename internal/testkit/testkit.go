@@ -43,6 +43,17 @@ func Read(t testing.TB, path ...string) string {
 	return string(text)
 }
 
+// Glob returns the paths that match a pattern, and ends the test if none does: a loop over them would check nothing.
+func Glob(t testing.TB, pattern ...string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(pattern...))
+	Check(t, err)
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s", filepath.Join(pattern...))
+	}
+	return paths
+}
+
 // Folder writes files, given as names and contents in turn, into a new folder.
 func Folder(t testing.TB, files ...string) string {
 	t.Helper()
@@ -147,6 +158,7 @@ func ConfigMap(name, value string) string {
 }
 
 // Seeded makes rapid try the same cases on every run, unless its flags say otherwise.
+// It sets those flags for the whole process, so at most one parallel test of a package may call it.
 func Seeded(t testing.TB, checks int) {
 	t.Helper()
 	if testing.Short() {
