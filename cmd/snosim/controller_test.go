@@ -34,7 +34,7 @@ func clientFor(t testing.TB, kubeconfig string) rest.Interface {
 }
 
 // propagate is a small propagator for the policy ztp/p and all clusters. It is "correct", "hot"
-// (it writes in a loop), "mute" (it writes no status) or "crashing".
+// (it first writes in a loop), "mute" (it writes no status) or "crashing".
 func propagate(manner string) {
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	if err != nil {
@@ -59,9 +59,9 @@ func propagate(manner string) {
 			if err != nil {
 				replica = &unstructured.Unstructured{Object: api.Policy.New("", "ztp.p").WithLabels(map[string]string{api.RootPolicyLabel: "ztp.p"}).WithSpec(kube.OfTree(root.Object["spec"])).Tree()}
 				_, _ = replicas.Create(ctx, replica, metav1.CreateOptions{})
-			}
-			for i := 0; manner == "hot" && i < 10; i++ {
-				_, _ = replicas.Update(ctx, replica, metav1.UpdateOptions{})
+			} else if manner == "hot" {
+				rewrite(ctx, replicas)
+				manner = "correct"
 			}
 			entries = append(entries, map[string]any{"clustername": cluster.GetName(), "clusternamespace": cluster.GetName(), "compliant": kube.Text(replica.Object, "status", "compliant")})
 		}
@@ -72,38 +72,81 @@ func propagate(manner string) {
 	}
 }
 
-// quick are the settings of a paced scenario that is over in seconds.
-const quick = "speed: 15\ndeadline: 150s\ntimings: {join: 5s, addOn: 2s}\npolicies: [p.yaml]"
+// rewrite writes a replica often enough for a hot loop. No status reaches the root meanwhile,
+// so the run cannot end first, however slow the hub is.
+func rewrite(ctx context.Context, replicas dynamic.ResourceInterface) {
+	for accepted := 0; accepted < 220; {
+		replica, err := replicas.Get(ctx, "ztp.p", metav1.GetOptions{})
+		if err == nil {
+			_, err = replicas.Update(ctx, replica, metav1.UpdateOptions{})
+		}
+		if err == nil {
+			accepted++
+		}
+	}
+}
+
+// quick are the settings of a paced scenario that converges in seconds. The deadline leaves room for a slow hub.
+const (
+	quickSpeed = 15
+	quick      = "speed: 15\ndeadline: 20m\ntimings: {join: 5s, addOn: 2s}\npolicies: [p.yaml]"
+)
 
 var enforced = testkit.Policy{Name: "p", Enforce: true, Objects: []string{testkit.ConfigMap("a", "1")}}.String()
 
-func controllerScenario(t testing.TB, manner string, lines ...string) string {
+func controllerScenario(t testing.TB, manner string) string {
 	t.Helper()
-	lines = append(lines, "hub: embedded", quick, fmt.Sprintf("controllers: {propagator: {command: [%q], env: {%s: %s}}}", os.Args[0], role, manner))
-	return filepath.Join(testkit.Folder(t, "test.yaml", testkit.Scenario(lines...), "p.yaml", enforced), "test.yaml")
+	controllers := fmt.Sprintf("controllers: {propagator: {command: [%q], env: {%s: %s}}}", os.Args[0], role, manner)
+	return filepath.Join(testkit.Folder(t, "test.yaml", testkit.Scenario("hub: embedded", quick, controllers), "p.yaml", enforced), "test.yaml")
 }
 
-func TestOwnControllerInPlaceOfABuiltInOne(t *testing.T) {
-	run := func(manner string, code int, lines ...string) (metrics.Result, string) {
-		out := t.TempDir()
-		start(t, "run", controllerScenario(t, manner, lines...), "--allow-exec", "--out", out).ends(code)
-		return resultIn(t, out), testkit.Read(t, out, "propagator.log")
-	}
-	r, logged := run("correct", 0, "faults: [{type: restart, agent: propagator, at: 3s, for: 5s}]")
+// runController runs the test's own propagator in place of the built-in one.
+func runController(t testing.TB, manner string, code int, flags ...string) (r metrics.Result, logged string) {
+	t.Helper()
+	out, _ := runPaced(t, code, controllerScenario(t, manner), append(flags, "--allow-exec")...)
+	return resultIn(t, out), testkit.Read(t, out, "propagator.log")
+}
+
+// soon is a deadline for the runs that last until it.
+const soon = "--set=deadline=5m"
+
+func TestOwnControllerIsRestartedAndMeasured(t *testing.T) {
+	t.Parallel()
+	// It is down for longer than a run may fall behind, so that a pause cannot skip the fault.
+	r, logged := runController(t, "correct", 0, soon, "--set=faults=[{type: restart, agent: propagator, at: 3s, for: 45s}]")
 	if used := r.Load.Controllers[0]; used.Restarts != 1 || strings.Count(logged, "started") != 2 || used.Requests == 0 || used.CPUSeconds == 0 || used.PeakBytes == 0 {
 		t.Errorf("%+v, and it logged %q", used, logged)
 	}
-	for manner, class := range map[string]string{"hot": "saturation", "mute": "stale-status"} {
-		if r, _ := run(manner, 1); !slices.ContainsFunc(r.Findings, func(f metrics.Finding) bool { return f.Class == class && strings.Contains(f.Message, "propagator") }) {
-			t.Errorf("no %s finding names the %s one: %+v", class, manner, r.Findings)
-		}
-	}
-	if r, _ := run("crashing", 3); !strings.Contains(r.Reason, "out of ideas") {
-		t.Errorf("the reason is %q", r.Reason)
+}
+
+func mustBlamePropagator(t testing.TB, r metrics.Result, class string) {
+	t.Helper()
+	if !slices.ContainsFunc(r.Findings, func(f metrics.Finding) bool { return f.Class == class && strings.Contains(f.Message, "propagator") }) {
+		t.Errorf("no %s finding names the propagator: %+v", class, r.Findings)
 	}
 }
 
+func TestOwnControllerInAHotLoopIsNamed(t *testing.T) {
+	t.Parallel()
+	r, _ := runController(t, "hot", 1)
+	mustBlamePropagator(t, r, "saturation")
+}
+
+func TestOwnControllerThatWritesNoStatusIsNamed(t *testing.T) {
+	t.Parallel()
+	r, _ := runController(t, "mute", 1, soon)
+	mustBlamePropagator(t, r, "stale-status")
+}
+
+func TestOwnControllerThatCrashesMakesTheRunInvalid(t *testing.T) {
+	t.Parallel()
+	r, _ := runController(t, "crashing", 3)
+	testkit.Contains(t, r.Reason, "out of ideas")
+}
+
 func TestRealSpokeRunsTheBuiltInAgents(t *testing.T) {
+	t.Parallel()
 	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("hub: embedded", quick, "realSpokes: {clusters: sno00002}"), "p.yaml", enforced)
-	testkit.Contains(t, start(t, "run", filepath.Join(dir, "test.yaml"), "--out", t.TempDir()).ends(0), "sno00002 is a real spoke")
+	_, said := runPaced(t, 0, filepath.Join(dir, "test.yaml"))
+	testkit.Contains(t, said, "sno00002 is a real spoke")
 }

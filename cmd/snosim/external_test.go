@@ -44,7 +44,9 @@ func inventory(t testing.TB, hub rest.Interface) (names string) {
 }
 
 func TestExternalHub(t *testing.T) {
-	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("hub: external", strings.Replace(quick, "150s", "10m", 1), "fleet: [{name: sno, count: 7, install: preinstalled}]"),
+	t.Parallel()
+	// The join leaves a slow hub time to replicate the policy: a CGU that is made before that stays empty.
+	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("hub: external", strings.Replace(quick, "join: 5s", "join: 1m", 1), "fleet: [{name: sno, count: 7, install: preinstalled}]"),
 		"p.yaml", testkit.Policy{Name: "p", Wave: "1", Objects: []string{testkit.ConfigMap("a", "1")}}.String())
 	scenario, kubeconfig := filepath.Join(dir, "test.yaml"), filepath.Join(dir, "kubeconfig")
 	served := start(t, "hub", "--kubeconfig-out", kubeconfig)
@@ -64,7 +66,18 @@ func TestExternalHub(t *testing.T) {
 
 	t.Run("three shards merge into one result", func(t *testing.T) {
 		defer staysAsItIs(t)()
-		for _, shard := range []*process{run(t, "2", "--shard", "2/3"), run(t, "1", "--shard", "1/3"), run(t, "0", "--shard", "0/3")} {
+		var running []*process
+		testkit.Paced(t, quickSpeed, func(speed string) (said string) {
+			running = nil
+			for _, shard := range []string{"2", "1", "0"} {
+				running = append(running, run(t, shard, "--shard", shard+"/3", "--speed", speed, "--overwrite"))
+			}
+			for _, shard := range running {
+				said += shard.finish()
+			}
+			return said
+		})
+		for _, shard := range running {
 			shard.ends(0)
 		}
 		shards, all := []string{filepath.Join(dir, "0"), filepath.Join(dir, "1"), filepath.Join(dir, "2")}, filepath.Join(dir, "all")
@@ -75,8 +88,8 @@ func TestExternalHub(t *testing.T) {
 
 	t.Run("clean removes what a crash leaves", func(t *testing.T) {
 		defer staysAsItIs(t)()
-		p := run(t, "crash", "--speed", "3", "--run-id", "crash")
-		eventually(t, "CGUs", func() bool { return len(list(t, hub, api.CGU)) == 7 })
+		p := run(t, "crash", "--speed", "3", "--set", "timings.join=5s", "--set", "load.runFor=20m", "--run-id", "crash")
+		testkit.Eventually(t, "CGUs", func() bool { return len(list(t, hub, api.CGU)) == 7 })
 		testkit.Check(t, p.Process.Signal(syscall.SIGKILL))
 		testkit.Contains(t, run(t, "next").ends(2), "snosim clean", "crash")
 		testkit.Contains(t, start(t, "clean", "--kubeconfig", kubeconfig).ends(0), "Removed")
@@ -88,12 +101,14 @@ func TestExternalHub(t *testing.T) {
 		}
 		defer staysAsItIs(t)()
 		testkit.Contains(t, run(t, "foreign").ends(2), "theirs", "--allow-foreign-clusters")
-		run(t, "foreign", "--allow-foreign-clusters").ends(0)
+		runPaced(t, 0, scenario, "--kubeconfig", kubeconfig, "--allow-foreign-clusters")
 	})
 
 	t.Run("the job's manifests pass a server-side dry run", func(t *testing.T) {
 		kinds := kube.NewKinds(api.Builtin)
-		for _, o := range testkit.Objects(t, start(t, "job", "load-270", "--image", "registry.example.com/snosim", "--shards", "3").ends(0)) {
+		manifests := start(t, "job", "load-270", "--image", "registry.example.com/snosim", "--shards", "3").ends(0)
+		testkit.Contains(t, manifests, "kind: Job\n")
+		for _, o := range testkit.Objects(t, manifests) {
 			request := hub.Post().AbsPath(pathOf(kinds.Lookup(o.APIVersion, o.Kind), o.Namespace)).Param("dryRun", "All").Param("fieldValidation", "Strict")
 			testkit.Check(t, request.Body(o.JSON()).Do(t.Context()).Error())
 		}

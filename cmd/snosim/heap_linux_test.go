@@ -16,6 +16,7 @@ import (
 )
 
 func TestTheHeapGrowsWhereHugePagesWereAskedFor(t *testing.T) {
+	t.Parallel()
 	if _, err := os.Stat("/sys/kernel/mm/transparent_hugepage"); err != nil {
 		t.Skip("this kernel has no transparent huge pages")
 	}
@@ -28,6 +29,7 @@ func TestTheHeapGrowsWhereHugePagesWereAskedFor(t *testing.T) {
 }
 
 func TestItStartsWithLittleAddressSpace(t *testing.T) {
+	t.Parallel()
 	limited := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 6000000 && exec "$0" version`, os.Args[0])
 	limited.Env = append(os.Environ(), role+"=snosim")
 	if output, err := limited.CombinedOutput(); err != nil || !strings.HasPrefix(string(output), "snosim ") {

@@ -6,12 +6,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/metrics"
 )
@@ -52,18 +55,9 @@ func start(t testing.TB, args ...string) *process {
 
 func (p *process) output() string { return testkit.Read(p.TB, p.said) }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
-
 func (p *process) await(text string) {
 	p.Helper()
-	eventually(p.TB, text, func() bool {
+	testkit.Eventually(p.TB, text, func() bool {
 		alive, said := runs(p.TB, strconv.Itoa(p.Process.Pid)), p.output()
 		if !alive && !strings.Contains(said, text) {
 			p.Fatalf("it ended before it said %q:\n%s", text, said)
@@ -77,16 +71,36 @@ func runs(t testing.TB, pid string) bool {
 	return len(state) > 0 && state[0] != 'Z'
 }
 
+// finish waits for the process to end, and returns what it said.
+func (p *process) finish() string {
+	_ = p.Wait() // ends checks the exit code
+	return p.output()
+}
+
 // ends checks the exit code, and that no temporary file is left.
 func (p *process) ends(code int) string {
 	p.Helper()
-	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
-		p.Fatalf("%v: exit code %d, want %d:\n%s", p.Args[1:], p.ProcessState.ExitCode(), code, p.output())
+	said := p.finish()
+	if p.ProcessState.ExitCode() != code {
+		p.Fatalf("%v: exit code %d, want %d:\n%s", p.Args[1:], p.ProcessState.ExitCode(), code, said)
 	}
 	if left, _ := os.ReadDir(p.temp); len(left) > 0 {
 		p.Errorf("it left %v behind", left)
 	}
-	return p.output()
+	return said
+}
+
+// runPaced runs a scenario at a speed that the machine keeps up with, and checks the exit code.
+// It returns the run's folder and what it said.
+func runPaced(t testing.TB, code int, scenario string, flags ...string) (out, said string) {
+	t.Helper()
+	var p *process
+	testkit.Paced(t, quickSpeed, func(speed string) string {
+		out = t.TempDir()
+		p = start(t, append([]string{"run", scenario, "--speed", speed, "--out", out}, flags...)...)
+		return p.finish()
+	})
+	return out, p.ends(code)
 }
 
 func resultIn(t testing.TB, dir string) (r metrics.Result) {
@@ -95,13 +109,20 @@ func resultIn(t testing.TB, dir string) (r metrics.Result) {
 	return r
 }
 
+// comparableWrites leaves out the Events of a deleted namespace, which go one by one only on the fake hub.
+func comparableWrites(r metrics.Result) []result.WriteCount {
+	return slices.DeleteFunc(r.API.Writes, func(w result.WriteCount) bool { return w.Writer == "garbage-collector" && w.Kind == "Event" })
+}
+
 func TestBothHubsTellTheSameStory(t *testing.T) {
+	t.Parallel()
 	for name, flags := range map[string]string{
 		"du-270": "--clusters 3", "event-message-limit": "--clusters 2", "root-status-missing": "--clusters 2", "ibi-host-inspected": "--clusters 2",
 		"claim-status-lost": "--clusters 2", "reason-annotation-growth-fixed": "--clusters 2", "du-current": "--clusters 2",
 		"mixed-fleet": "--clusters 10 --set timeline[0].clusters.count=5",
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var results [2]metrics.Result
 			for i, hub := range []string{"embedded", "fake"} {
 				out := t.TempDir()
@@ -109,14 +130,18 @@ func TestBothHubsTellTheSameStory(t *testing.T) {
 				results[i] = resultIn(t, out)
 			}
 			a, b := results[0], results[1]
-			if !reflect.DeepEqual(a.Outcomes, b.Outcomes) || a.Phases != b.Phases || !reflect.DeepEqual(a.Findings, b.Findings) || b.API.HubWrites > a.API.HubWrites*11/10 {
+			if !reflect.DeepEqual(a.Outcomes, b.Outcomes) || a.Phases != b.Phases || !reflect.DeepEqual(a.Findings, b.Findings) {
 				t.Errorf("embedded: %+v\nfake: %+v", a, b)
+			}
+			if diff := cmp.Diff(comparableWrites(a), comparableWrites(b)); diff != "" {
+				t.Errorf("writes (-embedded +fake):\n%s", diff)
 			}
 		})
 	}
 }
 
 func TestHoldServesTheUsualColumns(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	p := start(t, "run", "du-270", "--clusters", "1", "--hold", "--out", out, "--metrics-addr", ":0")
 	p.await("export KUBECONFIG=")
@@ -131,6 +156,7 @@ func TestHoldServesTheUsualColumns(t *testing.T) {
 }
 
 func TestInterruptWritesTheResultsSoFar(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	p := start(t, "run", "du-270", "--out", out)
 	p.await("simulated")
@@ -141,12 +167,13 @@ func TestInterruptWritesTheResultsSoFar(t *testing.T) {
 }
 
 func TestKillLeavesAHistoryAndNoChild(t *testing.T) {
+	t.Parallel()
 	out, pidFile := t.TempDir(), filepath.Join(t.TempDir(), "pid")
 	command, _ := json.Marshal([]string{"sh", "-c", "sleep 600 & echo $! > " + pidFile + "; exec " + os.Args[0]})
 	p := start(t, "run", controllerScenario(t, "correct"), "--allow-exec", "--speed", "1", "--out", out, "--set", "controllers.propagator.command="+string(command))
 	p.await("simulated")
 	testkit.Check(t, p.Process.Signal(syscall.SIGKILL))
 	pid := strings.TrimSpace(testkit.Read(t, pidFile))
-	eventually(t, "the controller's own child to die", func() bool { return !runs(t, pid) })
+	testkit.Eventually(t, "the controller's own child to die", func() bool { return !runs(t, pid) })
 	testkit.Contains(t, start(t, "report", out).ends(3), "INTERRUPTED", "cut off")
 }

@@ -60,6 +60,9 @@ func holdToReal(t *testing.T, clusters int, setting string) {
 		set = append(set, fmt.Sprintf("crds=[%s/crds/policy, %[1]s/crds/talm-4.22]", corpus))
 	}
 	actual, modelled, differing := policiesAfter(t, clusters, set...), policiesAfter(t, clusters, append(set[1:], "speed=max")...), 0
+	if len(actual) == 0 {
+		t.Fatal("the hub holds no policy")
+	}
 	for _, name := range kube.Keys(kube.Union(actual, modelled)) {
 		a, m := actual[name], modelled[name]
 		if a != m {
