@@ -74,8 +74,11 @@ func TestLabFormats(t *testing.T) {
 	testkit.Contains(t, testkit.Read(t, dir, "agentclusterinstalls-20260101-000000.stats"), "Count: 1\nMin: ", "\n99 percentile: ")
 	testkit.Contains(t, testkit.Read(t, dir, "agentclusterinstalls-20260101-000000.csv"), "ai00002,InstallationFailed,2026-01-01T00:00:00Z,,0.0")
 	for _, sheet := range []string{"imageclusterinstalls", "clustergroupupgrades-ztp-install", "clusterinstances"} {
-		_, err := csv.NewReader(strings.NewReader(testkit.Read(t, dir, sheet+"-20260101-000000.csv"))).ReadAll() // it checks that rows fit the header
+		rows, err := csv.NewReader(strings.NewReader(testkit.Read(t, dir, sheet+"-20260101-000000.csv"))).ReadAll() // it checks that rows fit the header
 		testkit.Check(t, err)
+		if len(rows) < 2 {
+			t.Errorf("%s has no cluster: %v", sheet, rows)
+		}
 	}
 }
 

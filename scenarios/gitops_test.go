@@ -111,6 +111,9 @@ func TestOwnProfileHasTheShapeOfTheRealOne(t *testing.T) {
 func TestCorpusProfilesRenderAsTheRealGeneratorsDo(t *testing.T) {
 	for _, profile := range []string{"du-4.11", "du-current"} {
 		want, got := rendered(t, testkit.Corpus(t, "profiles", profile, "rendered")), rendered(t, testkit.Corpus(t, "profiles", profile, "source"))
+		if len(want) == 0 {
+			t.Fatalf("%s: nothing to compare with", profile)
+		}
 		got = slices.DeleteFunc(got, func(o *kube.Object) bool { return !strings.HasPrefix(o.Kind, "P") }) // rendered/ leaves the plain resources out
 		// The generator of 4.11 misspelt the selector, and dropped an overlay's extra list items.
 		for _, o := range slices.Concat(want, got) {

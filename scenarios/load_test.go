@@ -62,6 +62,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if name == "JSON" {
 			changed, changedRule = `{"apiVersion": "snosim/v1", "kind": "Scenario",`+changed[1:], string(testkit.Objects(t, rule)[0].JSON())
 		}
+		if changed == scenario && changedRule == rule {
+			t.Errorf("%s changes neither file", name)
+		}
 		if p, err := load(t, Options{}, "s.yml", changed, "my policies/p.yml", changedRule); err != nil || gist(p) != gist(clean) {
 			t.Errorf("%s: %v", name, err)
 		}

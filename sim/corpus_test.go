@@ -5,13 +5,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/scenarios"
 )
 
 func TestCorpusRealProfile(t *testing.T) {
+	t.Parallel()
 	for _, form := range []string{"rendered", "source"} {
 		load := scenarios.Options{Clusters: 5, Policies: []string{testkit.Corpus(t, "profiles/du-4.11", form)}}
 		runNamed(t, "du-270", load, Options{}).mustPass(t)
@@ -24,6 +27,7 @@ func TestCorpusRealProfile(t *testing.T) {
 }
 
 func TestCorpusHubWritesMatchTheRealStack(t *testing.T) {
+	t.Parallel()
 	text, err := scenarios.Render(testkit.Corpus(t, "profiles/du-4.11/rendered"))
 	testkit.Check(t, err)
 	f := runText(t, strings.ReplaceAll(text, "namespaceselector", "namespaceSelector"), `fleet: [{name: sno, count: 1, install: preinstalled, labels: {common: "true", group-du-sno: ""}}]`).mustPass(t)
@@ -39,18 +43,17 @@ func TestCorpusHubWritesMatchTheRealStack(t *testing.T) {
 }
 
 func TestCorpusCurrentProfile(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "policies: ["+testkit.Corpus(t, "profiles/du-current/source/acmpolicygenerator")+"]",
 		`fleet: [{name: sno, count: 3, labels: {common: true, du-profile: latest, group-du-sno: "", group-du-sno-zone: zone-1, hardware-type: hw-type-platform-1}}]`).mustPass(t)
 	testkit.Contains(t, f.String(), "zone-1-cluster-log-fwd-outputs-url", "sriov-fec-pciAddress", "sriov-fec-vfDriver", "sriov-network-vlan-1", "sriov-network-vlan-2", "kind SriovFecClusterConfig")
 }
 
 func TestCorpusTraps(t *testing.T) {
-	traps, _ := filepath.Glob(testkit.Corpus(t, "traps/*/expect.txt"))
-	if len(traps) == 0 {
-		t.Fatal("no traps")
-	}
-	for _, path := range traps {
+	t.Parallel()
+	for _, path := range testkit.Glob(t, testkit.Corpus(t, "traps/*/expect.txt")) {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
+			t.Parallel()
 			expected, load := strings.Split(testkit.Read(t, path), "\n"), scenarios.Options{Clusters: 3, Policies: []string{filepath.Dir(path)}}
 			if expected[0] == "rejected" {
 				if _, err := scenarios.Load("du-3500", load); !BadInput(err) || !strings.Contains(err.Error(), expected[1]) {
@@ -67,37 +70,53 @@ func TestCorpusTraps(t *testing.T) {
 	}
 }
 
-// Most of these files bring no placement, so the test gives each policy one.
+// bindToAll returns a PlacementRule for every cluster, and its binding to a policy.
+func bindToAll(policy kube.Key) string {
+	placement := testkit.Policy{Name: policy.Name}.String()
+	placement = placement[strings.Index(placement, "---\n{apiVersion: apps"):]
+	return strings.NewReplacer("namespace: ztp", "namespace: "+policy.Namespace, "metadata: {name: ", "metadata: {name: test-", "Rule, name: ", "Rule, name: test-").Replace(placement)
+}
+
+// A real hub takes each of these files, so none may be refused. Most bring no placement, so the test gives each policy one.
 func TestCorpusCommunityPoliciesRun(t *testing.T) {
+	t.Parallel()
 	paths, err := manifest.Files{}.Walk(testkit.Corpus(t, "community"), nil)
 	testkit.Check(t, err)
+	if len(paths) == 0 {
+		t.Fatal("no files")
+	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			scenario, err := scenarios.Load("du-3500", scenarios.Options{Clusters: 1, Policies: []string{path}})
-			if err != nil {
-				testkit.Contains(t, err.Error(), filepath.Base(path)+":")
-				return
-			}
-			policies := testkit.Read(t, path)
+			testkit.Check(t, err)
+			text := testkit.Read(t, path)
+			var enabled []string
 			for _, m := range plan.Open(scenario.Plan).Manifests {
 				if m.Kind == "Policy" {
-					placement := testkit.Policy{Name: m.Name}.String()
-					placement = placement[strings.Index(placement, "---\n{apiVersion: apps"):]
-					policies += "\n" + strings.NewReplacer("namespace: ztp", "namespace: "+m.Namespace, "metadata: {name: ", "metadata: {name: test-", "Rule, name: ", "Rule, name: test-").Replace(placement)
+					text += "\n" + bindToAll(m.Key())
+					if !kube.As[api.PolicySpec](m.Spec).Disabled {
+						enabled = append(enabled, api.ReplicaName(m.Key()))
+					}
 				}
 			}
-			if f := runText(t, policies, "deadline: 1h"); f.Verdict == "invalid" || strings.Contains(f.String(), `"unexplained"`) {
-				t.Errorf("got %s", f)
-			} else if len(f.Findings) > 0 {
-				t.Log(f.Findings[0].Class, f.Findings[0].Message)
+			f := runText(t, text, "deadline: 1h")
+			if len(enabled) == 0 || f.Verdict == "invalid" || strings.Contains(f.String(), `"unexplained"`) {
+				t.Errorf("with the policies %v, got %s", enabled, f)
 			}
+			for _, name := range enabled {
+				if bound := f.Policies[name].Bound; bound != 3 {
+					t.Errorf("%s is bound to %d clusters, want 3", name, bound)
+				}
+			}
+			f.mustExplainEachLoss(t)
 		})
 	}
 }
 
 func TestCorpusSites(t *testing.T) {
-	paths, _ := filepath.Glob(testkit.Corpus(t, "sites/clusterinstance/*.yaml"))
+	t.Parallel()
+	paths := testkit.Glob(t, testkit.Corpus(t, "sites/clusterinstance/*.yaml"))
 	for _, path := range append(paths, testkit.Corpus(t, "sites/reported-ibi.yaml")) {
 		inEachRelease(t, func(t *testing.T, release string) {
 			runText(t, "", release, "fleet: [{name: sno, count: 2, pattern: "+path+"}]").mustPass(t)
@@ -108,6 +127,7 @@ func TestCorpusSites(t *testing.T) {
 }
 
 func TestCorpusCRDsAcceptAllThatAgentsWrite(t *testing.T) {
+	t.Parallel()
 	crds := "crds=[" + testkit.Corpus(t, "crds") + "]"
 	for _, c := range [][2]string{{"mixed-fleet", "acm-2.16"}, {"mixed-fleet", "acm-2.7"}, {"du-current", "acm-2.16"}, {"claim-status-lost-fixed", "acm-2.16"}} {
 		f := runNamed(t, c[0], scenarios.Options{Clusters: 14, Set: []string{crds, "release=" + c[1], "faults=[{type: bmc-error, for: 2m}]"}}, Options{}).mustPass(t)

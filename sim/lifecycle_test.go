@@ -45,6 +45,7 @@ var healingFault = rapid.Custom(func(t *rapid.T) string {
 })
 
 func TestFleetRecoversFromFaultsThatHeal(t *testing.T) {
+	t.Parallel()
 	testkit.Seeded(t, 60)
 	rapid.Check(t, func(rt *rapid.T) {
 		setting := rapid.SampledFrom([]string{"release: acm-2.7\npolicies: [du]", "policies: [du]", "policies: [du-current]"}).Draw(rt, "setting")
@@ -58,6 +59,7 @@ func TestFleetRecoversFromFaultsThatHeal(t *testing.T) {
 // The real controllers do not get over these two either.
 
 func TestUpgradeMadeBeforeTheReplicasIsEmpty(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "policies: [du]", "deadline: 1h", "faults: [{type: restart, agent: propagator, for: 10m}]")
 	if f.Clusters.Stalled != 3 || f.Findings[0].Class != "false-success" || !strings.Contains(f.Findings[0].Message, "was made before") {
 		t.Errorf("got %s", f)
@@ -65,6 +67,7 @@ func TestUpgradeMadeBeforeTheReplicasIsEmpty(t *testing.T) {
 }
 
 func TestTimedOutUpgradeIsNotTriedAgain(t *testing.T) {
+	t.Parallel()
 	const outage = "faults: [{type: catalog-dead, for: 5h}]"
 	if f := runText(t, "", "policies: [du]", outage); f.Clusters.Failed != 3 {
 		t.Errorf("got %s", f)
@@ -74,6 +77,7 @@ func TestTimedOutUpgradeIsNotTriedAgain(t *testing.T) {
 }
 
 func TestPermanentFaultsLoseExactlyTheirVictims(t *testing.T) {
+	t.Parallel()
 	for fault, names := range map[string]string{
 		"install-failed": "install", "install-hung": "install", "bmc-error": "BMC", "catalog-dead": "CatalogSource", "installplan-stuck": "InstallPlan",
 		"power-loss": "never joined", "power-loss, phase: done": "lease", "partition, phase: policy": "lease", "clock-skew, delay: 1h": "clock",
@@ -90,6 +94,7 @@ func TestPermanentFaultsLoseExactlyTheirVictims(t *testing.T) {
 }
 
 func TestSkewedClockMakesAvailableFlapIn27(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "release: acm-2.7", "deadline: 1h", "faults: [{type: clock-skew, delay: 10m, at: 10m}]")
 	if f.Clusters.Converged != 0 || f.Findings[0].Class != "conflict" {
 		t.Errorf("got %s", f)
@@ -97,6 +102,7 @@ func TestSkewedClockMakesAvailableFlapIn27(t *testing.T) {
 }
 
 func TestFaultThatHitsNothingIsAWarning(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "faults: [{type: bmc-error}, {type: partition, clusters: nobody}, {type: restart, agent: talm}]").mustPass(t)
 	if len(f.Findings) != 2 || !strings.Contains(f.Findings[0].Message, "bmc-error fault") || f.Findings[1].Severity != "warning" {
 		t.Errorf("got %s", f)
@@ -104,6 +110,7 @@ func TestFaultThatHitsNothingIsAWarning(t *testing.T) {
 }
 
 func TestRemovingAFleetLeavesNothingOfIt(t *testing.T) {
+	t.Parallel()
 	inEachRelease(t, func(t *testing.T, release string) {
 		for _, at := range []string{"4m", "20m", "3h"} { // while hosts boot, while policies roll out, and afterwards
 			f := runNamed(t, "mixed-fleet", scenarios.Options{Clusters: 10, Set: []string{
@@ -124,6 +131,7 @@ func TestRemovingAFleetLeavesNothingOfIt(t *testing.T) {
 }
 
 func TestDeletionThatNeverEnds(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "fleet: [{name: ibi, count: 1, install: image-based}]", "deadline: 2h",
 		"timeline: [{at: 1h, clusters: all, remove: true}]", "faults: [{type: restart, agent: baremetal, at: 50m, for: 2h}]")
 	if f.Clusters.Stalled != 1 || f.Findings[0].Class != "lifecycle" || !strings.Contains(f.Findings[0].Message, "baremetalhost.metal3.io") {
@@ -132,6 +140,7 @@ func TestDeletionThatNeverEnds(t *testing.T) {
 }
 
 func TestPoolHibernatesServesAndRestocks(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "", "fleet: [{name: c, count: 3, install: pool, pool: {size: 2, lifetime: 1h}}]", "timeline: [{at: 2h, clusters: all, claim: true}]", "load: {runFor: 6h}").mustPass(t)
 	testkit.Contains(t, f.onHub(api.ClusterPool, "cluster-pools", "c"), `"size":2,"ready":0,"standby":2`)
 	// Two wake from hibernation, and the third waits for an install.
@@ -141,6 +150,7 @@ func TestPoolHibernatesServesAndRestocks(t *testing.T) {
 }
 
 func TestClaimThatWaitedIsSafeFromTheDefect(t *testing.T) {
+	t.Parallel()
 	f := runNamed(t, "claim-status-lost", scenarios.Options{Set: []string{"timeline=[]", "faults=[]", "fleet[0].pool={lifetime: 1h, size: 1}"}}, Options{})
 	if f.Clusters.Converged != f.Clusters.Total {
 		t.Errorf("got %s", f)
@@ -148,6 +158,7 @@ func TestClaimThatWaitedIsSafeFromTheDefect(t *testing.T) {
 }
 
 func TestSitesAndOwnTemplates(t *testing.T) {
+	t.Parallel()
 	site := func(name, templates string) string {
 		return fmt.Sprintf(`{apiVersion: siteconfig.open-cluster-management.io/v1alpha1, kind: ClusterInstance, metadata: {name: %[1]s, namespace: %[1]s},
   spec: {clusterName: %[1]s, clusterImageSetNameRef: v, pullSecretRef: {name: pull}, extraLabels: {ManagedCluster: {version: 4.20}},

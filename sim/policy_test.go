@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -17,13 +18,17 @@ func one(object string) []string { return []string{object} }
 
 func inEachRelease(t *testing.T, test func(t *testing.T, release string)) {
 	for _, name := range []string{"acm-2.7", "acm-2.16"} {
-		t.Run(name, func(t *testing.T) { test(t, "release: "+name) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, "release: "+name)
+		})
 	}
 }
 
 const values = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: values, namespace: ztp}, data: {sno00001: first, sno00002: b, sno00003: c}}\n"
 
 func TestHubTemplatesFollowTheirInputs(t *testing.T) {
+	t.Parallel()
 	inEachRelease(t, func(t *testing.T, release string) {
 		p := policy{Name: "p", Enforce: true, Objects: one(configMap("out", `{{hub fromConfigMap "" "values" .ManagedClusterName hub}}`))}
 		f := runText(t, p.String()+values, release,
@@ -33,6 +38,7 @@ func TestHubTemplatesFollowTheirInputs(t *testing.T) {
 }
 
 func TestTALMEnforcesAHubTemplate(t *testing.T) {
+	t.Parallel()
 	inEachRelease(t, func(t *testing.T, release string) {
 		p := policy{Name: "p", Wave: "1", Objects: one(configMap("out", `{{hub fromConfigMap "ztp" "values" .ManagedClusterName hub}}`))}
 		f := runText(t, p.String()+values, release).mustPass(t)
@@ -44,6 +50,7 @@ func TestTALMEnforcesAHubTemplate(t *testing.T) {
 }
 
 func TestSecretsTravelEncrypted(t *testing.T) {
+	t.Parallel()
 	p := policy{Name: "p", Enforce: true, Objects: one(`{apiVersion: v1, kind: Secret, metadata: {name: out, namespace: default}, data: {key: '{{hub fromSecret "" "in" "key" hub}}'}}`)}
 	f := runText(t, p.String()+"---\n{apiVersion: v1, kind: Secret, metadata: {name: in, namespace: ztp}, data: {key: c2VzYW1l}}\n").mustPass(t)
 	testkit.Contains(t, f.onSNO("v1", "Secret", "default", "out"), "c2VzYW1l")
@@ -53,12 +60,14 @@ func TestSecretsTravelEncrypted(t *testing.T) {
 }
 
 func TestManagedTemplatesFollowTheirInputs(t *testing.T) {
+	t.Parallel()
 	p := policy{Name: "p", Enforce: true, Objects: one(configMap("out", `{{ fromClusterClaim "name" }}-{{ fromConfigMap "default" "in" "key" }}`))}
 	f := runText(t, p.String(), "timeline: [{at: 10m, clusters: all, apply: "+configMap("in", "late")+"}]").mustPass(t)
 	testkit.Contains(t, f.onSNO("v1", "ConfigMap", "default", "out"), `"key":"sno00001-late"`)
 }
 
 func TestDependenciesHoldAPolicyBack(t *testing.T) {
+	t.Parallel()
 	first := policy{Name: "first", Objects: one(configMap("gate", "open"))}
 	second := policy{Name: "second", Enforce: true, Objects: one(configMap("out", "x")), Spec: "dependencies: [{apiVersion: policy.open-cluster-management.io/v1, kind: Policy, name: first, compliance: Compliant}]"}
 	held := runText(t, first.String()+second.String(), "deadline: 20m")
@@ -76,6 +85,7 @@ func placed(name, spec, subjectKind string) string {
 }
 
 func TestPolicySetThroughAPlacement(t *testing.T) {
+	t.Parallel()
 	policies := policy{Name: "a", Enforce: true, Unplaced: true, Objects: one(configMap("a", "1"))}.String() + policy{Name: "b", Enforce: true, Unplaced: true, Objects: one(configMap("b", "1"))}.String() +
 		"---\n{apiVersion: policy.open-cluster-management.io/v1beta1, kind: PolicySet, metadata: {name: set, namespace: ztp}, spec: {policies: [a, b, gone], exclusions: [{policyName: b, clusterNames: [sno00002]}]}}\n"
 	f := runText(t, policies+setBinding+placed("set", "", "PolicySet"), "fleet: [{name: sno, count: 105, install: preinstalled}]").mustPass(t)
@@ -87,6 +97,7 @@ func TestPolicySetThroughAPlacement(t *testing.T) {
 }
 
 func TestTaintsTakePoliciesAwayUnlessTolerated(t *testing.T) {
+	t.Parallel()
 	for spec, bound := range map[string]int{"": 2, "tolerations: [{key: cluster.open-cluster-management.io/unreachable, operator: Exists}]": 3} {
 		p := policy{Name: "p", Enforce: true, Unplaced: true, Objects: one(configMap("a", "1"))}
 		f := runText(t, p.String()+setBinding+placed("p", spec, "Policy"), "deadline: 1h", "faults: [{type: power-loss, clusters: sno00001, at: 20m}]")
@@ -97,6 +108,7 @@ func TestTaintsTakePoliciesAwayUnlessTolerated(t *testing.T) {
 }
 
 func TestRevisionsPrune(t *testing.T) {
+	t.Parallel()
 	p := policy{Name: "p", Enforce: true, Objects: []string{configMap("kept", "1"), configMap("dropped", "1")}, Config: "pruneObjectBehavior: DeleteIfCreated"}
 	other := policy{Name: "other", Enforce: true, Objects: one(configMap("orphan", "1"))}
 	before := p.String() + other.String()
@@ -109,6 +121,7 @@ func TestRevisionsPrune(t *testing.T) {
 }
 
 func TestUsersOwnUpgrade(t *testing.T) {
+	t.Parallel()
 	p := policy{Name: "p", Objects: one(configMap("a", "1"))}.String()
 	upgrade := func(strategy string) string {
 		return `timeline: [{at: 10m, apply: {apiVersion: ran.openshift.io/v1alpha1, kind: ClusterGroupUpgrade, metadata: {name: day2, namespace: ztp},
@@ -132,6 +145,7 @@ func TestUsersOwnUpgrade(t *testing.T) {
 }
 
 func TestSoakHoldsAClusterBack(t *testing.T) {
+	t.Parallel()
 	p := policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1"))}.String()
 	plain, soaked := runText(t, p).mustPass(t), runText(t, strings.Replace(p, "annotations: {", `annotations: {ran.openshift.io/soak-seconds: "600", `, 1)).mustPass(t)
 	if plain.Phases.Policy.Max > 120 || soaked.Phases.Policy.Min < 600 {
@@ -140,6 +154,7 @@ func TestSoakHoldsAClusterBack(t *testing.T) {
 }
 
 func TestMachineConfigRebootsTheNode(t *testing.T) {
+	t.Parallel()
 	const config = "timeline: [{at: 10m, clusters: all, apply: {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 99-x, labels: {machineconfiguration.openshift.io/role: master}}}}]"
 	for reboot, lapses := range map[string]bool{"2m": false, "9m": true} {
 		f := runText(t, "", config, "timings: {reboot: "+reboot+"}", "load: {runFor: 40m}").mustPass(t)
@@ -159,6 +174,7 @@ const (
 
 // Each case is an input that stalls and the first finding that it should give, beside a near miss that converges.
 func TestFirstFindingIsTheCause(t *testing.T) {
+	t.Parallel()
 	waved := func(name, wave string, objects ...string) string {
 		return policy{Name: name, Wave: wave, Objects: objects}.String()
 	}
@@ -175,7 +191,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		return policy{Name: "a", Enforce: true, Objects: one(configMap("x", "1")), Config: interval}.String() + policy{Name: "b", Enforce: true, Objects: one(configMap("x", value))}.String()
 	}
 	operatorPolicy := policy{Name: "p", Template: "{apiVersion: policy.open-cluster-management.io/v1beta1, kind: OperatorPolicy, metadata: {name: op}, spec: {}}"}.String()
-	for name, c := range map[string]struct{ class, names, stalls, converges, setting, mended string }{
+	for name, c := range map[string]struct{ class, names, stalls, converges, setting, mended, deadline string }{
 		"namespace comes later":  {class: "ordering", names: "namespace new", stalls: waved("a", "1", inNew) + waved("b", "2", newNamespace), converges: waved("a", "2", inNew) + waved("b", "1", newNamespace)},
 		"operator comes later":   {class: "ordering", names: "kind Widget", stalls: waved("a", "5", widget) + waved("b", "5", subscribe), converges: waved("b", "5", widget) + waved("a", "5", subscribe), setting: widgetRules},
 		"dependency comes later": {class: "ordering", names: "depends on b", stalls: dependent("a", "1", "b") + waved("b", "2", configMap("b", "1")), converges: dependent("a", "2", "b") + waved("b", "1", configMap("b", "1"))},
@@ -190,7 +206,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		"misspelt selector":      {class: "rejected", names: "namespaceselector", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "namespaceselector: {}"}.String()},
 		"misspelt nested field":  {class: "rejected", names: "spec.evaluationInterval.nonCompliant", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "evaluationInterval: {nonCompliant: 1m}"}.String()},
 		"label is no string":     {class: "unmet", names: "cannot unmarshal bool", stalls: waved("a", "1", "{apiVersion: v1, kind: Namespace, metadata: {name: new, labels: {x: true}}}")},
-		"enforced rivals":        {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", ""), converges: fighting("1", "")},
+		"enforced rivals":        {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", ""), converges: fighting("1", ""), deadline: "15m"},
 		"slow enforced rivals":   {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", "evaluationInterval: {compliant: 10m}"), converges: fighting("2", "evaluationInterval: {compliant: never}")},
 		"nothing enforces":       {class: "unmet", names: "nothing enforces", stalls: waved("a", "", configMap("a", "1")), converges: waved("a", "1", configMap("a", "1"))},
 		"no operator group":      {class: "liveness", names: "no operator group", stalls: waved("a", "1", fmt.Sprintf(subscription, "default")), converges: waved("a", "1", subscribe), setting: widgetRules},
@@ -212,7 +228,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := runText(t, c.stalls, c.setting, "deadline: 100m")
+			f := runText(t, c.stalls, c.setting, "deadline: "+cmp.Or(c.deadline, "100m"))
 			if len(f.Findings) == 0 || f.Clusters.Converged != 0 || f.Findings[0].Class != c.class || !strings.Contains(f.Findings[0].Message, c.names) || f.Findings[0].Severity != "error" {
 				t.Errorf("want %s naming %q: %s", c.class, c.names, f)
 			}
@@ -224,6 +240,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 }
 
 func TestValuesOfEachClustersOwnDoNotSplitAFinding(t *testing.T) {
+	t.Parallel()
 	const own = `{{ fromClusterClaim "name" | sha256sum }}`
 	for class, input := range map[string]string{
 		"unmet":    policy{Name: "p", Objects: one(`{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {k: '` + own + `'}}}`)}.String(),

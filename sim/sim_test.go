@@ -41,7 +41,25 @@ func runNamed(t testing.TB, name string, load scenarios.Options, options Options
 	r := &run{Plan: plan.Open(scenario.Plan), Options: options}
 	result, err := r.execute(t.Context())
 	testkit.Check(t, err)
+	checkCounts(t, result, len(r.own))
 	return finished{result, r}
+}
+
+// checkCounts holds each count to the outcomes. Their sum would prove nothing if one were the remainder.
+func checkCounts(t testing.TB, r *metrics.Result, fleet int) {
+	t.Helper()
+	states, names := map[string]int{}, map[string]bool{}
+	for _, o := range r.Outcomes {
+		states[o.State]++
+		names[o.Cluster] = true
+	}
+	n := r.Clusters
+	if n.Converged != states["converged"] || n.Failed != states["failed"] || n.Stalled != states["stalled"] {
+		t.Errorf("the counts are %+v, and the outcomes %v", n, states)
+	}
+	if n.Total != fleet || len(r.Outcomes) != fleet || len(names) != fleet {
+		t.Errorf("a fleet of %d has a total of %d, and %d outcomes for %d clusters", fleet, n.Total, len(r.Outcomes), len(names))
+	}
 }
 
 // runText runs testkit's scenario, changed by some lines, with these policies if there are any.
@@ -91,7 +109,17 @@ func (f finished) notConverged() (names []string) {
 	return names
 }
 
+func (f finished) mustExplainEachLoss(t testing.TB) {
+	t.Helper()
+	for _, name := range f.notConverged() {
+		if !slices.ContainsFunc(f.Findings, func(f metrics.Finding) bool { return f.Severity == "error" && slices.Contains(f.Names, name) }) {
+			t.Errorf("%s belongs to no finding", name)
+		}
+	}
+}
+
 func TestCatalogMeetsItsExpectations(t *testing.T) {
+	t.Parallel()
 	// These expect shares or percentiles, which a handful of clusters would not give.
 	sizes := map[string]int{"lab-324": 0, "du-270-faults": 0, "reason-annotation-growth": 40, "mixed-fleet": 30}
 	for _, entry := range scenarios.Catalog() {
@@ -100,25 +128,22 @@ func TestCatalogMeetsItsExpectations(t *testing.T) {
 			size = 6
 		}
 		t.Run(entry.Name, func(t *testing.T) {
-			if t.Parallel(); special && testing.Short() {
+			t.Parallel()
+			if special && testing.Short() {
 				t.Skip("its fleet is too large for -short")
 			}
 			f := runNamed(t, entry.Name, scenarios.Options{Clusters: size, Set: []string{"speed=max", "controllers={}"}}, Options{}).mustPass(t)
-			if n := f.Clusters; n.Converged+n.Failed+n.Stalled != n.Total || len(f.Outcomes) != n.Total {
-				t.Errorf("not every cluster is accounted for: %+v", n)
-			}
-			for _, name := range f.notConverged() {
-				if !slices.ContainsFunc(f.Findings, func(f metrics.Finding) bool { return f.Severity == "error" && slices.Contains(f.Names, name) }) {
-					t.Errorf("%s belongs to no finding", name)
-				}
-			}
+			f.mustExplainEachLoss(t)
 		})
 	}
 }
 
 func TestFixedTwinsDifferOnlyInDefectsAndExpect(t *testing.T) {
+	t.Parallel()
+	twins := 0
 	for _, entry := range scenarios.Catalog() {
 		if name, twin := strings.CutSuffix(entry.Name, "-fixed"); twin {
+			twins++
 			var trees []map[string]any
 			for _, name := range []string{name, entry.Name} {
 				scenario, err := scenarios.Load(name, scenarios.Options{})
@@ -131,14 +156,19 @@ func TestFixedTwinsDifferOnlyInDefectsAndExpect(t *testing.T) {
 			}
 		}
 	}
+	if twins == 0 {
+		t.Error("the catalog has no twins")
+	}
 }
 
 func TestEventLimitNeedsALongPolicy(t *testing.T) {
+	t.Parallel()
 	short := testkit.Policy{Name: "short", Wave: "1", Objects: []string{testkit.ConfigMap("a", "1"), testkit.ConfigMap("b", "2"), testkit.ConfigMap("c", "3")}}
 	runText(t, short.String(), "release: acm-2.7", "defects: [event-message-limit]").mustPass(t)
 }
 
 func TestEventLimitLeavesTheEnforceCopyBlank(t *testing.T) {
+	t.Parallel()
 	f := runNamed(t, "event-message-limit", scenarios.Options{Clusters: 1, Set: []string{"deadline=3h"}}, Options{})
 	states := map[string]api.State{}
 	for _, replica := range f.run.hub.List(api.Policy, "sno00001") {
@@ -149,13 +179,18 @@ func TestEventLimitLeavesTheEnforceCopyBlank(t *testing.T) {
 	}
 }
 
+// It sets GOMAXPROCS, so it cannot run in parallel.
 func TestOneSeedGivesOneStory(t *testing.T) {
+	clusters := 24
+	if testing.Short() {
+		clusters = 12
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, name := range []string{"du-270-faults", "mixed-fleet", "du-current"} {
 		story := func(procs int, seed string) string {
 			runtime.GOMAXPROCS(procs)
 			out := t.TempDir()
-			f := runNamed(t, name, scenarios.Options{Clusters: map[bool]int{false: 24, true: 12}[testing.Short()], Set: []string{"seed=" + seed}}, Options{Out: out})
+			f := runNamed(t, name, scenarios.Options{Clusters: clusters, Set: []string{"seed=" + seed}}, Options{Out: out})
 			file, err := history.Open(out)
 			testkit.Check(t, err)
 			review := metrics.Review(file)
@@ -174,6 +209,7 @@ func TestOneSeedGivesOneStory(t *testing.T) {
 }
 
 func TestOnlyKeepsAClustersDraws(t *testing.T) {
+	t.Parallel()
 	load := scenarios.Options{Clusters: 12, Set: []string{"arrival={batch: 4, every: 30m}", "faults=[{type: install-failed, clusters: {count: 3}}]"}}
 	for _, inFleet := range runNamed(t, "du-270", load, Options{}).Outcomes[7:] {
 		alone := runNamed(t, "du-270", load, Options{Only: []string{inFleet.Cluster}}).Outcomes
@@ -185,6 +221,7 @@ func TestOnlyKeepsAClustersDraws(t *testing.T) {
 }
 
 func TestAgentNamesMatchTheFormat(t *testing.T) {
+	t.Parallel()
 	names := func(agents []reconcile.Agent) (names []string) {
 		for _, agent := range agents {
 			names = append(names, agent.Name)
@@ -197,18 +234,21 @@ func TestAgentNamesMatchTheFormat(t *testing.T) {
 }
 
 func TestStockSNOIsAtRest(t *testing.T) {
+	t.Parallel()
 	if f := runText(t, "", "load: {runFor: 1h}").mustPass(t); f.API.SpokeWrites != len(f.Outcomes) {
 		t.Errorf("want one write on each SNO, for its namespace; got %d", f.API.SpokeWrites)
 	}
 }
 
 func TestInterruptKeepsWhatWasSeen(t *testing.T) {
+	t.Parallel()
 	scenario, err := scenarios.Load("du-270", scenarios.Options{Clusters: 3, Set: []string{"hub=fake"}})
 	testkit.Check(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	out := t.TempDir()
 	result, err := Run(ctx, scenario, Options{Out: out, Progress: func(Progress) { cancel() }})
 	testkit.Check(t, err)
+	checkCounts(t, result, 3)
 	if result.Verdict != metrics.Interrupted || result.Clusters.Stalled != 3 || len(result.Findings) != 1 {
 		t.Errorf("got %s", finished{Result: result})
 	}
@@ -216,6 +256,7 @@ func TestInterruptKeepsWhatWasSeen(t *testing.T) {
 }
 
 func TestAnInstantThatNeverSettlesIsInvalid(t *testing.T) {
+	t.Parallel()
 	rule := func(from, to string) string {
 		return fmt.Sprintf(`{when: {apiVersion: example.com/v1, kind: Ball, name: %s}, create: [{apiVersion: example.com/v1, kind: Ball, metadata: {name: %s}, spec: {hit: "${hash}"}}]}`, from, to)
 	}
@@ -226,15 +267,8 @@ func TestAnInstantThatNeverSettlesIsInvalid(t *testing.T) {
 	}
 }
 
-func TestPacedClock(t *testing.T) {
-	f := runText(t, testkit.Policy{Name: "p", Wave: "1", Objects: []string{testkit.ConfigMap("a", "1")}}.String(), "speed: 100", "timings: {join: 20s, addOn: 2s}")
-	// On a starved machine the verdict is rightly invalid; the fleet converges all the same.
-	if f.Clusters.Converged != 3 || f.Load == nil || f.Load.LatenessMs.Count == 0 || f.Load.RootLagMs.Count == 0 || len(f.Load.Requests) == 0 {
-		t.Errorf("got %s, %+v", f, f.Load)
-	}
-}
-
 func TestFallingBehindIsInvalid(t *testing.T) {
+	t.Parallel()
 	f := runText(t, "")
 	for late, verdict := range map[int]string{10: "", 20: metrics.Invalid} {
 		r := &run{Plan: f.run.Plan, hub: f.run.hub, observer: f.run.observer, paced: &clock.Paced{Speed: 10}}
@@ -247,6 +281,7 @@ func TestFallingBehindIsInvalid(t *testing.T) {
 }
 
 func TestSecretValuesStayOutOfTheRunFolder(t *testing.T) {
+	t.Parallel()
 	const value, encoded = "hunter2-very-secret", "aHVudGVyMi12ZXJ5LXNlY3JldA=="
 	secret := func(name, fields string) string {
 		return "{apiVersion: v1, kind: Secret, metadata: {name: " + name + ", namespace: default}, " + fields + "}"

@@ -16,7 +16,11 @@ func lastLine(text string) string {
 
 func TestCorpusEvaluation(t *testing.T) {
 	root := testkit.Corpus(t, "evaluation")
-	for _, row := range strings.Split(strings.TrimSpace(testkit.Read(t, root, "INDEX.txt")), "\n")[1:] {
+	rows := strings.Split(strings.TrimSpace(testkit.Read(t, root, "INDEX.txt")), "\n")[1:]
+	if len(rows) == 0 {
+		t.Error("no cases")
+	}
+	for _, row := range rows {
 		cells := append(strings.Split(row, "\t"), "")
 		dir := filepath.Join(root, cells[0])
 		inputs, _ := filepath.Glob(filepath.Join(dir, "input*"))
