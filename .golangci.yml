@@ -27,10 +27,15 @@ linters:
           deny: [{pkg: github.com/snosim/snosim/sim/embedded, desc: take a hosted.Start instead}]
         # Each rule below denies the whole module, less what it allows.
         internal:
-          files: ["${base-path}/internal/**", "${base-path}/metrics/**"]
+          files: ["${base-path}/internal/**"]
           list-mode: lax
           allow: [github.com/snosim/snosim/internal]
           deny: [{pkg: github.com/snosim/snosim, desc: may import only internal}]
+        metrics:
+          files: ["${base-path}/metrics/**"]
+          list-mode: lax
+          allow: [github.com/snosim/snosim/internal, github.com/snosim/snosim/metrics/internal]
+          deny: [{pkg: github.com/snosim/snosim, desc: the judge may import only internal}]
         agents:
           files: ["${base-path}/agents/**"]
           list-mode: lax

@@ -25,21 +25,3 @@ const (
 	Invalid     = result.Invalid
 	Interrupted = result.Interrupted
 )
-
-// The classes of finding. docs/findings.md describes them.
-const (
-	rejected     = "rejected"
-	staleStatus  = "stale-status"
-	lifecycle    = "lifecycle"
-	growth       = "growth"
-	liveness     = "liveness"
-	reference    = "reference"
-	ordering     = "ordering"
-	conflict     = "conflict"
-	unmet        = "unmet"
-	falseSuccess = "false-success"
-	saturation   = "saturation"
-	unmodelled   = "unmodelled"
-	unexplained  = "unexplained"
-	advice       = "scenario"
-)

@@ -47,26 +47,23 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 		}
 	}
 	l.checkPolicySpec(m)
-	templates := kube.As[api.PolicySpec](m.Spec).Templates
-	if templates == nil {
+	if kube.As[api.PolicySpec](m.Spec).Templates == nil {
 		l.problems.Add(m.At, fmt.Sprintf("the hub refuses %s: spec.policy-templates: Required value", m.Ref()), yamlfile.Suggest("policy-templates", kube.Keys(m.Spec.Map())))
 	}
-	for _, t := range templates {
-		o, err := t.Object()
-		if err != nil || o.Kind != api.ConfigurationPolicy.Name {
-			continue
-		}
-		at := positionOf(m, api.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name})
-		l.checkConfigSpec(m, at, o.Spec)
-		if m.Annotations[api.DisableTemplates] != "true" && o.Annotations[api.DisableTemplates] != "true" {
-			l.lintTemplates(m, at, t.Definition, kube.As[api.ConfigSpec](o.Spec))
+	for _, t := range api.KnownTemplates(m.Object) {
+		at := positionOf(m, api.Ref{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name})
+		l.checkTemplateSpec(m, at, t)
+		if m.Annotations[api.DisableTemplates] != "true" && t.Annotations[api.DisableTemplates] != "true" {
+			l.lintTemplates(m, at, t)
 		}
 	}
 }
 
 // lintTemplates reports syntax errors and unknown functions. What a template finds when it runs
 // is part of the run.
-func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, whole *kube.Part, spec *api.ConfigSpec) {
+func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, template api.KnownTemplate) {
+	whole := template.Definition
+	objects, rawText := template.Row.Wants(template.Spec)
 	onHub := &tmpl.Resolver{Hub: true, Full: l.Behaviour.FullTemplates}
 	report := func(at yamlfile.Position, err error) {
 		if err != nil {
@@ -74,16 +71,16 @@ func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, whole 
 		}
 	}
 	if err := onHub.Check(whole); tmpl.HasHub(whole) && err != nil {
-		if i := slices.IndexFunc(spec.Templates, func(t api.ObjectTemplate) bool { return onHub.Check(t.Definition) != nil }); i >= 0 {
-			at = positionOf(m, spec.Templates[i].Ref())
+		if i := slices.IndexFunc(objects, func(t api.ObjectTemplate) bool { return onHub.Check(t.Definition) != nil }); i >= 0 {
+			at = positionOf(m, objects[i].Ref())
 		}
 		report(at, err)
 	}
 	onSNO := &tmpl.Resolver{Full: l.Behaviour.FullTemplates}
-	if raw := kube.OfTree(spec.Raw); !tmpl.HasHub(raw) && tmpl.HasManaged(raw) {
+	if raw := kube.OfTree(rawText); !tmpl.HasHub(raw) && tmpl.HasManaged(raw) {
 		report(at, onSNO.Check(raw))
 	}
-	for _, t := range spec.Templates {
+	for _, t := range objects {
 		if t.Definition != nil && !tmpl.HasHub(t.Definition) && tmpl.HasManaged(t.Definition) {
 			report(positionOf(m, t.Ref()), onSNO.Check(t.Definition))
 		}

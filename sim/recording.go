@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -37,12 +38,15 @@ func (r *run) header() *history.Header {
 	h := &history.Header{
 		FormatVersion: history.FormatVersion, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
 		Epoch: r.epoch.UTC(), RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Batch: r.Arrival.Batch, Every: history.TimeOf(r.Arrival.Every.D()),
-		Expect: r.Expectations, Sources: map[string]yamlfile.Position{},
+		Expect: r.Expectations, Sources: map[string]yamlfile.Position{}, StatusKinds: r.statusKinds(),
 		// On an external hub, or with --hold, somebody else's may be running.
 		NoTALM: r.Controllers[talm.Agent.Name].Off && r.hub.external == nil && r.Hold == nil,
 	}
 	for _, m := range r.own {
 		h.Fleet = append(h.Fleet, history.Member{Name: m.Name, Install: m.Install})
+	}
+	if len(r.own) < len(r.Members) {
+		h.WholeFleet = len(r.Members)
 	}
 	note := func(manifests []manifest.Manifest) {
 		for _, m := range manifests {
@@ -64,14 +68,22 @@ func (r *run) header() *history.Header {
 	return h
 }
 
+// statusKinds returns the kinds on an SNO whose status an agent or an operator rule writes.
+func (r *run) statusKinds() []string {
+	kinds := append(r.Rules.StatusKinds(), api.Namespace.Name)
+	for _, kind := range api.SpokeCustom {
+		kinds = append(kinds, kind.Name)
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
 func (r *run) startRecording(context.Context) (err error) {
 	header := r.header()
 	r.judge = metrics.NewJudge(header)
 	r.progress = r.judge.Progress()
 	for _, assumed := range r.Assumed {
-		r.observer.Record(history.Record{
-			Type: history.Note, Reason: history.AssumedKind, Policy: assumed.Policy, Object: history.Ref{Kind: assumed.Kind.Name}, Field: assumed.Kind.APIVersion,
-		})
+		r.observer.Record("", &history.AssumedKind{Policy: assumed.Policy, Object: history.Ref{Kind: assumed.Kind.Name}, APIVersion: assumed.Kind.APIVersion})
 	}
 	if r.Out == "" {
 		return nil
@@ -82,7 +94,7 @@ func (r *run) startRecording(context.Context) (err error) {
 	if r.file, err = history.Create(r.Out); err != nil {
 		return err
 	}
-	r.file.Write(history.Record{Type: history.Start, Header: header})
+	r.file.Write(&history.Start{Header: header})
 	r.onClose(r.closeHistory)
 	return nil
 }
@@ -106,9 +118,9 @@ func (r *run) discard() error {
 // record passes on what the observer has seen, and reports whether there was anything.
 func (r *run) record() bool {
 	records := r.observer.Flush()
-	for i := range records {
-		r.judge.Add(&records[i])
-		r.faults.Follow(&records[i])
+	for _, record := range records {
+		r.judge.Add(record)
+		r.faults.Follow(record)
 	}
 	if len(records) > 0 {
 		if r.progress = r.judge.Progress(); r.file != nil {
@@ -166,8 +178,8 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	r.measure(footer)
 	footer.WallSeconds = time.Since(r.started).Round(time.Millisecond).Seconds()
 	r.record()
-	end := history.Record{T: r.observer.Now(), Type: history.End, Footer: footer}
-	r.judge.Add(&end)
+	end := &history.End{Seen: history.Seen{T: r.observer.Now()}, Footer: footer}
+	r.judge.Add(end)
 	result := r.judge.Result()
 	r.judged.Store(result)
 	if r.tell(); r.file == nil {
@@ -181,7 +193,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 // advise notes the parts of the scenario that came to nothing.
 func (r *run) advise() {
 	advise := func(cluster string, at yamlfile.Position, format string, args ...any) {
-		r.observer.Record(history.Record{Type: history.Note, Reason: history.Advice, Cluster: cluster, Field: at.String(), Message: fmt.Sprintf(format, args...)})
+		r.observer.Record(cluster, &history.Advice{Source: at.String(), Message: fmt.Sprintf(format, args...)})
 	}
 	for _, f := range r.faults.Unhit() {
 		if r.Only == nil {

@@ -3,7 +3,6 @@ package sim
 import (
 	"sync/atomic"
 
-	"github.com/snosim/snosim/agents/sno/configpolicy"
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
@@ -119,8 +118,20 @@ func (s *sno) client(identity string) *kube.Client {
 
 func (s *sno) probe() {
 	if s.up.Load() {
-		s.run.observer.Probe(s.Name, s.cluster, func() map[string][]history.Mismatch {
-			return configpolicy.Explain(&kube.Client{Reader: s.cluster}, s.loop.Site)
-		})
+		s.run.observer.Probe(s.Name, s.cluster, s.run.judge.Doubts(s.Name), s.explain)
 	}
+}
+
+// explain has each policy controller compare the SNO with its templates.
+func (s *sno) explain() map[string][]history.Mismatch {
+	byPolicy := map[string][]history.Mismatch{}
+	for _, agent := range s.fleet.agents {
+		if agent.Explain == nil {
+			continue
+		}
+		for policy, mismatches := range agent.Explain(&kube.Client{Reader: s.cluster}, s.loop.Site) {
+			byPolicy[policy] = append(byPolicy[policy], mismatches...)
+		}
+	}
+	return byPolicy
 }

@@ -139,14 +139,17 @@ type RelatedProperties struct {
 	UID             string `json:"uid,omitempty"`
 }
 
-// ConfigSpecs returns the specs of a Policy's ConfigurationPolicies.
-func ConfigSpecs(policy *kube.Object) []*ConfigSpec {
-	return kube.Memo(policy.Spec, func() (specs []*ConfigSpec) {
-		for _, template := range kube.As[PolicySpec](policy.Spec).Templates {
-			if o, err := template.Object(); err == nil && o.Kind == ConfigurationPolicy.Name {
-				specs = append(specs, kube.As[ConfigSpec](o.Spec))
-			}
-		}
-		return specs
-	})
+func configWants(part *kube.Part) (objects []ObjectTemplate, raw string) {
+	spec := kube.As[ConfigSpec](part)
+	return spec.Templates, spec.Raw
+}
+
+func configInterval(part *kube.Part) time.Duration {
+	intervals := kube.As[ConfigSpec](part).EvaluationInterval
+	return max(intervals.Interval(Compliant), intervals.Interval(NonCompliant))
+}
+
+func configStatus(part *kube.Part) (State, []RelatedObject) {
+	status := kube.As[ConfigStatus](part)
+	return status.Compliant, status.RelatedObjects
 }

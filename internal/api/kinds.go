@@ -2,7 +2,11 @@
 // Field names are those of the real APIs; fields that no agent needs are left out.
 package api
 
-import "github.com/snosim/snosim/internal/kube"
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/kube"
+)
 
 const namespaced, clusterScoped = true, false
 
@@ -124,10 +128,9 @@ var HubCustom = []*kube.Kind{
 }
 
 // SpokeCustom lists the custom kinds that an SNO's agents need. Its other stock kinds are data.
-var SpokeCustom = []*kube.Kind{
-	Policy, ConfigurationPolicy, SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator,
-	OperatorHub, MachineConfig, MachineConfigPool,
-}
+var SpokeCustom = slices.Concat([]*kube.Kind{Policy}, KindsOfTemplates(), []*kube.Kind{
+	SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator, OperatorHub, MachineConfig, MachineConfigPool,
+})
 
 func builtin(apiVersion, name string, namespaced, hasStatus bool) *kube.Kind {
 	kind := kube.NewKind(apiVersion, name, "", namespaced)

@@ -122,8 +122,10 @@ func StateOf(o *kube.Object) State {
 		return ""
 	case o.Kind == Policy.Name:
 		return kube.As[PolicyStatus](o.Status).Compliant
-	case o.Kind == ConfigurationPolicy.Name:
-		return kube.As[ConfigStatus](o.Status).Compliant
+	}
+	if row := TemplateKindOf(o.Kind); row != nil {
+		state, _ := row.Status(o.Status)
+		return state
 	}
 	return State(kube.Text(o.Status.Tree(), "compliant"))
 }

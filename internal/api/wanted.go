@@ -2,17 +2,19 @@ package api
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// Wanted returns the object templates of a Policy's ConfigurationPolicies, without resolving
+// Wanted returns the objects that a Policy's templates ask for, without resolving
 // anything. Of a raw template it returns what can be read once its actions are blanked out.
 func Wanted(policy *kube.Object) []ObjectTemplate {
 	return kube.Memo(policy.Spec, func() (templates []ObjectTemplate) {
-		for _, spec := range ConfigSpecs(policy) {
-			templates = append(append(templates, spec.Templates...), skim(spec.Raw)...)
+		for _, t := range KnownTemplates(policy) {
+			objects, raw := t.Row.Wants(t.Spec)
+			templates = slices.Concat(templates, objects, skim(raw))
 		}
 		return templates
 	})

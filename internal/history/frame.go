@@ -7,6 +7,18 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
+// Start is the first record.
+type Start struct {
+	Seen
+	Header *Header `json:"header,omitempty"`
+}
+
+// End is the last record.
+type End struct {
+	Seen
+	Footer *Footer `json:"footer,omitempty"`
+}
+
 // Header opens a history. It says nothing of defects or faults, which the judge must not know.
 type Header struct {
 	FormatVersion int       `json:"formatVersion"`
@@ -25,6 +37,10 @@ type Header struct {
 	Batch  int      `json:"batch,omitempty"`
 	Every  Time     `json:"every,omitempty"`
 	Expect []string `json:"expect,omitempty"`
+	// WholeFleet counts the clusters of all shards, if Fleet holds only some.
+	WholeFleet int `json:"wholeFleet,omitempty"`
+	// StatusKinds lists the kinds on an SNO whose status an agent or an operator rule writes.
+	StatusKinds []string `json:"statusKinds,omitempty"`
 	// NoTALM: nothing makes ClusterGroupUpgrades, so none is due.
 	NoTALM bool `json:"noTalm,omitempty"`
 	// Sources tells where users wrote things, by SourceKey.

@@ -17,15 +17,16 @@ func Merge(files []*File) ([]Record, error) {
 		return nil, err
 	}
 	header.Fleet, header.Shard, header.Shards = nil, 0, 0
-	end := Record{Type: End, Footer: &Footer{}}
+	end := &End{Footer: &Footer{}}
 	var records []Record
 	for _, f := range files {
 		header.Fleet = append(header.Fleet, f.Header.Fleet...)
 		for r := range f.Records() {
-			if end.T = max(end.T, r.T); r.Footer != nil {
-				end.Footer.add(r.Footer)
-			} else if r.Cluster != "" || f.Header.Shard == 0 { // every shard saw the hub's own objects
-				records = append(records, *r)
+			end.T = max(end.T, r.Head().T)
+			if own, isEnd := r.(*End); isEnd {
+				end.Footer.add(cmp.Or(own.Footer, &Footer{}))
+			} else if r.Head().Cluster != "" || f.Header.Shard == 0 { // every shard saw the hub's own objects
+				records = append(records, r)
 			}
 		}
 		if f.Damage != "" {
@@ -33,8 +34,8 @@ func Merge(files []*File) ([]Record, error) {
 		}
 	}
 	slices.SortFunc(header.Fleet, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
-	slices.SortStableFunc(records, func(a, b Record) int { return cmp.Compare(a.T, b.T) })
-	return slices.Concat([]Record{{Type: Start, Header: &header}}, records, []Record{end}), nil
+	slices.SortStableFunc(records, func(a, b Record) int { return cmp.Compare(a.Head().T, b.Head().T) })
+	return slices.Concat([]Record{&Start{Header: &header}}, records, []Record{end}), nil
 }
 
 func checkShards(files []*File) error {

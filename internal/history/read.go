@@ -20,6 +20,7 @@ type File struct {
 	Damage string
 
 	decoder *json.Decoder
+	line    json.RawMessage
 }
 
 // Open opens the history of a run folder.
@@ -45,8 +46,9 @@ func Read(content []byte) (*File, error) {
 		return nil, fmt.Errorf("the history is damaged from its start: %w", err)
 	}
 	decoder := json.NewDecoder(unzipped)
-	var first Record
-	switch err = decoder.Decode(&first); {
+	var first Start
+	err = decoder.Decode(&first)
+	switch {
 	case first.Header != nil && first.Header.FormatVersion > FormatVersion:
 		return nil, fmt.Errorf("the run has format %d and this snosim reads up to %d: use a newer snosim", first.Header.FormatVersion, FormatVersion)
 	case err != nil || first.Header == nil:
@@ -56,25 +58,42 @@ func Read(content []byte) (*File, error) {
 }
 
 // Records yields the records after the header, up to the end or the first damage. It can be used once.
-func (f *File) Records() iter.Seq[*Record] {
-	return func(yield func(*Record) bool) {
-		for count, ended := 1, false; ; count++ {
-			record := &Record{}
-			switch err := f.decoder.Decode(record); {
-			case err == nil && record.T >= 0 && record.T <= longest:
-				if ended = record.Footer != nil; yield(record) {
-					continue
-				}
-			case err == nil:
-				f.Damage = fmt.Sprintf("the history is damaged after record %d: the next has an impossible time", count)
-			case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-				f.Damage = fmt.Sprintf("the history is damaged after record %d: %v", count, err)
-			case !ended:
+func (f *File) Records() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		ended := false
+		for count := 1; ; count++ {
+			record, err := f.next()
+			cutOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+			switch {
+			case cutOff && ended:
+				return
+			case cutOff:
 				f.Damage = fmt.Sprintf("the history is cut off after record %d: the run was killed, or the file is incomplete", count)
+				return
+			case err != nil:
+				f.Damage = fmt.Sprintf("the history is damaged after record %d: %v", count, err)
+				return
+			case record == nil:
+				continue
 			}
-			return
+			end, isEnd := record.(*End)
+			ended = isEnd && end.Footer != nil
+			if !yield(record) {
+				return
+			}
 		}
 	}
+}
+
+func (f *File) next() (Record, error) {
+	if err := f.decoder.Decode(&f.line); err != nil {
+		return nil, err
+	}
+	record, err := Decode(f.line)
+	if record != nil && (record.Head().T < 0 || record.Head().T > longest) {
+		return nil, errors.New("the next has an impossible time")
+	}
+	return record, err
 }
 
 // longest is three years, which no run can reach.

@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -35,7 +34,7 @@ func Create(dir string) (*Writer, error) {
 // stream flushes twice a second, which is all that a kill can lose.
 func (w *Writer) stream(file io.Writer) (err error) {
 	zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
-	encoder, flush := json.NewEncoder(zipped), time.NewTicker(time.Second/2)
+	flush := time.NewTicker(time.Second / 2)
 	defer flush.Stop()
 	for {
 		select {
@@ -43,15 +42,25 @@ func (w *Writer) stream(file io.Writer) (err error) {
 			if !open {
 				return cmp.Or(err, zipped.Close())
 			}
-			for i := range batch {
-				if err = cmp.Or(err, encoder.Encode(&batch[i])); batch[i].Type == Start {
-					err = cmp.Or(err, zipped.Flush())
-				}
+			for _, record := range batch {
+				err = cmp.Or(err, writeLine(zipped, record))
 			}
 		case <-flush.C:
 			err = cmp.Or(err, zipped.Flush())
 		}
 	}
+}
+
+func writeLine(zipped *gzip.Writer, record Record) error {
+	line, err := encode(record)
+	if err != nil {
+		return err
+	}
+	_, err = zipped.Write(line)
+	if _, first := record.(*Start); first {
+		return cmp.Or(err, zipped.Flush()) // without its header, nothing of a history can be read
+	}
+	return err
 }
 
 // Write queues records, which the caller must not change afterwards.

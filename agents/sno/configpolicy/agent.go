@@ -18,7 +18,7 @@ import (
 )
 
 // Agent runs on each SNO.
-var Agent = reconcile.Agent{Name: "config-policy", Start: start}
+var Agent = reconcile.Agent{Name: "config-policy", Start: start, Explain: Explain}
 
 const (
 	never = "never"

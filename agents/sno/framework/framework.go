@@ -22,7 +22,7 @@ type addon struct {
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	a := &addon{Env: env, templateKinds: []*kube.Kind{api.ConfigurationPolicy}}
+	a := &addon{Env: env, templateKinds: api.KindsOfTemplates()}
 	deployed := reconcile.Watch{Kind: api.Namespace, Keys: func(c kube.Change, add func(kube.Key)) {
 		if c.Old == nil && c.New.Name == env.Cluster {
 			for _, replica := range env.Hub.List(api.Policy, env.Cluster) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -16,6 +17,9 @@ type Agent struct {
 	// Start returns the controllers. It is called again at each restart, so whatever it
 	// allocates is the memory that a restart loses.
 	Start func(*Env) []Controller
+	// Explain is for the controller of a kind in api.TemplateKinds. It compares an SNO with the templates of that
+	// kind, without a write, and returns the mismatches by the name of the Policy that holds each.
+	Explain func(*kube.Client, *Site) map[string][]history.Mismatch
 }
 
 // Controller is a work queue and the function that works it off.

@@ -135,12 +135,19 @@ func (s *Set) Brought() (kinds []*kube.Kind) {
 	return kinds
 }
 
-// WritesStatus reports whether some rule gives a status to objects of the kind.
-func (s *Set) WritesStatus(kind string) bool {
-	creates := func(o map[string]any) bool { return o["kind"] == kind && o["status"] != nil }
-	return slices.ContainsFunc(s.All, func(o Operator) bool {
-		return slices.ContainsFunc(o.Rules, func(r Rule) bool {
-			return r.When.Kind == kind && r.Status != nil || slices.ContainsFunc(r.Create, creates)
-		})
-	})
+// StatusKinds returns the kinds to which some rule gives a status.
+func (s *Set) StatusKinds() (kinds []string) {
+	for _, operator := range s.All {
+		for _, rule := range operator.Rules {
+			if rule.Status != nil {
+				kinds = append(kinds, rule.When.Kind)
+			}
+			for _, created := range rule.Create {
+				if created["status"] != nil {
+					kinds = append(kinds, kube.Text(created, "kind"))
+				}
+			}
+		}
+	}
+	return kinds
 }

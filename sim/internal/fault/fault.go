@@ -74,14 +74,14 @@ func (in *Injector) open(w *window, from clock.Time) {
 }
 
 // Follow opens the windows that wait for the phase that a record shows.
-func (in *Injector) Follow(r *history.Record) {
+func (in *Injector) Follow(r history.Record) {
 	phase := phaseOf(r)
 	if len(in.faults) == 0 || phase == "" {
 		return
 	}
 	opened := false
 	in.mu.Lock()
-	for _, w := range in.windows[r.Cluster] {
+	for _, w := range in.windows[r.Head().Cluster] {
 		if w.waitsFor(phase) {
 			in.open(w, in.clock.Now().Add(w.Time.D()))
 			opened = true
@@ -89,21 +89,27 @@ func (in *Injector) Follow(r *history.Record) {
 	}
 	in.mu.Unlock()
 	if opened {
-		in.Changed(r.Cluster)
+		in.Changed(r.Head().Cluster)
 	}
 }
 
-func phaseOf(r *history.Record) plan.Phase {
-	switch {
-	case r.Type == history.Arrival:
+func phaseOf(record history.Record) plan.Phase {
+	switch r := record.(type) {
+	case *history.Arrival:
 		return plan.Arrived
-	case r.Type == history.Install && r.State == history.Complete:
-		return plan.Installed
-	case r.Type == history.Available && r.State == api.True:
-		return plan.Available
-	case r.Type == history.Upgrade && r.State == history.Running:
-		return plan.Enforcing
-	case r.Type == history.Done:
+	case *history.Install:
+		if r.State == history.Complete {
+			return plan.Installed
+		}
+	case *history.Available:
+		if r.Status == api.True {
+			return plan.Available
+		}
+	case *history.CGU:
+		if r.State == history.Running {
+			return plan.Enforcing
+		}
+	case *history.Done:
 		return plan.Done
 	}
 	return ""

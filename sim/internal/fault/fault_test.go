@@ -95,15 +95,15 @@ func TestAnSNOWakesForTheHubsOutageAndNoOtherFaultOfTheHub(t *testing.T) {
 func TestWhichRecordBeginsAPhase(t *testing.T) {
 	t.Parallel()
 	records := map[string]history.Record{
-		"arrived":        {Type: history.Arrival},
-		"installing":     {Type: history.Install, State: history.Running},
-		"installed":      {Type: history.Install, State: history.Complete},
-		"unavailable":    {Type: history.Available, State: api.False},
-		"available":      {Type: history.Available, State: api.True},
-		"CGU running":    {Type: history.Upgrade, State: history.Running},
-		"CGU complete":   {Type: history.Upgrade, State: history.Complete},
-		"labelled done":  {Type: history.Done},
-		"something else": {Type: history.Note},
+		"arrived":        &history.Arrival{},
+		"installing":     &history.Install{State: history.Running},
+		"installed":      &history.Install{State: history.Complete},
+		"unavailable":    &history.Available{Status: api.False},
+		"available":      &history.Available{Status: api.True},
+		"CGU running":    &history.CGU{State: history.Running},
+		"CGU complete":   &history.CGU{State: history.Complete},
+		"labelled done":  &history.Done{},
+		"something else": &history.Note{},
 	}
 	begins := map[string][]string{
 		"arrival": {"arrived"}, "installed": {"installed", "available"}, "available": {"available"}, "policy": {"CGU running"}, "done": {"labelled done"},
@@ -111,8 +111,8 @@ func TestWhichRecordBeginsAPhase(t *testing.T) {
 	for _, phase := range plan.Phase("").Values() {
 		for name, record := range records {
 			b := inject(t, "{type: install-hung, phase: "+phase+"}")
-			record.Cluster = one
-			b.Follow(&record)
+			record.Head().Cluster = one
+			b.Follow(record)
 			if got := b.Has(plan.InstallHung, one); got != slices.Contains(begins[phase], name) {
 				t.Errorf("phase %s, record %q: begun is %t", phase, name, got)
 			}
@@ -124,12 +124,12 @@ func TestAPhaseCountsOnceForEachCluster(t *testing.T) {
 	t.Parallel()
 	b := inject(t, "{type: power-loss, phase: arrival, at: 2m, for: 1m}")
 	b.at(time.Hour).wantDown(t, one, "olm", false, clock.Never)
-	b.Follow(&history.Record{Type: history.Arrival, Cluster: one})
+	b.Follow(&history.Arrival{Seen: history.Seen{Cluster: one}})
 	b.wantDown(t, one, "olm", false, after(62*time.Minute))
 	b.at(62*time.Minute).wantDown(t, one, "olm", true, after(63*time.Minute))
 	b.wantDown(t, two, "olm", false, clock.Never)
 
-	b.at(2 * time.Hour).Follow(&history.Record{Type: history.Arrival, Cluster: one})
+	b.at(2 * time.Hour).Follow(&history.Arrival{Seen: history.Seen{Cluster: one}})
 	b.wantDown(t, one, "olm", false, clock.Never)
 	if !slices.Equal(b.changed, []string{one}) {
 		t.Errorf("told of changes on %q", b.changed)
@@ -149,7 +149,7 @@ func TestPendingUntil(t *testing.T) {
 		"{type: partition, at: 1h, clusters: " + foreign + "}":     0,
 	} {
 		b := inject(t, faults)
-		b.at(5 * time.Minute).Follow(&history.Record{Type: history.Arrival, Cluster: one})
+		b.at(5 * time.Minute).Follow(&history.Arrival{Seen: history.Seen{Cluster: one}})
 		if got := b.PendingUntil(); got != want {
 			t.Errorf("%s: pending until %s, want %s", faults, got.UTC(), want.UTC())
 		}

@@ -146,8 +146,8 @@ func TestWhichWritesFail(t *testing.T) {
 func TestAWriteErrorWithAPhaseSparesWhatBelongsToNoCluster(t *testing.T) {
 	t.Parallel()
 	b := inject(t, "{type: write-error, phase: arrival}")
-	b.Follow(&history.Record{Type: history.Arrival, Cluster: one})
-	b.Follow(&history.Record{Type: history.Arrival, Cluster: Hub})
+	b.Follow(&history.Arrival{Seen: history.Seen{Cluster: one}})
+	b.Follow(&history.Arrival{Seen: history.Seen{Cluster: Hub}})
 	if own, shared := b.errorFor(one, write("talm")), b.errorFor(Hub, write("talm")); own == nil || shared != nil {
 		t.Errorf("about the cluster: %v; about none: %v", own, shared)
 	}

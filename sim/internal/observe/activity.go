@@ -1,8 +1,6 @@
 package observe
 
 import (
-	"time"
-
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
@@ -22,19 +20,11 @@ type objectID struct {
 }
 
 type usage struct {
-	changed, windowStart history.Time
-	writes, recordedSize int32
-}
-
-// An object is written in a hot loop if it gets hotWrites within hotWindow. One that is about the
-// whole fleet, such as a root policy, may get hotPerCluster more for each cluster.
-const (
-	hotWrites, hotPerCluster = 200, 40
-	hotWindow                = 30 * time.Minute
-)
-
-func (a *activity) lastChange(kind *kube.Kind, key kube.Key) history.Time {
-	return a.objects[objectID{kind.ID, key}].changed
+	changed, windowStart                   history.Time
+	updates, recordedUpdates, recordedSize int32
+	// editor was the last to change more than the object's status, which it found as beforeEdit.
+	editor     string
+	beforeEdit *kube.Object
 }
 
 func (a *activity) store(id objectID, u usage) {
@@ -44,26 +34,21 @@ func (a *activity) store(id objectID, u usage) {
 	a.objects[id] = u
 }
 
-// countWrite notes one accepted write, also one that changed nothing.
-func (o *Observer) countWrite(a *activity, cluster string, r kube.Request) {
+// countUpdate notes an agent's accepted update, also one that changed nothing. Events and Leases
+// exist to be written, and are not counted.
+func (o *Observer) countUpdate(a *activity, cluster string, r kube.Request) {
 	if r.Verb == kube.Create || r.Verb == kube.Delete || r.Kind.Is(api.Event) || r.Kind.Is(api.Lease) || r.Identity == history.Timeline {
 		return
 	}
-	id, now, limit := objectID{r.Kind.ID, r.Object.Key()}, o.Now(), hotWrites
-	if cluster == "" {
-		limit += hotPerCluster * len(o.fleet)
-	}
+	id, now := objectID{r.Kind.ID, r.Object.Key()}, o.Now()
 	u := a.objects[id]
-	if u.writes >= 0 && now-u.windowStart > history.TimeOf(hotWindow) {
-		u.windowStart, u.writes = now, 0
+	if now-u.windowStart > history.TimeOf(history.UpdateWindow) {
+		u.windowStart, u.updates = now, 0
 	}
-	if u.writes >= 0 {
-		u.writes++
-	}
-	// A ConfigurationPolicy's status is written at every evaluation.
-	if int(u.writes) >= limit && !r.Kind.Is(api.ConfigurationPolicy) {
-		o.emit(history.Record{Type: history.Churn, Cluster: cluster, Object: refOf(r.Object), Writer: r.Identity, Count: limit, OnHub: a == &o.onHub})
-		u.writes = -1 // once is enough
+	u.updates++
+	if u.updates == u.recordedUpdates+history.UpdateStep {
+		u.recordedUpdates = u.updates
+		o.emit(cluster, &history.Updates{Object: refOf(r.Object), Writer: r.Identity, OnHub: a == &o.onHub, Count: int(u.updates)})
 	}
 	a.store(id, u)
 }
@@ -79,20 +64,27 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 	a.previousChange, u.changed = u.changed, o.Now()
 	if c.New != nil {
 		size := sizeOf(c.New)
-		if largest := o.largest[c.Kind.ID]; size.Bytes*largest.Limit >= largest.Bytes*size.Limit {
-			if size.Object = id.key.String(); size.Bytes*largest.Limit > largest.Bytes*size.Limit || largest.Object == "" || size.Object < largest.Object {
-				o.largest[c.Kind.ID] = size
-			}
-		}
+		o.keepLargest(id, size)
 		if size.Bytes > size.Limit/16 && size.Bytes > int(u.recordedSize)/7*8 {
 			u.recordedSize = int32(size.Bytes)
-			o.emit(history.Record{
-				Type: history.Growth, Cluster: cluster, Object: refOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Count: size.Bytes, Limit: size.Limit,
-			})
+			o.emit(cluster, &history.Size{Object: refOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
 		}
 	}
 	if a != &o.onHub || u.recordedSize > 0 {
 		a.store(id, u)
+	}
+}
+
+// keepLargest keeps the object of each kind that came nearest its limit; of equals, the first by name.
+func (o *Observer) keepLargest(id objectID, size result.ObjectSize) {
+	largest := o.largest[id.kind]
+	lead := size.Bytes*largest.Limit - largest.Bytes*size.Limit
+	if lead < 0 {
+		return
+	}
+	size.Object = id.key.String()
+	if lead > 0 || largest.Object == "" || size.Object < largest.Object {
+		o.largest[id.kind] = size
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,83 +13,25 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
-	"github.com/snosim/snosim/internal/tmpl"
 )
-
-// Probe takes the closing look at an SNO's policies that are not Compliant. explain compares the
-// SNO with them field by field.
-func (o *Observer) Probe(cluster string, sno kube.Reader, explain func() map[string][]history.Mismatch) {
-	var mismatches map[string][]history.Mismatch
-	for _, policy := range sno.List(api.Policy, cluster) {
-		record, healthy := history.Record{Type: history.Probe, Cluster: cluster, Policy: policy.Name}, api.StateOf(policy) == api.Compliant && !o.fleet[cluster].fought
-		for _, t := range kube.As[api.PolicySpec](policy.Spec).Templates {
-			template, err := t.Object()
-			if err != nil {
-				continue
-			}
-			record.Message = cmp.Or(record.Message, tmpl.Brief(template.Annotations[api.HubTemplatesError]))
-			if kind := sno.Lookup(template.APIVersion, template.Kind); kind != nil {
-				live := cmp.Or(sno.Get(kind, kube.Key{Namespace: cluster, Name: template.Name}), sno.Get(kind, kube.Key{Name: template.Name}))
-				if live != nil && !kind.Is(api.ConfigurationPolicy) && !o.plan.Rules.WritesStatus(kind.Name) {
-					record.Object, record.Field = history.Ref{Kind: kind.Name, Name: template.Name}, template.APIVersion
-				}
-				healthy = healthy && (live == nil || api.StateOf(live) == api.Compliant)
-			}
-		}
-		if healthy {
-			continue
-		}
-		for _, details := range kube.As[api.PolicyStatus](policy.Status).Details {
-			if len(details.History) > 0 && details.Compliant != api.Compliant {
-				record.Names = append(record.Names, o.plan.Scrub.Replace(briefly(details.History[0].Message)))
-			}
-		}
-		if mismatches == nil {
-			mismatches = explain()
-		}
-		for _, m := range mismatches[policy.Name] {
-			m.Wanted, m.Actual, m.Says = o.plan.Scrub.Replace(m.Wanted), o.plan.Scrub.Replace(m.Actual), o.plan.Scrub.Replace(m.Says)
-			m.Unmodelled = strings.HasPrefix(m.Field, "status") && !o.writesStatus(m.Object.Kind)
-			record.Mismatches = append(record.Mismatches, m)
-		}
-		o.Record(record)
-	}
-}
-
-// briefly takes templates' sources out of a compliance message, clause by clause.
-func briefly(message string) string {
-	const separator = "; violation - "
-	clauses := strings.Split(message, separator)
-	for i, clause := range clauses {
-		if clauses[i] = tmpl.Brief(clause); strings.Contains(clauses[i], `the template {"`) || strings.Contains(clauses[i], `the template "`) {
-			clauses[i] = clauses[i][:strings.Index(clauses[i], "the template ")] + "the template (the message was cut short)"
-		}
-	}
-	return strings.Join(clauses, separator)
-}
-
-func (o *Observer) writesStatus(kind string) bool {
-	return o.plan.Rules.WritesStatus(kind) || kind == api.Namespace.Name || slices.ContainsFunc(api.SpokeCustom, func(k *kube.Kind) bool { return k.Name == kind })
-}
 
 // Close records what only the end of a run can tell, and returns the largest objects.
 func (o *Observer) Close() []result.ObjectSize {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, key := range slices.SortedFunc(maps.Keys(o.refusals), func(a, b attempt) int {
-		return cmp.Or(cmp.Compare(o.refusals[a].T, o.refusals[b].T), strings.Compare(a.object.String(), b.object.String()),
-			strings.Compare(a.writer, b.writer), cmp.Compare(a.verb, b.verb), strings.Compare(a.sno, b.sno))
-	}) {
-		o.conclude(o.refusals[key])
-	}
-	managed := false
+	o.closeRefusals()
 	for _, cluster := range kube.Keys(o.fleet) {
-		o.closeCluster(cluster, o.fleet[cluster])
-		managed = managed || o.fleet[cluster].renewed > 0
+		w := o.fleet[cluster]
+		if w.lease.Renewed > 0 {
+			o.emit(cluster, new(w.lease))
+		}
+		if w.removing {
+			o.leftovers(cluster)
+		}
 	}
-	for _, root := range o.hub.List(api.Policy, "") {
-		if managed && !api.IsReplica(root) && !o.reached[root.Key()] && root.Labels[api.CopyOfLabel] == "" && o.planned(root) && !kube.As[api.PolicySpec](root.Spec).Disabled {
-			o.emit(o.link(root))
+	for _, policy := range o.hub.List(api.Policy, "") {
+		if o.isUsers(policy) {
+			o.emit("", o.reach(policy.Key()))
 		}
 	}
 	largest := slices.SortedFunc(maps.Values(o.largest), func(a, b result.ObjectSize) int {
@@ -99,57 +40,53 @@ func (o *Observer) Close() []result.ObjectSize {
 	return largest[:min(len(largest), 12)]
 }
 
-// planned leaves out the policies that somebody else keeps on an external hub.
-func (o *Observer) planned(root *kube.Object) bool {
-	return o.plan.Hub != "external" || root.Labels[api.RunLabel] != ""
+// isUsers leaves out replicas, TALM's copies, and the policies that somebody else keeps on an external hub.
+func (o *Observer) isUsers(policy *kube.Object) bool {
+	if api.IsReplica(policy) || policy.Labels[api.CopyOfLabel] != "" {
+		return false
+	}
+	return o.plan.Hub != "external" || policy.Labels[api.RunLabel] != ""
 }
 
-func (o *Observer) closeCluster(cluster string, w *watched) {
-	lease := history.Record{Type: history.Lease, Cluster: cluster, Since: w.renewed}
-	if o.Now()-w.renewed > history.TimeOf(5*time.Minute) {
-		lease.Reason = history.Lapsed
-	} else if w.skewed {
-		lease.Reason = history.Skewed
-	}
-	if w.renewed > 0 && (lease.Reason != "" || !api.ConditionsOf(o.hub.Get(api.ManagedCluster, kube.Key{Name: cluster})).IsTrue(api.Available)) {
-		o.emit(lease)
-	}
-	if !w.removing {
-		return
-	}
+// leftovers records a cluster's objects that are being deleted. Its ClusterInstance waits for the others, and comes last.
+func (o *Observer) leftovers(cluster string) {
 	left := []*kube.Object{o.hub.Get(api.ManagedCluster, kube.Key{Name: cluster})}
 	for _, kind := range o.hub.Stored() {
-		if kind.Namespaced {
+		if kind.Namespaced && !kind.Is(api.ClusterInstance) {
 			left = append(left, o.hub.List(kind, cluster)...)
 		}
 	}
-	for _, waitsForOthers := range [...]bool{false, true} {
-		for _, object := range left {
-			if object != nil && object.Deleting() && (object.Kind == api.ClusterInstance.Name) == waitsForOthers {
-				o.emit(history.Record{Type: history.Leftover, Cluster: cluster, Object: refOf(object), Field: strings.Join(object.Finalizers, ", ")})
-			}
+	for _, object := range append(left, o.hub.List(api.ClusterInstance, cluster)...) {
+		if object != nil && object.Deleting() {
+			o.emit(cluster, &history.Leftover{Object: refOf(object), Finalizers: strings.Join(object.Finalizers, ", ")})
 		}
 	}
 }
 
-// link follows the chain from a policy that reached no cluster to where it breaks.
-func (o *Observer) link(root *kube.Object) history.Record {
-	record := history.Record{Type: history.Link, Policy: api.ReplicaName(root.Key()), Reason: history.NoBinding}
-	for _, route := range binding.Routes(o.hub, root.Key()) {
-		placement := binding.Placement(o.hub, route.Binding)
-		switch ref := binding.Of(route.Binding).PlacementRef; {
-		case placement == nil:
-			record.Reason, record.Object, record.Message = history.NoPlacement, refOf(route.Binding), ref.Kind+" "+ref.Name
-			return record
-		case kube.As[api.PlacementStatus](placement.Status).Conditions.Get(api.PlacementSatisfied).Reason == api.NoSetBindings:
-			record.Reason, record.Object = history.NoSet, refOf(placement)
-			return record
-		}
-		selector := kube.As[api.RuleSpec](placement.Spec).ClusterSelector
-		for _, predicate := range kube.As[api.PlacementSpec](placement.Spec).Predicates {
-			selector = predicate.Required.LabelSelector
-		}
-		record.Reason, record.Object, record.Message = history.NoMatch, refOf(placement), "it asks for "+metav1.FormatLabelSelector(selector)
+func (o *Observer) reach(root kube.Key) *history.Reach {
+	reach := &history.Reach{Policy: api.ReplicaName(root), Bindings: o.bindings[root]}
+	for _, route := range binding.Routes(o.hub, root) {
+		reach.Routes = append(reach.Routes, o.route(route.Binding))
 	}
-	return record
+	return reach
+}
+
+func (o *Observer) route(placementBinding *kube.Object) history.Route {
+	named := binding.Of(placementBinding).PlacementRef
+	route := history.Route{
+		Binding:   refOf(placementBinding),
+		Placement: history.Ref{Kind: named.Kind, Namespace: placementBinding.Namespace, Name: named.Name},
+	}
+	placement := binding.Placement(o.hub, placementBinding)
+	if placement == nil {
+		route.Missing = true
+		return route
+	}
+	selector := kube.As[api.RuleSpec](placement.Spec).ClusterSelector
+	for _, predicate := range kube.As[api.PlacementSpec](placement.Spec).Predicates {
+		selector = predicate.Required.LabelSelector
+	}
+	route.Selector = metav1.FormatLabelSelector(selector)
+	route.Reason = kube.As[api.PlacementStatus](placement.Status).Conditions.Get(api.PlacementSatisfied).Reason
+	return route
 }

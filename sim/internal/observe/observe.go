@@ -1,5 +1,5 @@
 // Package observe writes the history. It sits on the servers' side: it sees changes and requests,
-// whoever makes them, and asks no agent how it fared.
+// whoever makes them, and asks no agent how it fared. It records facts, and leaves what they mean to the judge.
 package observe
 
 import (
@@ -32,10 +32,11 @@ type Observer struct {
 	mu      sync.Mutex
 	pending []history.Record
 	// rebind holds the policies and clusters whose bindings changed in this instant.
-	rebind   map[pair]bool
-	reached  map[kube.Key]bool
+	rebind map[pair]bool
+	// bindings counts how often each root came to be bound to a cluster.
+	bindings map[kube.Key]int
 	noted    map[reconcile.Note]bool
-	refusals map[attempt]*history.Record
+	refusals map[attempt]*history.Refused
 	onHub    activity
 	largest  map[kube.KindID]result.ObjectSize
 	counts   counts
@@ -49,24 +50,22 @@ type pair struct {
 // watched is what the observer keeps of one cluster.
 type watched struct {
 	// own is false for a cluster of another shard, of which nothing is recorded.
-	own, arrived, removing, fought bool
-	bound                          []kube.Key
-	renewed                        history.Time
-	skewed                         bool
-	onSNO                          activity
-	// beforeFix holds the objects that config-policy was the last to change, as they were before.
-	beforeFix map[objectID]*kube.Object
+	own, arrived, removing bool
+	bound                  []kube.Key
+	lease                  history.Lease
+	onSNO                  activity
 }
 
 // New returns an observer of some of a plan's clusters, whose time starts at epoch.
 func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub kube.Reader) *Observer {
 	o := &Observer{
 		plan: p, clock: c, epoch: epoch, hub: hub, fleet: map[string]*watched{}, instances: map[kube.Key]string{},
-		rebind: map[pair]bool{}, reached: map[kube.Key]bool{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Record{},
+		rebind: map[pair]bool{}, bindings: map[kube.Key]int{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Refused{},
 		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
 	}
 	for _, m := range p.Members {
-		if o.fleet[m.Name] = (&watched{}); m.Instance != nil {
+		o.fleet[m.Name] = &watched{}
+		if m.Instance != nil {
 			o.instances[m.Instance.Key()] = m.Name
 		}
 	}
@@ -94,25 +93,23 @@ func (o *Observer) ClusterOf(object *kube.Object) string {
 	return ""
 }
 
-// emit needs the lock.
-func (o *Observer) emit(r history.Record) {
-	if w := o.fleet[r.Cluster]; r.Cluster != "" && (w == nil || !w.own) {
+// emit records a fact about a cluster, or with "" about the hub. It needs the lock.
+func (o *Observer) emit(cluster string, r history.Record) {
+	if w := o.fleet[cluster]; cluster != "" && (w == nil || !w.own) {
 		return
 	}
-	if r.T == 0 {
-		r.T = o.Now()
-	}
-	if r.Message != "" {
-		r.Message = o.plan.Scrub.Replace(r.Message)
+	*r.Head() = history.Seen{T: o.Now(), Cluster: cluster}
+	if text, has := r.(history.Worded); has {
+		*text.Words() = o.plan.Scrub.Replace(*text.Words())
 	}
 	o.pending = append(o.pending, r)
 }
 
 // Record adds what the orchestrator itself has to say.
-func (o *Observer) Record(r history.Record) {
+func (o *Observer) Record(cluster string, r history.Record) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.emit(r)
+	o.emit(cluster, r)
 }
 
 // Log records a line of an agent's log, once.
@@ -121,7 +118,7 @@ func (o *Observer) Log(note reconcile.Note) {
 	defer o.mu.Unlock()
 	if !o.noted[note] {
 		o.noted[note] = true
-		o.emit(history.Record{Type: history.Note, Cluster: note.Cluster, Reason: note.Topic, Policy: note.Policy, Message: note.Object, Field: note.Field})
+		o.emit(note.Cluster, &history.Note{Topic: note.Topic, Policy: note.Policy, Object: note.Object, Field: note.Field})
 	}
 }
 
@@ -138,27 +135,10 @@ func (o *Observer) Flush() []history.Record {
 	}
 	records := o.pending
 	o.pending = nil
-	return sorted(records)
-}
-
-// sorted goes by way of an index, because records are large to move.
-func sorted(records []history.Record) []history.Record {
-	compare := func(a, b *history.Record) int {
-		return cmp.Or(cmp.Compare(a.T, b.T), strings.Compare(a.Cluster, b.Cluster))
-	}
-	order := make([]*history.Record, len(records))
-	for i := range records {
-		order[i] = &records[i]
-	}
-	if slices.IsSortedFunc(order, compare) {
-		return records
-	}
-	slices.SortStableFunc(order, compare)
-	out := make([]history.Record, len(records))
-	for i, r := range order {
-		out[i] = *r
-	}
-	return out
+	slices.SortStableFunc(records, func(a, b history.Record) int {
+		return cmp.Or(cmp.Compare(a.Head().T, b.Head().T), strings.Compare(a.Head().Cluster, b.Head().Cluster))
+	})
+	return records
 }
 
 func (o *Observer) checkBinding(p pair) {
@@ -168,13 +148,14 @@ func (o *Observer) checkBinding(p pair) {
 	}
 	bound := o.hub.Get(api.Policy, p.root) != nil && binding.Select(o.hub, p.root, p.cluster).Bound
 	at := slices.Index(w.bound, p.root)
-	switch record := (history.Record{Type: history.Bound, Cluster: p.cluster, Policy: api.ReplicaName(p.root), State: history.Created}); {
+	switch {
 	case bound && at < 0:
-		w.bound, o.reached[p.root] = append(w.bound, p.root), true
-		o.emit(record)
+		w.bound = append(w.bound, p.root)
+		o.bindings[p.root]++
+		o.emit(p.cluster, &history.Bound{Policy: api.ReplicaName(p.root), State: history.Created})
 	case !bound && at >= 0:
-		w.bound, record.State = slices.Delete(w.bound, at, at+1), history.Gone
-		o.emit(record)
+		w.bound = slices.Delete(w.bound, at, at+1)
+		o.emit(p.cluster, &history.Bound{Policy: api.ReplicaName(p.root), State: history.Gone})
 	}
 }
 

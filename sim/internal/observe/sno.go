@@ -3,7 +3,6 @@ package observe
 import (
 	"strings"
 
-	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
@@ -17,84 +16,109 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.measure(&o.fleet[cluster].onSNO, cluster, c)
-	o.watchForUndoing(cluster, c)
+	o.noteEdit(cluster, c)
 	switch c.Kind.ID {
 	case api.Policy.ID:
 		o.stateChange(cluster, history.AtSpoke, c)
-	case api.ConfigurationPolicy.ID:
-		if c.Old == nil || c.New == nil || api.StateOf(c.Old) != api.StateOf(c.New) {
-			o.templateChange(cluster, sno, c)
-		}
 	case api.Node.ID:
-		o.track(history.Health, cluster, c, func(node *kube.Object) (s sighting) {
-			if state := node.Annotations[api.DaemonState]; state == "Degraded" || state == "Unreconcilable" {
-				reason, _, _ := strings.Cut(node.Annotations[api.DaemonReason], "{")
-				s.reason, s.message = state, reason[:min(len(reason), 200)]
-			}
-			return s
-		})
+		o.healthChange(cluster, c, seeNode)
 	case api.CatalogSource.ID:
-		o.track(history.Health, cluster, c, func(catalog *kube.Object) (s sighting) {
-			if state := api.CatalogState(catalog); state != api.CatalogReady && state != "CONNECTING" {
-				s.reason = state
-			}
-			return s
-		})
+		o.healthChange(cluster, c, seeCatalog)
 	case api.InstallPlan.ID:
-		o.track(history.Health, cluster, c, func(plan *kube.Object) (s sighting) {
-			if status := kube.As[api.PhaseStatus](plan.Status); status.Phase != "Complete" {
-				s.reason = strings.TrimSuffix(status.Phase+": "+status.Conditions.Get("Installed").Message, ": ")
-			}
-			return s
-		})
+		o.healthChange(cluster, c, seeInstallPlan)
+	default:
+		if row := api.TemplateKindOf(c.Kind.Name); row != nil && row.Is(c.Kind) && stateChanged(c) {
+			o.templateChange(cluster, sno, row, c)
+		}
 	}
 }
 
-// templateChange records the state of all the ConfigurationPolicies of one Policy together.
-func (o *Observer) templateChange(cluster string, sno kube.Reader, c kube.Change) {
+func (o *Observer) healthChange(cluster string, c kube.Change, see func(*kube.Object) history.Health) {
+	if health, differs := altered(c, see); differs {
+		health.Object = refOf(c.Latest())
+		o.emit(cluster, new(health))
+	}
+}
+
+func seeNode(node *kube.Object) history.Health {
+	state := node.Annotations[api.DaemonState]
+	if state != "Degraded" && state != "Unreconcilable" {
+		return history.Health{}
+	}
+	reason, _, _ := strings.Cut(node.Annotations[api.DaemonReason], "{")
+	return history.Health{Trouble: state, Message: reason[:min(len(reason), 200)]}
+}
+
+func seeCatalog(catalog *kube.Object) history.Health {
+	state := api.CatalogState(catalog)
+	if state == api.CatalogReady || state == "CONNECTING" {
+		return history.Health{}
+	}
+	return history.Health{Trouble: state}
+}
+
+func seeInstallPlan(plan *kube.Object) history.Health {
+	status := kube.As[api.PhaseStatus](plan.Status)
+	if status.Phase == "Complete" {
+		return history.Health{}
+	}
+	return history.Health{Trouble: strings.TrimSuffix(status.Phase+": "+status.Conditions.Get("Installed").Message, ": ")}
+}
+
+// templateChange records the state of all the templates of one Policy together.
+func (o *Observer) templateChange(cluster string, sno kube.Reader, row *api.TemplateKind, c kube.Change) {
 	parent := c.Latest().Labels[api.ParentPolicyLabel]
 	if parent == "" {
 		return
 	}
-	record, state := history.Record{Type: history.State, Cluster: cluster, Policy: parent, Hop: history.AtTemplate, State: history.Gone}, api.Compliant
-	for _, sibling := range sno.List(api.ConfigurationPolicy, c.Latest().Namespace) {
-		if sibling.Labels[api.ParentPolicyLabel] == parent {
-			state = api.Worse(state, api.StateOf(sibling))
-			record.State = string(state)
+	record := &history.Compliance{Policy: parent, Hop: history.AtTemplate, State: history.Gone}
+	state := api.Compliant
+	for _, kind := range api.TemplateKinds {
+		for _, sibling := range sno.List(kind.Kind, c.Latest().Namespace) {
+			if sibling.Labels[api.ParentPolicyLabel] == parent {
+				state = api.Worse(state, api.StateOf(sibling))
+				record.State = string(state)
+			}
 		}
 	}
 	if c.New != nil && api.StateOf(c.Old) != "" {
-		for _, related := range kube.As[api.ConfigStatus](c.New.Status).RelatedObjects {
-			if kind := sno.Lookup(related.Object.APIVersion, related.Object.Kind); kind != nil {
-				record.Since = max(record.Since, o.fleet[cluster].onSNO.lastChange(kind, related.Object.Key()))
-			}
-		}
-		if record.Since < o.fleet[cluster].onSNO.previousChange {
-			record.Since = 0 // the policy itself changed, and no object
-		}
+		_, related := row.Status(c.New.Status)
+		record.ObjectChanged = o.fleet[cluster].onSNO.newestOf(sno, related)
 	}
-	o.emit(record)
+	o.emit(cluster, record)
 }
 
-// enforcer is the identity that enforces policies.
-const enforcer = "config-policy"
-
-// watchForUndoing finds two enforced policies at odds, which both report Compliant after each of their fixes.
-func (o *Observer) watchForUndoing(cluster string, c kube.Change) {
-	w, id := o.fleet[cluster], objectID{c.Kind.ID, c.Latest().Key()}
-	if c.Writer != enforcer || c.Kind.Group == api.PolicyGroup {
-		if len(w.beforeFix) > 0 && reconcile.NotStatus(c) {
-			delete(w.beforeFix, id)
+// newestOf returns when the last of some objects changed, or zero if the template just measured changed after them.
+func (a *activity) newestOf(sno kube.Reader, related []api.RelatedObject) (newest history.Time) {
+	for _, r := range related {
+		if kind := sno.Lookup(r.Object.APIVersion, r.Object.Kind); kind != nil {
+			newest = max(newest, a.objects[objectID{kind.ID, r.Object.Key()}].changed)
 		}
+	}
+	if newest < a.previousChange {
+		return 0
+	}
+	return newest
+}
+
+// noteEdit records a change that takes back the same writer's last one. Policies have their own records.
+func (o *Observer) noteEdit(cluster string, c kube.Change) {
+	if c.Kind.Group == api.PolicyGroup || alike(c.Old, c.New) {
 		return
 	}
-	before, fixed := w.beforeFix[id]
-	if fixed && (before == nil) == (c.New == nil) && (before == nil || before.WithStatus(c.New.Status).SameContent(c.New)) {
-		w.fought = true
-		o.emit(history.Record{Type: history.Undone, Cluster: cluster, Object: refOf(c.Latest())})
+	a, id := &o.fleet[cluster].onSNO, objectID{c.Kind.ID, c.Latest().Key()}
+	u := a.objects[id]
+	if c.Writer != "" && c.Writer == u.editor && alike(u.beforeEdit, c.New) {
+		o.emit(cluster, &history.Undone{Object: refOf(c.Latest()), Writer: c.Writer})
 	}
-	if w.beforeFix == nil {
-		w.beforeFix = map[objectID]*kube.Object{}
+	u.editor, u.beforeEdit = c.Writer, c.Old
+	a.store(id, u)
+}
+
+// alike reports whether two versions differ in their status at most. nil is an object that does not exist.
+func alike(a, b *kube.Object) bool {
+	if a == nil || b == nil {
+		return a == b
 	}
-	w.beforeFix[id] = c.Old
+	return a.WithStatus(b.Status).SameContent(b)
 }

@@ -1,0 +1,67 @@
+package api
+
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// TemplateKind is a kind that a Policy can hold and that snosim has a controller for.
+// The loader, the framework add-on, TALM, the observer and the judge know it only by this row.
+type TemplateKind struct {
+	*kube.Kind
+	// Controller names the SNO's agent that evaluates and enforces it, and whose Explain compares a cluster with it.
+	Controller string
+	// Wants returns the objects that a spec asks for, and any that it gives as one raw template.
+	Wants func(spec *kube.Part) (objects []ObjectTemplate, raw string)
+	// Interval returns the longest time between two evaluations, or zero if it follows changes.
+	Interval func(spec *kube.Part) time.Duration
+	// Check returns what the real CRD would refuse in a spec, beside unknown fields.
+	Check func(spec *kube.Part) []Objection
+	// Status returns the state, and the objects that it rests on.
+	Status func(status *kube.Part) (State, []RelatedObject)
+}
+
+// TemplateKinds lists them. A template of any other kind reports only if an operator rule gives it a status.
+var TemplateKinds = []TemplateKind{
+	{Kind: ConfigurationPolicy, Controller: "config-policy", Wants: configWants, Interval: configInterval, Check: checkConfig, Status: configStatus},
+}
+
+// TemplateKindOf returns the row of a kind's name, or nil.
+func TemplateKindOf(name string) *TemplateKind {
+	for i := range TemplateKinds {
+		if TemplateKinds[i].Name == name {
+			return &TemplateKinds[i]
+		}
+	}
+	return nil
+}
+
+// KindsOfTemplates returns the kind of each row.
+func KindsOfTemplates() (kinds []*kube.Kind) {
+	for _, row := range TemplateKinds {
+		kinds = append(kinds, row.Kind)
+	}
+	return kinds
+}
+
+// KnownTemplate is a Policy's template with the row of its kind.
+type KnownTemplate struct {
+	*kube.Object
+	Row *TemplateKind
+	// Definition is the template as the Policy holds it.
+	Definition *kube.Part
+}
+
+// KnownTemplates returns those of a Policy's templates whose kind has a row.
+func KnownTemplates(policy *kube.Object) []KnownTemplate {
+	return kube.Memo(policy.Spec, func() (known []KnownTemplate) {
+		for _, template := range kube.As[PolicySpec](policy.Spec).Templates {
+			o, err := template.Object()
+			if err == nil && TemplateKindOf(o.Kind) != nil {
+				known = append(known, KnownTemplate{o, TemplateKindOf(o.Kind), template.Definition})
+			}
+		}
+		return known
+	})
+}

@@ -1,0 +1,25 @@
+package history
+
+// Note is a line of an agent's log. Package reconcile lists the topics.
+type Note struct {
+	Seen
+	Policy string `json:"policy,omitempty"`
+	Topic  string `json:"reason,omitempty"`
+	Object string `json:"message,omitempty"`
+	Field  string `json:"field,omitempty"`
+}
+
+// AssumedKind tells that SNOs serve Object's kind only because a policy needs it.
+type AssumedKind struct {
+	Seen
+	Policy     string `json:"policy,omitempty"`
+	Object     Ref    `json:"object,omitzero"`
+	APIVersion string `json:"field,omitempty"`
+}
+
+// Advice is about a part of the scenario that came to nothing. Source is its file and line.
+type Advice struct {
+	Seen
+	Message string `json:"message,omitempty"`
+	Source  string `json:"field,omitempty"`
+}

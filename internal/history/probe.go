@@ -1,0 +1,79 @@
+package history
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Probe is the closing look at one policy on an SNO.
+type Probe struct {
+	Seen
+	Policy string `json:"policy,omitempty"`
+	// HubError is what the hub made of its first template that could not be resolved.
+	HubError string `json:"message,omitempty"`
+	// Messages holds the newest message of each template that is not Compliant.
+	Messages   []string   `json:"names,omitempty"`
+	Mismatches []Mismatch `json:"mismatches,omitempty"`
+	// Templates are those that exist on the SNO.
+	Templates []Template `json:"templates,omitempty"`
+}
+
+// Template names one of a Policy's templates.
+type Template struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+}
+
+// Problem is the way in which a cluster differs from what a policy wants.
+type Problem string
+
+// The problems.
+const (
+	NotServed Problem = "not-served"
+	Missing   Problem = "missing"
+	Forbidden Problem = "forbidden"
+	Differs   Problem = "differs"
+)
+
+// Mismatch is one such difference.
+type Mismatch struct {
+	Problem    Problem `json:"problem"`
+	APIVersion string  `json:"apiVersion,omitempty"`
+	Object     Ref     `json:"object"`
+	Field      string  `json:"field,omitempty"`
+	Wanted     string  `json:"wanted,omitempty"`
+	Actual     string  `json:"actual,omitempty"`
+	// Says is what the object's own conditions complain of.
+	Says string `json:"says,omitempty"`
+	// Rival is the policy whose being met causes the difference.
+	Rival string `json:"rival,omitempty"`
+	// NoWriter stands in for Header.StatusKinds, in histories that lack those. Nothing sets it.
+	NoWriter bool `json:"unmodelled,omitempty"`
+}
+
+// InStatus reports whether the difference is in the object's status.
+func (m Mismatch) InStatus() bool { return strings.HasPrefix(m.Field, "status") }
+
+func (m Mismatch) String() string {
+	if m.Says == "" {
+		return m.difference()
+	}
+	return fmt.Sprintf("%s (it says %.200s)", m.difference(), m.Says)
+}
+
+func (m Mismatch) difference() string {
+	switch {
+	case m.Problem == NotServed:
+		return m.Object.String() + " is of a kind that is not served"
+	case m.Problem == Forbidden:
+		return m.Object.String() + " exists, and must not"
+	case m.Problem == Differs:
+		return fmt.Sprintf("%s of %s is %.200s, not %.200s", m.Field, m.Object, m.Actual, m.Wanted)
+	case m.Object.Name != "":
+		return m.Object.String() + " is missing"
+	case m.Object.Namespace != "":
+		return "there is no " + m.Object.Kind + " in " + m.Object.Namespace
+	}
+	return "there is no " + m.Object.Kind
+}

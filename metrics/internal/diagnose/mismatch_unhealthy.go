@@ -1,0 +1,36 @@
+package diagnose
+
+import (
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+)
+
+// restsOn lists, for a kind whose status policies check, the kinds whose health decides it.
+var restsOn = map[string][]string{
+	api.CatalogSource.Name:     {api.CatalogSource.Name},
+	api.MachineConfigPool.Name: {api.Node.Name},
+	api.Subscription.Name:      {api.CatalogSource.Name, api.InstallPlan.Name},
+	api.Operator.Name:          {api.CatalogSource.Name, api.InstallPlan.Name},
+}
+
+// unhealthy follows a mismatch down to what the cluster itself reports as wrong.
+func unhealthy(m mismatch) *symptom {
+	for _, kind := range restsOn[m.Object.Kind] {
+		for _, health := range m.policy.cluster.Troubles {
+			if health.Object.Kind == kind {
+				return troubleSymptom(health).effect(unmet, "Policy %s is not met.", m.policy.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func troubleSymptom(h *history.Health) *symptom {
+	if h.Object.Kind != api.InstallPlan.Name {
+		return cause(liveness, h.T, "%s is %s.", h.Object, h.Trouble).on(h.Object, "status").seen("since %s. %s", h.T, h.Message)
+	}
+	return cause(liveness, h.T, "An InstallPlan makes no progress: it stays %s.", h.Trouble).
+		on(history.Ref{Kind: h.Object.Kind}, "status.phase").
+		seen("%s, since %s", h.Object, h.T).
+		try("TALM approves only the Subscriptions of the policy that it is at, and a namespace needs exactly one OperatorGroup.")
+}

@@ -1,0 +1,27 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+)
+
+// templateUnmodelled finds a template that nothing in the run gives a status.
+func templateUnmodelled(p policy) *symptom {
+	if p.States[history.AtReplica] == api.Compliant {
+		return nil
+	}
+	run := p.cluster.run
+	for _, t := range slices.Backward(p.Probe.Templates) {
+		if run.writesStatus(t.Kind) {
+			continue
+		}
+		object := history.Ref{Kind: t.Kind, Name: t.Name}
+		s := cause(unmodelled, p.BoundAt, "Policy %s holds a %s, and no controller for that kind is modelled, so it never reports.", p.Name, t.Kind).
+			on(object, "status.compliant").
+			try("Add to the scenario: operators: [{rules: [{when: {apiVersion: %s, kind: %s}, after: 30s, status: {compliant: Compliant}}]}]", t.APIVersion, t.Kind)
+		return run.from(s, p.Name, object)
+	}
+	return nil
+}

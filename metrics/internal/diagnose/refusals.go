@@ -1,0 +1,91 @@
+package diagnose
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/message"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/metrics/internal/judge"
+)
+
+// Final reports whether an answer is the server's verdict, where others are worth a retry.
+func Final(r history.Refused) bool { return !r.Retryable() || message.ParseRefusal(r.Message).TooLarge }
+
+func isWatch(r history.Refused) bool { return r.Verb == string(kube.Watch) }
+
+// DescribeRefusal says who was refused what, in words that are the same on every cluster.
+func DescribeRefusal(r history.Refused) string {
+	server, request := "the SNO", fmt.Sprintf("%s of %s", r.Verb, r.Object)
+	if r.OnHub {
+		server = "the hub"
+	}
+	if r.Object.Kind == api.Event.Name {
+		request = "compliance Event"
+	} else if isWatch(r) {
+		request = fmt.Sprintf("watch of %s in namespace %s", r.Object.Kind, r.Object.Namespace)
+	}
+	return fmt.Sprintf("%s refused %s's %s with %d: %.600s", server, r.Writer, request, r.Code, message.ParseRefusal(r.Message).General)
+}
+
+func refusalSentence(r history.Refused) string { return "T" + DescribeRefusal(r)[1:] }
+
+func refusalSymptom(class string, r history.Refused) *symptom {
+	s := cause(class, r.T, "%s", refusalSentence(r)).try("%s", refusalAdvice(r))
+	s.varies = message.ParseRefusal(s.Message).Value
+	if r.Object.Kind == api.Event.Name {
+		r.Object.Name = ""
+	}
+	return s.on(r.Object, "").seen("%s", r.Message).seen("refusals: %d, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Last))
+}
+
+func refusalAdvice(r history.Refused) string {
+	said := message.ParseRefusal(r.Message)
+	isEvent := r.Object.Kind == api.Event.Name
+	switch {
+	case isEvent && said.Overlong("message"):
+		return "Split the policy into shorter ones, or use a config-policy-controller that shortens the message or leaves eventTime unset."
+	case isEvent && said.Overlong("reason"):
+		return "Shorten the template's name: the Event's reason is made of it and the cluster's."
+	case isWatch(r) && r.Code == http.StatusNotFound && r.Object.Namespace != "":
+		return "Do not look up a cluster-scoped object in a hub template, or use a propagator that watches it without a namespace."
+	}
+	return "Mend what the server names."
+}
+
+func (d *diagnosis) rejection(r history.Refused) *symptom {
+	return d.from(refusalSymptom(rejected, r), r.Policy, r.Object)
+}
+
+// refusal returns the first final refusal that is wanted, or nil. Those of the hub's own objects count once the cluster is installed.
+func (c cluster) refusal(wanted func(history.Refused) bool) *history.Refused {
+	candidates := c.Outstanding()
+	if c.Installed() != judge.Unset {
+		candidates = append(candidates, c.run.Hub.Outstanding()...)
+	}
+	for _, r := range candidates {
+		if wanted(r) && Final(r) {
+			return &r
+		}
+	}
+	return nil
+}
+
+// retried is how often a write must have failed to count as getting nowhere.
+const retried = 3
+
+// failingWrite returns a write that was still being retried at the end, or nil.
+func (c cluster) failingWrite() *history.Refused {
+	for _, r := range append(c.Outstanding(), c.run.Hub.Outstanding()...) {
+		if r.Count < retried || Final(r) {
+			continue
+		}
+		if r.Cluster != "" {
+			r.Object.Name = "" // generated names would keep clusters apart
+		}
+		return &r
+	}
+	return nil
+}

@@ -1,0 +1,14 @@
+package diagnose
+
+import "github.com/snosim/snosim/internal/history"
+
+func kindAssumed(r remark) *symptom {
+	a, is := r.record.(*history.AssumedKind)
+	if !is {
+		return nil
+	}
+	s := cause(unmodelled, a.T, "Nothing provides the kind %s (%s), so it is assumed to be served.", a.Object.Kind, a.APIVersion).
+		on(a.Object, "").
+		try("If an operator brings it, install that, and add to the scenario: operators: [{package: NAME, kinds: [{apiVersion: %s, kind: %s}]}]", a.APIVersion, a.Object.Kind)
+	return r.run.from(s, r.original(a.Policy), history.Ref{})
+}

@@ -1,0 +1,148 @@
+package diagnose
+
+// rule names one cause. find returns nil where the rule does not apply. Each rule has a file of its
+// own, and testdata/NAME.txt holds a history that shows it and one that nearly does.
+type rule[Subject any] struct {
+	name string
+	find func(Subject) *symptom
+}
+
+// rules are tried in order, and the first that applies wins.
+type rules[Subject any] []rule[Subject]
+
+func (list rules[Subject]) first(subject Subject) *symptom {
+	for _, r := range list {
+		if s := r.find(subject); s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// survey is a rule that applies however the clusters ended, and as often as it finds something.
+type survey struct {
+	name string
+	find func(scope) []*symptom
+}
+
+type surveys []survey
+
+func (list surveys) all(where scope) (found []*symptom) {
+	for _, s := range list {
+		found = append(found, s.find(where)...)
+	}
+	return found
+}
+
+// rulebook holds every rule. stuck.go says which list is asked when.
+type rulebook struct {
+	life, lastResort, writes rules[cluster]
+	rollout                  rules[rollout]
+	policy                   rules[policy]
+	mismatch                 rules[mismatch]
+	remarks                  rules[remark]
+	reach, standing, asides  surveys
+}
+
+var book = rulebook{
+	// All that comes before and after policies. None applies to a cluster that is up.
+	life: rules[cluster]{
+		{"deletion-held", deletionHeld},
+		{"not-due", notDue},
+
+		{"claim-unassigned", while(claiming, claimUnassigned)},
+		{"claim-outlived", while(claiming, claimOutlived)},
+		{"claim-status-stale", while(claiming, claimStatusStale)},
+		{"claim-young", while(claiming, claimYoung)},
+
+		{"install-refused", while(installing, installRefused)},
+		{"instance-invalid", while(installing, instanceInvalid)},
+		{"host-error", while(installing, hostError)},
+		{"install-failed", while(installing, installFailed)},
+		{"install-missing", while(installing, installMissing)},
+		{"install-slow", while(installing, installSlow)},
+
+		{"clock-unsynced", while(away, clockUnsynced)},
+		{"lease-skewed", while(away, leaseSkewed)},
+		{"never-joined", while(away, neverJoined)},
+		{"available-withheld", while(away, availableWithheld)},
+		{"lease-lapsed", while(away, leaseLapsed)},
+	},
+	// A policy that is not Compliant at every hop, or does not stay so.
+	policy: rules[policy]{
+		{"status-refused", statusRefused},
+		{"template-unmodelled", templateUnmodelled},
+		{"template-too-early", templateTooEarly},
+		{"template-unresolved", templateUnresolved},
+		{"template-refused", templateRefused},
+		{"template-name-taken", templateNameTaken},
+		{"template-unsupported", templateUnsupported},
+		{"flapping", flappingPolicy},
+		{"stale-hop", staleHop},
+		{"dependency", dependency},
+		{"awaits-turn", awaitsTurn},
+		{"pending", pending},
+		{"not-copied", notCopied},
+		{"mismatch", deepestMismatch},
+		{"violation", violation},
+	},
+	// One difference between a cluster and a policy. Of a policy's several, the one of the lowest rank is reported.
+	mismatch: rules[mismatch]{
+		{"rival", ranked(0, rival)},
+		{"kind-lacking", ranked(5, kindLacking)},
+		{"namespace-lacking", ranked(1, namespaceLacking)},
+		{"object-refused", ranked(1, objectRefused)},
+		{"missed-by-cgu", ranked(2, missedByCGU)},
+		{"never-enforced", ranked(2, neverEnforced)},
+		{"status-unmodelled", ranked(4, statusUnmodelled)},
+		{"unhealthy", ranked(3, unhealthy)},
+		{"status-unmet", ranked(6, statusUnmet)},
+		{"drifted", ranked(7, drifted)},
+		{"nameless", ranked(8, nameless)},
+		{"enforcing-failed", ranked(1, enforcingFailed)},
+		{"not-mended", ranked(8, notMended)},
+	},
+	// A CGU that is to blame for what its policies show.
+	rollout: rules[rollout]{
+		{"cgu-cannot-start", cguCannotStart},
+	},
+	// A cluster that is up, and on which no policy is at fault.
+	lastResort: rules[cluster]{
+		{"no-policy", noPolicy},
+		{"cgu-held", cguHeld},
+		{"held-too-briefly", heldTooBriefly},
+		{"wave-invalid", waveInvalid},
+		{"no-cgu", noCGU},
+		{"unexplained", unexplainedStall},
+	},
+	// A write that gets nowhere, and so is to blame for whatever merely waits.
+	writes: rules[cluster]{
+		{"etcd-full", etcdFull},
+		{"write-retried", writeRetried},
+	},
+	reach: surveys{
+		{"unreached", unreached},
+	},
+	// Faults in themselves.
+	standing: surveys{
+		{"host-inspected", hostInspected},
+		{"fight", fight},
+		{"growing", growing},
+		{"hot-loop", hotLoop},
+	},
+	// A warning, note or assumption in the history.
+	remarks: rules[remark]{
+		{"field-dropped", fieldDropped},
+		{"key-missing", keyMissing},
+		{"entries-kept", entriesKept},
+		{"package-unknown", packageUnknown},
+		{"kind-assumed", kindAssumed},
+		{"scenario-idle", scenarioIdle},
+	},
+	// What went wrong beside the rollout.
+	asides: surveys{
+		{"refused-aside", refusedAside},
+		{"queue-backed-up", queueBackedUp},
+		{"etcd-filling", etcdFilling},
+	},
+}

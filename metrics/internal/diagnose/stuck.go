@@ -1,0 +1,127 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/metrics/internal/judge"
+)
+
+// cluster is one that did not converge.
+type cluster struct {
+	*judge.Cluster
+	run *diagnosis
+}
+
+// rollout is a cluster's unfinished CGU.
+type rollout struct {
+	cluster
+	cgu history.CGU
+	// policyAtFault: a policy on the cluster has a cause of its own.
+	policyAtFault bool
+}
+
+// flapping is how often a state must be lost to count as fought over.
+const flapping = 4
+
+// whyStuck returns at least one cause. standing are the faults that the cluster shows anyway, which
+// take the blame where they explain its state.
+func (c cluster) whyStuck(standing []*symptom) []*symptom {
+	causes := []*symptom{c.run.book.life.first(c)}
+	if causes[0] == nil {
+		causes = c.policyCauses()
+	}
+	for _, s := range standing {
+		if s.isOneOf(growth, conflict) {
+			known := slices.DeleteFunc(causes, func(other *symptom) bool { return other.Class == unexplained })
+			return []*symptom{s.explains(known...)}
+		}
+	}
+	for i, s := range causes {
+		if !s.isOneOf(staleStatus, unmet, unexplained, liveness) || c.LeaseLapsed() || c.LeaseSkewed() {
+			continue
+		}
+		if failing := c.run.book.writes.first(c); failing != nil {
+			causes[i] = failing.explains(s)
+		}
+	}
+	if c.run.CutShort() {
+		return c.lasting(causes)
+	}
+	return causes
+}
+
+// policyCauses explains a cluster that is up.
+func (c cluster) policyCauses() (causes []*symptom) {
+	unfinished := c.Unfinished()
+	var waiting []string
+	for _, p := range c.InTurn() {
+		if p.Compliant() && p.Relapses < flapping {
+			continue
+		}
+		s := c.run.book.policy.first(policy{Policy: p, cluster: c, root: c.run.Roots[p.Name], rollout: unfinished})
+		if !s.blameless {
+			causes = addCause(causes, s)
+		} else if !p.Compliant() {
+			waiting = append(waiting, p.Name)
+		}
+	}
+	if unfinished != nil {
+		if s := c.run.book.rollout.first(rollout{c, unfinished.CGU, causes != nil}); s != nil {
+			return []*symptom{s.explains(causes...)}
+		}
+	}
+	if causes == nil {
+		causes = []*symptom{c.run.book.lastResort.first(c)}
+	}
+	for _, name := range waiting {
+		causes[0].effect(ordering, "%s waits behind it.", name)
+	}
+	c.withRollout(causes[0])
+	return causes
+}
+
+// addCause folds a symptom under an earlier one with which it shares its cause.
+func addCause(causes []*symptom, s *symptom) []*symptom {
+	for _, earlier := range causes {
+		if earlier.shared && s.shared && earlier.Try == s.Try {
+			earlier.explains(s)
+			return causes
+		}
+	}
+	return append(causes, s)
+}
+
+// withRollout adds what became of the cluster's CGU as an effect.
+func (c cluster) withRollout(s *symptom) *symptom {
+	var cgu history.CGU
+	if unfinished := c.Unfinished(); unfinished != nil {
+		cgu = unfinished.CGU
+	}
+	switch {
+	case cgu.State == history.TimedOut:
+		s.effect(liveness, "Its ClusterGroupUpgrade timed out at %s.", cmp.Or(cgu.Policy, "the start"))
+	case cgu.State == history.Running:
+		s.effect(liveness, "Its ClusterGroupUpgrade is held at %s.", cmp.Or(cgu.Policy, "the start"))
+	case cgu.State == history.Invalid:
+		s.effect(reference, "Its ClusterGroupUpgrade fails validation, so nothing is enforced.")
+	case c.Done && !s.isOneOf(falseSuccess, liveness):
+		s.effect(falseSuccess, "The cluster is labelled ztp-done all the same.")
+	}
+	return s
+}
+
+// lasting drops the causes that a healthy cluster shows too, if a run is stopped in the middle of its rollout.
+func (c cluster) lasting(causes []*symptom) []*symptom {
+	const unremarkable = 15 * judge.Minute
+	recent := func(t history.Time) bool { return c.run.Now-t < unremarkable }
+	underWay := c.Installed() == judge.Unset || c.AnyRollout(func(e *judge.Episode) bool { return recent(e.CGU.T) })
+	causes = slices.DeleteFunc(causes, func(s *symptom) bool {
+		return s.isOneOf(liveness, staleStatus, unmet, unexplained, falseSuccess) && (underWay || recent(max(s.at, c.Joined())))
+	})
+	if len(causes) == 0 {
+		return []*symptom{cause(unexplained, c.run.Now, "The run was stopped while the cluster was still under way.")}
+	}
+	return causes
+}

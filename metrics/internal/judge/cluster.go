@@ -1,0 +1,127 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// Cluster is what the history has said of one cluster so far.
+type Cluster struct {
+	Name string
+	// Method is how it is installed.
+	Method   string
+	Arrived  history.Time
+	Episodes []*Episode
+	Policies []*Policy
+	// Since is when it came to be in its present state.
+	Since history.Time
+
+	// The latest record of each type; zero while there is none.
+	Instance  history.Instance
+	Installer history.Install
+	Host      history.Host
+	Available history.Available
+	Clock     history.ClockSync
+	Claim     history.Claim
+	Lease     history.Lease
+
+	Done, Discovered bool
+	// Flaps counts the times that Available was lost.
+	Flaps int
+	// Doubted: a policy controller took back its own change, so Compliant may be untrue.
+	Doubted bool
+	Fight   Fight
+
+	Sightings
+	// HostStates are all that an image-based host went through.
+	HostStates []*history.Host
+	// Troubles are those that last.
+	Troubles  []*history.Health
+	Leftovers []*history.Leftover
+
+	run     *Run
+	state   string
+	touched bool
+}
+
+// Fight counts how often enforcing undid enforcing on objects that several policies want.
+type Fight struct {
+	Rounds      int
+	First, Last history.Time
+	// Object is that of the last round.
+	Object history.Ref
+}
+
+func (c *Cluster) add(record history.Record) {
+	switch r := record.(type) {
+	case *history.Compliance:
+		c.addCompliance(r)
+	case *history.Bound:
+		p := c.policy(r.Policy)
+		p.Bound, p.WasBound, p.BoundAt = r.State == history.Created, true, r.T
+	case *history.Probe:
+		c.policy(r.Policy).Probe = r
+	case *history.Arrival:
+		c.addArrival(r)
+	case *history.Install:
+		c.addInstall(r)
+	case *history.Available:
+		c.addAvailable(r)
+	case *history.Claim:
+		c.addClaim(r)
+	case *history.CGU:
+		c.addCGU(r)
+	case *history.Undone:
+		c.addUndone(r)
+	default:
+		c.keep(record)
+	}
+}
+
+// keep takes the records that begin and end no episode.
+func (c *Cluster) keep(record history.Record) {
+	switch r := record.(type) {
+	case *history.Done:
+		c.Done = r.State == history.Created
+	case *history.Instance:
+		c.Instance = *r
+	case *history.ClockSync:
+		c.Clock = *r
+	case *history.Lease:
+		c.Lease = *r
+	case *history.Discovery:
+		c.Discovered = true
+	case *history.Host:
+		c.Host = *r
+		if c.Method == history.ImageBased {
+			c.HostStates = append(c.HostStates, r)
+		}
+	case *history.Health:
+		c.Troubles = slices.DeleteFunc(c.Troubles, func(old *history.Health) bool { return old.Object == r.Object })
+		if r.Trouble != "" {
+			c.Troubles = append(c.Troubles, r)
+		}
+	case *history.Leftover:
+		c.Leftovers = append(c.Leftovers, r)
+	default:
+		c.Sightings.add(record)
+	}
+}
+
+func (c *Cluster) addUndone(r *history.Undone) {
+	if !slices.ContainsFunc(api.TemplateKinds, func(kind api.TemplateKind) bool { return kind.Controller == r.Writer }) {
+		return
+	}
+	c.Doubted = true
+	if len(c.Wanting(r.Object)) < 2 {
+		return
+	}
+	c.Fight = Fight{Rounds: c.Fight.Rounds + 1, First: cmp.Or(c.Fight.First, r.T), Last: r.T, Object: r.Object}
+	if c.state == result.Converged {
+		c.Since = r.T // a break in its compliance, although no status shows it
+	}
+}

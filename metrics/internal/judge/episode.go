@@ -1,0 +1,139 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+)
+
+// Unset is the time of something that has not happened.
+const Unset history.Time = -1
+
+// Kind is what an episode is about.
+type Kind int
+
+// The kinds. A cluster has a Rollout for each CGU that takes it, and one of each other kind at most.
+const (
+	Install Kind = iota // from its install object to its completion
+	Join                // from installed to Available, or to a served claim
+	Rollout             // from a CGU's start on the cluster to its completion there
+	Removal             // from its deletion to its being gone
+)
+
+// Outcome is how an episode stands.
+type Outcome int
+
+// The outcomes.
+const (
+	UnderWay Outcome = iota
+	Succeeded
+	Failed
+	Blocked // its CGU fails validation, and may yet pass it
+	Dropped // its CGU is deleted, or not enabled
+)
+
+// Episode is one stretch of a cluster's life.
+type Episode struct {
+	Kind Kind
+	// Start and End, its first success, are Unset until they come. A cluster that needed no install has an End alone.
+	Start, End history.Time
+	Outcome    Outcome
+	// CGU is a Rollout's latest record, with the last Order that any gave.
+	CGU history.CGU
+}
+
+// Took returns how long the episode took, if it has both begun and ended.
+func (e *Episode) Took() (took history.Time, over bool) {
+	return e.End - e.Start, e.Start != Unset && e.End != Unset
+}
+
+func (e *Episode) begin(t history.Time) {
+	if e.Start == Unset {
+		e.Start = t
+	}
+}
+
+// succeed reports whether this is the first success.
+func (e *Episode) succeed(t history.Time) bool {
+	e.Outcome = Succeeded
+	if e.End != Unset {
+		return false
+	}
+	e.End = t
+	return true
+}
+
+// AwaitsTurn reports whether a Rollout, which may be nil, has yet to come to the policy.
+func (e *Episode) AwaitsTurn(policy string) bool {
+	if e == nil {
+		return false
+	}
+	switch e.CGU.State {
+	case history.Invalid, history.Waiting, history.Created:
+		return true
+	}
+	return slices.Index(e.CGU.Order, policy) > slices.Index(e.CGU.Order, e.CGU.Policy)
+}
+
+// notBegun is never changed.
+var notBegun = &Episode{Start: Unset, End: Unset}
+
+// Episode returns the cluster's Install, Join or Removal. One that has not come has no times.
+func (c *Cluster) Episode(kind Kind) *Episode {
+	for _, e := range c.Episodes {
+		if e.Kind == kind {
+			return e
+		}
+	}
+	return notBegun
+}
+
+// enter returns the cluster's Install, Join or Removal, to be changed.
+func (c *Cluster) enter(kind Kind) *Episode {
+	if e := c.Episode(kind); e != notBegun {
+		return e
+	}
+	return c.newEpisode(kind)
+}
+
+func (c *Cluster) newEpisode(kind Kind) *Episode {
+	e := &Episode{Kind: kind, Start: Unset, End: Unset}
+	c.Episodes = append(c.Episodes, e)
+	return e
+}
+
+// Installed returns when the cluster was installed, or Unset.
+func (c *Cluster) Installed() history.Time { return c.Episode(Install).End }
+
+// Joined returns when the cluster first joined, or Unset.
+func (c *Cluster) Joined() history.Time { return c.Episode(Join).End }
+
+// AnyRollout reports whether one of the cluster's rollouts is as wanted.
+func (c *Cluster) AnyRollout(wanted func(*Episode) bool) bool {
+	return slices.ContainsFunc(c.Episodes, func(e *Episode) bool { return e.Kind == Rollout && wanted(e) })
+}
+
+// Automatic returns the latest rollout by the cluster's own CGU, or nil.
+func (c *Cluster) Automatic() *Episode {
+	for _, e := range slices.Backward(c.Episodes) {
+		if e.CGU.Object.Namespace == api.ZTPNamespace && e.CGU.Object.Name == c.Name {
+			return e
+		}
+	}
+	return nil
+}
+
+// Unfinished returns the first rollout that is not through, or nil. A later one's success makes up for a failure.
+func (c *Cluster) Unfinished() (found *Episode) {
+	for _, e := range c.Episodes {
+		switch {
+		case e.Kind != Rollout, e.Outcome == Dropped:
+		case e.Outcome != Succeeded && found == nil:
+			found = e
+		case e.Outcome == Succeeded && found != nil && found.Outcome == Failed:
+			found = nil
+		}
+	}
+	return found
+}

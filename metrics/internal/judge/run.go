@@ -1,0 +1,151 @@
+// Package judge folds a history into clusters, and says how each stands: converged, failed or stalled.
+package judge
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// Run is what a history has said so far.
+type Run struct {
+	Header *history.Header
+	// Footer is nil until the history ends.
+	Footer   *history.Footer
+	Now      history.Time
+	Clusters []*Cluster
+	// Roots holds the root policies that exist and are not disabled; Defined, the last definition of all there ever were.
+	Roots, Defined map[string]*history.Definition
+	HasPolicies    bool
+	// Hub holds what is about no one cluster.
+	Hub     Sightings
+	Reaches []*history.Reach
+
+	byName map[string]*Cluster
+	// changed lists the clusters to assess when the instant ends.
+	changed  []*Cluster
+	lags     map[string]*lagSamples
+	progress history.Progress
+}
+
+// New starts on a history.
+func New(header *history.Header) *Run {
+	run := &Run{
+		Header: header, byName: map[string]*Cluster{}, lags: map[string]*lagSamples{},
+		Roots: map[string]*history.Definition{}, Defined: map[string]*history.Definition{},
+	}
+	for _, member := range header.Fleet {
+		c := &Cluster{Name: member.Name, Method: member.Install, Arrived: Unset, Since: Unset, state: result.Stalled, run: run}
+		run.Clusters = append(run.Clusters, c)
+		run.byName[member.Name] = c
+	}
+	run.progress.Total, run.progress.Unsettled = len(run.Clusters), len(run.Clusters)
+	return run
+}
+
+// Cluster returns a cluster by name, or nil.
+func (run *Run) Cluster(name string) *Cluster { return run.byName[name] }
+
+// Add takes the next record.
+func (run *Run) Add(record history.Record) {
+	head := record.Head()
+	if head.T > run.Now {
+		run.reassess()
+		run.Now = head.T
+	}
+	switch r := record.(type) {
+	case *history.End:
+		run.Footer = r.Footer
+	case *history.Root:
+		run.addRoot(r)
+	case *history.Reach:
+		run.Reaches = append(run.Reaches, r)
+	default:
+		if c := run.byName[head.Cluster]; c != nil {
+			c.add(record)
+			run.touch(c)
+		} else if head.Cluster == "" {
+			run.Hub.add(record)
+		}
+	}
+}
+
+func (run *Run) addRoot(r *history.Root) {
+	delete(run.Roots, r.Policy)
+	if r.Definition != nil {
+		run.Defined[r.Policy] = r.Definition
+	}
+	if r.Definition != nil && !r.Definition.Disabled {
+		run.Roots[r.Policy] = r.Definition
+		run.HasPolicies = true
+		run.progress.LongestInterval = max(run.progress.LongestInterval, r.Definition.Interval)
+	}
+	if run.isUsers(r.Policy) {
+		for _, c := range run.Clusters {
+			run.touch(c)
+		}
+	}
+}
+
+// isUsers tells a policy that was given from TALM's copy of one.
+func (run *Run) isUsers(policy string) bool {
+	definition := run.Defined[policy]
+	return definition != nil && definition.CopyOf == ""
+}
+
+// IsCopy reports whether TALM made the policy, to enforce another.
+func (run *Run) IsCopy(policy string) bool {
+	definition := run.Defined[policy]
+	return definition != nil && definition.CopyOf != ""
+}
+
+// CutShort reports whether the run was stopped before its end.
+func (run *Run) CutShort() bool { return run.Footer == nil || run.Footer.Verdict != "" }
+
+// AnyManaged reports whether some SNO was ever on the hub for a policy to reach.
+func (run *Run) AnyManaged() bool {
+	return slices.ContainsFunc(run.Clusters, func(c *Cluster) bool {
+		return c.Lease.Renewed > 0 || c.Method != history.Pool && c.Joined() != Unset
+	})
+}
+
+func (run *Run) touch(c *Cluster) {
+	if !c.touched {
+		c.touched = true
+		run.changed = append(run.changed, c)
+	}
+}
+
+// reassess judges the clusters that changed, once all the records of an instant are in.
+func (run *Run) reassess() {
+	for _, c := range run.changed {
+		c.touched = false
+		state, hold := c.Assess()
+		if state != c.state {
+			*run.counter(c.state)--
+			*run.counter(state)++
+			c.state, c.Since = state, run.Now
+		}
+		if state != result.Stalled {
+			run.progress.HoldsUntil = max(run.progress.HoldsUntil, c.Since+hold)
+		}
+	}
+	run.changed = run.changed[:0]
+}
+
+func (run *Run) counter(state string) *int {
+	switch state {
+	case result.Converged:
+		return &run.progress.Converged
+	case result.Failed:
+		return &run.progress.Failed
+	}
+	return &run.progress.Unsettled
+}
+
+// Progress tells how the run stands. Call it between instants.
+func (run *Run) Progress() history.Progress {
+	run.reassess()
+	return run.progress
+}

@@ -1,0 +1,82 @@
+package observe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// standing is where one cluster stands in a CGU.
+type standing struct{ state, policy, reason, message string }
+
+func (o *Observer) cguChange(c kube.Change) {
+	before, after := standings(c.Old), standings(c.New)
+	var order []string
+	for _, ref := range kube.As[api.CGUStatus](c.Latest().Status).Policies {
+		order = append(order, api.ReplicaName(kube.Key{Namespace: ref.Namespace, Name: ref.Name}))
+	}
+	for _, cluster := range kube.Keys(kube.Union(before, after)) {
+		now := after[cluster]
+		if now == before[cluster] {
+			continue
+		}
+		record := &history.CGU{Object: refOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Reason: now.reason, Message: now.message}
+		if now.state != before[cluster].state {
+			record.Order = order
+		}
+		o.emit(cluster, record)
+	}
+}
+
+func standings(cgu *kube.Object) map[string]standing {
+	if cgu == nil {
+		return nil
+	}
+	status := kube.As[api.CGUStatus](cgu.Status)
+	all, clusters := overall(status), map[string]standing{}
+	for _, cluster := range append(slices.Concat(status.Plan...), kube.As[api.CGUSpec](cgu.Spec).Clusters...) {
+		clusters[cluster] = all
+	}
+	policy := func(index int) string {
+		if index < 0 || index >= len(status.Policies) {
+			return ""
+		}
+		return api.ReplicaName(kube.Key{Namespace: status.Policies[index].Namespace, Name: status.Policies[index].Name})
+	}
+	for cluster, at := range status.Progress.Clusters {
+		if status.Conditions.IsTrue(api.Progressing) {
+			clusters[cluster] = standing{state: history.Running, policy: policy(at.PolicyIndex)}
+		}
+	}
+	for _, ended := range status.Clusters {
+		clusters[ended.Name] = standing{state: history.Complete}
+		if ended.State != history.Complete {
+			current := slices.IndexFunc(status.Policies, func(ref api.Ref) bool { return ended.CurrentPolicy != nil && ref.Name == ended.CurrentPolicy.Name })
+			clusters[ended.Name] = standing{state: history.TimedOut, policy: policy(current)}
+		}
+	}
+	return clusters
+}
+
+// overall is the standing of the clusters that a CGU says nothing particular about.
+func overall(status *api.CGUStatus) standing {
+	selected, validated, progressing := status.Conditions.Get(api.ClustersSelected), status.Conditions.Get(api.Validated), status.Conditions.Get(api.Progressing)
+	switch succeeded := status.Conditions.Get(api.Succeeded); {
+	case succeeded.Status == api.True:
+		return standing{state: history.Complete}
+	case succeeded.Status == api.False:
+		return standing{state: history.TimedOut, reason: succeeded.Reason, message: succeeded.Message}
+	case selected.Status == api.False:
+		return standing{state: history.Waiting, reason: selected.Reason, message: selected.Message}
+	case validated.Status == api.False:
+		return standing{state: history.Invalid, reason: validated.Reason, message: validated.Message}
+	case progressing.Status == api.False:
+		return standing{state: history.Waiting, reason: progressing.Reason, message: progressing.Message}
+	case progressing.Status == api.True:
+		return standing{state: history.Waiting, reason: "EarlierBatch", message: "the cluster's batch has not begun"}
+	}
+	return standing{state: history.Created}
+}
