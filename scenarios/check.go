@@ -143,7 +143,7 @@ func (l *loader) checkFault(f *plan.Fault, written *yamlfile.Node) {
 		}
 		return
 	}
-	for _, field := range [...]string{"agent", "midReconcile", "kind", "verb", "code", "times", "delay", "ahead"} {
+	for _, field := range plan.FaultFields() {
 		if given := written.Get(field); given == nil && slices.Contains(info.Needs, field) {
 			l.problems.Add(f.At, fmt.Sprintf("a %s fault needs %s", f.Type, field), "")
 		} else if given != nil && !slices.Contains(info.Needs, field) && !slices.Contains(info.May, field) {

@@ -8,6 +8,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -91,9 +92,9 @@ func (s service) advance(cluster string, spec *api.InstallSpec, status *api.Inst
 		switch left := s.Left(end); {
 		case left > 0:
 			return state, left
-		case s.World.Has(reconcile.InstallFailed, cluster):
+		case s.World.Has(plan.InstallFailed, cluster):
 			return failed, 0
-		case s.World.Has(reconcile.InstallHung, cluster):
+		case s.World.Has(plan.InstallHung, cluster):
 			return state, time.Minute
 		}
 		return installed, atOnce

@@ -8,6 +8,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -99,7 +100,7 @@ func (p *pass) useBMC(next api.HostState) time.Duration {
 		p.status.ErrorMessage = "BMC CredentialsName secret doesn't exist " + secret.String()
 		return 10 * time.Second
 	}
-	if !p.World.Has(reconcile.BMCError, key.Namespace) {
+	if !p.World.Has(plan.BMCError, key.Namespace) {
 		return 0
 	}
 	p.status.OperationalStatus, p.status.ErrorType, p.status.LastUpdated = "error", errorType(state), p.Now()

@@ -8,6 +8,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -128,7 +129,7 @@ func (p *pass) monitor() (time.Duration, error) {
 		timeout = time.Hour
 	}
 	if left == 0 && p.host.Live() && kube.As[api.HostStatus](p.host.Status).PoweredOn &&
-		!p.World.Has(reconcile.InstallFailed, cluster) && !p.World.Has(reconcile.InstallHung, cluster) {
+		!p.World.Has(plan.InstallFailed, cluster) && !p.World.Has(plan.InstallHung, cluster) {
 		p.setProgress(true, false, "ClusterInstallationSucceeded", "Cluster installation has succeeded")
 		return 0, reconcile.Err(p.API.Save(p.host, p.host.WithAnnotations(map[string]string{api.DetachedAnnotation: "imageclusterinstall-controller"})))
 	}

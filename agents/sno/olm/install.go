@@ -7,43 +7,44 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 func (m *manager) runPlan(key kube.Key) (left time.Duration, err error) {
-	plan := m.API.Get(api.InstallPlan, key)
-	if !plan.Live() || api.PhaseOf(plan) == "Complete" {
+	installPlan := m.API.Get(api.InstallPlan, key)
+	if !installPlan.Live() || api.PhaseOf(installPlan) == "Complete" {
 		return 0, nil
 	}
 	status := api.PhaseStatus{Phase: "Installing"}
 	blocked := func(message string) {
-		status.Conditions = kube.As[api.PhaseStatus](plan.Status).Conditions.Set(m.Now(), "Installed", api.False, "InstallCheckFailed", message)
+		status.Conditions = kube.As[api.PhaseStatus](installPlan.Status).Conditions.Set(m.Now(), "Installed", api.False, "InstallCheckFailed", message)
 	}
 	switch groups := len(m.API.List(api.OperatorGroup, key.Namespace)); {
-	case !kube.As[api.InstallPlanSpec](plan.Spec).Approved:
+	case !kube.As[api.InstallPlanSpec](installPlan.Spec).Approved:
 		status.Phase = "RequiresApproval"
 	case groups == 0:
 		blocked("no operator group found that is managing this namespace")
 	case groups > 1:
 		blocked("more than one operator group(s) are managing this namespace")
-	case m.World.Has(reconcile.InstallPlanStuck, m.Cluster):
+	case m.World.Has(plan.InstallPlanStuck, m.Cluster):
 	default:
 		if left = m.Wait(key, "install", m.Takes(timing.InstallPlan, "install", key.Name)); left == 0 {
-			if err := m.install(plan); err != nil {
+			if err := m.install(installPlan); err != nil {
 				return 0, err
 			}
 			status = api.PhaseStatus{Phase: "Complete", Conditions: api.Conditions{}.Set(m.Now(), "Installed", api.True, "", "")}
 		}
 	}
-	return left, reconcile.Err(m.API.SetStatus(plan, kube.Of(status)))
+	return left, reconcile.Err(m.API.SetStatus(installPlan, kube.Of(status)))
 }
 
 // install finds the plan's packages through their Subscriptions: an approval may replace all of its metadata.
-func (m *manager) install(plan *kube.Object) error {
-	for _, subscription := range m.API.List(api.Subscription, plan.Namespace) {
+func (m *manager) install(installPlan *kube.Object) error {
+	for _, subscription := range m.API.List(api.Subscription, installPlan.Namespace) {
 		spec := kube.As[api.SubscriptionSpec](subscription.Spec)
-		csv := api.CSV.New(plan.Namespace, csvName(spec))
-		if !slices.Contains(kube.As[api.InstallPlanSpec](plan.Spec).CSVNames, csv.Name) {
+		csv := api.CSV.New(installPlan.Namespace, csvName(spec))
+		if !slices.Contains(kube.As[api.InstallPlanSpec](installPlan.Spec).CSVNames, csv.Name) {
 			continue
 		}
 		crds, known := m.operators.CRDs(spec.Package)

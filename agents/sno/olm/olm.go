@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -66,7 +67,7 @@ func (m *manager) connect(key kube.Key) (time.Duration, error) {
 		return 0, m.API.Delete(catalog)
 	}
 	state, left := api.CatalogReady, time.Duration(0)
-	if m.World.Has(reconcile.CatalogDead, m.Cluster) {
+	if m.World.Has(plan.CatalogDead, m.Cluster) {
 		state = "TRANSIENT_FAILURE"
 	} else if api.CatalogState(catalog) != api.CatalogReady {
 		if left = m.Wait(key, "connect", m.Takes(timing.Catalog, key.Name)); left > 0 {

@@ -34,19 +34,8 @@ type Site struct {
 }
 
 // Trouble is a failure outside every API, which an agent meets when it does its work.
+// Package plan lists them among the faults.
 type Trouble string
-
-// The troubles. Their values are fault types in scenarios.
-const (
-	InstallFailed    Trouble = "install-failed"
-	InstallHung      Trouble = "install-hung"
-	BMCError         Trouble = "bmc-error"
-	CatalogDead      Trouble = "catalog-dead"
-	InstallPlanStuck Trouble = "installplan-stuck"
-)
-
-// Troubles lists them all.
-var Troubles = []Trouble{InstallFailed, InstallHung, BMCError, CatalogDead, InstallPlanStuck}
 
 // World is what lies outside the APIs: hardware, registries and log files.
 type World interface {

@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -46,7 +47,7 @@ func witness(*operators.Set) reconcile.Agent {
 		env.World.Log(reconcile.Note{
 			Topic: "seen", Cluster: env.Cluster, Object: key.String(),
 			Policy: fmt.Sprintf("poll %s, limit %d", env.Release.Poll, env.Release.EventRuneLimit),
-			Field:  fmt.Sprintf("dead %t, skew %s", env.World.Has(reconcile.CatalogDead, env.Cluster), env.World.Skew(env.Cluster)),
+			Field:  fmt.Sprintf("dead %t, skew %s", env.World.Has(plan.CatalogDead, env.Cluster), env.World.Skew(env.Cluster)),
 		})
 		return env.Hub.Ensure(api.Secret.New(env.Cluster, key.Name))
 	}, reconcile.Self(api.ConfigMap).Hub(), reconcile.Self(api.ManagedCluster).Hub())

@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -154,7 +155,7 @@ func span(text string) (time.Duration, error) {
 
 func (s *stage) trouble(st step) error {
 	trouble := reconcile.Trouble(st.args[0])
-	if !slices.Contains(reconcile.Troubles, trouble) {
+	if !slices.Contains(plan.Troubles, trouble) {
 		return fmt.Errorf("no trouble %q", trouble)
 	}
 	s.troubles = kube.Copy(s.troubles)

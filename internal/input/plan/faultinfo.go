@@ -14,6 +14,9 @@ type FaultType string
 // FaultTypes describes every type of fault. The list in faults.go fills it.
 var FaultTypes = map[string]FaultInfo{}
 
+// Troubles lists the faults that agents ask their World for.
+var Troubles []reconcile.Trouble
+
 // Values implements yamlfile.Enum.
 func (FaultType) Values() []string { return kube.Keys(FaultTypes) }
 
@@ -68,7 +71,17 @@ func trouble(name reconcile.Trouble, meaning string, wakes ...string) reconcile.
 		}
 		return h
 	}})
+	Troubles = append(Troubles, name)
 	return name
+}
+
+// FaultFields returns the fields of a fault that only some types take.
+func FaultFields() (fields []string) {
+	for _, info := range FaultTypes {
+		fields = slices.Concat(fields, info.Needs, info.May)
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
 }
 
 // Info describes the fault's type.

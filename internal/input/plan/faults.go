@@ -12,11 +12,11 @@ import (
 
 // The faults. Checking, the reference, snosim list and the run all follow from these entries.
 var (
-	InstallFailed    = trouble(reconcile.InstallFailed, "an install that would have ended fails; an image-based one times out")
-	InstallHung      = trouble(reconcile.InstallHung, "an install does not end")
-	BMCError         = trouble(reconcile.BMCError, "the host's BMC does not answer")
-	CatalogDead      = trouble(reconcile.CatalogDead, "every CatalogSource of the SNO is unreachable", "olm")
-	InstallPlanStuck = trouble(reconcile.InstallPlanStuck, "approved InstallPlans stay Installing", "olm")
+	InstallFailed    = trouble("install-failed", "an install that would have ended fails; an image-based one times out")
+	InstallHung      = trouble("install-hung", "an install does not end")
+	BMCError         = trouble("bmc-error", "the host's BMC does not answer")
+	CatalogDead      = trouble("catalog-dead", "every CatalogSource of the SNO is unreachable", "olm")
+	InstallPlanStuck = trouble("installplan-stuck", "approved InstallPlans stay Installing", "olm")
 
 	PowerLoss = define("power-loss", FaultInfo{
 		Meaning: "the SNO and all its agents stop",

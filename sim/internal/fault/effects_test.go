@@ -10,7 +10,6 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -36,7 +35,7 @@ func (b *bench) effects() (lines []string) {
 }
 
 func (b *bench) worldSymptoms(place string) (symptoms []string) {
-	for _, trouble := range reconcile.Troubles {
+	for _, trouble := range plan.Troubles {
 		if b.Has(trouble, place) {
 			symptoms = append(symptoms, string(trouble))
 		}
@@ -135,7 +134,7 @@ func TestEveryFaultHasItsEffectsStated(t *testing.T) {
 
 func TestEveryTroubleIsAFault(t *testing.T) {
 	t.Parallel()
-	for _, trouble := range reconcile.Troubles {
+	for _, trouble := range plan.Troubles {
 		if !inject(t, "{type: "+string(trouble)+"}").Has(trouble, one) {
 			t.Errorf("%s does not reach the World", trouble)
 		}
