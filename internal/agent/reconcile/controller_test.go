@@ -167,6 +167,13 @@ func TestAKeyIsNotWorkedOnTwiceAtOnce(t *testing.T) {
 	b.expect(time.Hour, "500ms b", "1s a")
 }
 
+func TestACostUnderASecondDoesNotHoldAKeyBack(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, Controller{Cost: 999 * time.Millisecond, Workers: 999, Reconcile: answers(failed)})
+	b.touch("a")
+	b.expect(time.Hour, "0s a", "5ms a")
+}
+
 func TestAControllerWorksOneGrainAhead(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, Controller{Cost: 500 * time.Millisecond})

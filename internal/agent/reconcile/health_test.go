@@ -158,7 +158,10 @@ func TestARestartDropsLateAndMissedChanges(t *testing.T) {
 		b.touch("a")
 		b.remove("a")
 		b.runTo(time.Minute)
-		b.suffer(Health{Down: true})
+		health.Down = true
+		b.suffer(health)
+		b.touch("b")
+		b.remove("b")
 		b.runTo(2 * time.Minute)
 		b.suffer(Health{})
 		b.expect(3 * time.Minute)
