@@ -17,12 +17,13 @@ func TestRightScriptsPassOnAnSNO(t *testing.T) { OnSNOWith(t, "testdata/sno", wi
 func TestAWrongFolderFailsTheTest(t *testing.T) {
 	const variable = "TRANSCRIPT_FOLDER"
 	if folder := os.Getenv(variable); folder != "" {
-		OnHub(t, folder, follower)
+		t.Run("hub", func(t *testing.T) { OnHub(t, folder, follower) })
+		t.Run("sno", func(t *testing.T) { OnSNO(t, folder, follower) })
 		return
 	}
 	self, err := os.Executable()
 	testkit.Check(t, err)
-	child := "-test.run=^" + t.Name() + "$"
+	parent := t.Name()
 	for name, c := range map[string]struct {
 		files []string
 		want  string
@@ -30,18 +31,18 @@ func TestAWrongFolderFailsTheTest(t *testing.T) {
 		"empty":                 {nil, " holds no script"},
 		"only shared set-up":    {[]string{"setup/a.txt", "wait 1s"}, " holds no script"},
 		"another extension":     {[]string{"a.yaml", "wait 1s"}, " holds no script"},
-		"one wrong among right": {[]string{"a.txt", "wait 1s", "b.txt", "wait 1s\nwiat 1s", "c.txt", "wait 1s"}, string(filepath.Separator) + "b.txt:2: wiat"},
+		"one wrong among right": {[]string{"a.txt", "wait 1s", "b.txt", "wait 1s\nlinger 1s", "c.txt", "wait 1s"}, string(filepath.Separator) + "b.txt:2: linger"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			folder := testkit.Folder(t, c.files...)
-			command := exec.CommandContext(t.Context(), self, child)
+			command := exec.CommandContext(t.Context(), self, "-test.run=^"+parent+"$")
 			command.Env = append(os.Environ(), variable+"="+folder)
 			output, err := command.CombinedOutput()
 			if err == nil {
 				t.Error("the test passed")
 			}
-			testkit.Contains(t, string(output), "--- FAIL", folder+c.want)
+			testkit.Contains(t, string(output), "--- FAIL: "+parent+"/hub", "--- FAIL: "+parent+"/sno", folder+c.want)
 		})
 	}
 }
