@@ -49,6 +49,7 @@ func TestMustHave(t *testing.T) {
 		{"{b: null}", "{b: 2}", "{b: null}"},
 		{"{b: {}}", "{b: {c: 2}}", complies},
 		{"{b: {}}", "{b: text}", "{b: {}}"},
+		{"{l: [{v: {}}]}", "{l: [{v: text}]}", "{l: [{v: {}}, {v: text}]}"},
 
 		// A list wants each of its items as often as it has it, in any order.
 		{"{l: [z, x]}", "{l: [x, w, z]}", complies},
@@ -76,6 +77,7 @@ func TestMustOnlyHave(t *testing.T) {
 		{"{a: 1}", "{a: 1, b: 2}", "{a: 1}"},
 		{"{b: {c: 2}}", "{b: {c: 2, d: 3}}", "{b: {c: 2}}"},
 		{"{b: {}}", "{b: text}", "{b: {}}"},
+		{"{l: [{v: {}}]}", "{l: [{v: text}]}", "{l: [{v: {}}]}"},
 		{"{l: [z]}", "{l: [x, z]}", "{l: [z]}"},
 		{"{l: [x, x]}", "{l: [x]}", "{l: [x, x]}"},
 		{"{l: [x, x]}", "{l: [x, z]}", "{l: [x, x]}"},

@@ -51,13 +51,14 @@ func TestExplainNamesTheSmallestPartsThatDiffer(t *testing.T) {
 		template string
 		want     []history.Mismatch
 	}{
-		"met":                {wants("musthave", thing("spec: {a: {b: 1, d: 0}}")), nil},
-		"forbidden":          {wants("mustnothave", thing("")), []history.Mismatch{aboutThing(history.Forbidden)}},
-		"forbidden, no name": {wants("mustnothave", withoutName(thing(""))), []history.Mismatch{aboutThing(history.Forbidden)}},
-		"not served":         {wants("musthave", strings.Replace(thing(""), "/v1", "/v2", 1)), []history.Mismatch{unserved}},
-		"template error":     {wants("musthave", thing(`spec: {a: '{{ fail "no" }}'}`)), nil},
-		"no name":            {wants("musthave", withoutName(thing("spec: {a: {b: 2}}"))), []history.Mismatch{inField("spec.a.b", "2", "1")}},
-		"extra":              {wants("mustonlyhave", thing("spec: {a: {b: 1}, l: [{name: x, v: 1}, {type: z, v: 1}, {kind: w, v: 1}]}")), []history.Mismatch{inField("spec.a.c", "absent", "2")}},
+		"met":                       {wants("musthave", thing("spec: {a: {b: 1, d: 0}}")), nil},
+		"beside a part that is met": {wants("musthave", thing("spec: {a: {b: 1}, z: 1}")), []history.Mismatch{inField("spec.z", "1", "absent")}},
+		"forbidden":                 {wants("mustnothave", thing("")), []history.Mismatch{aboutThing(history.Forbidden)}},
+		"forbidden, no name":        {wants("mustnothave", withoutName(thing(""))), []history.Mismatch{aboutThing(history.Forbidden)}},
+		"not served":                {wants("musthave", strings.Replace(thing(""), "/v1", "/v2", 1)), []history.Mismatch{unserved}},
+		"template error":            {wants("musthave", thing(`spec: {a: '{{ fail "no" }}'}`)), nil},
+		"no name":                   {wants("musthave", withoutName(thing("spec: {a: {b: 2}}"))), []history.Mismatch{inField("spec.a.b", "2", "1")}},
+		"extra":                     {wants("mustonlyhave", thing("spec: {a: {b: 1}, l: [{name: x, v: 1}, {type: z, v: 1}, {kind: w, v: 1}]}")), []history.Mismatch{inField("spec.a.c", "absent", "2")}},
 		"sorted fields": {wants("musthave", thing("status: {phase: Ready}, spec: {a: {d: x, c: 2, b: 2}}")), []history.Mismatch{
 			inField("spec.a.b", "2", "1"), inField("spec.a.d", `"x"`, "absent"), inField("status.phase", `"Ready"`, "absent"),
 		}},
