@@ -99,16 +99,27 @@ func (c *comparer) coversList(wanted []any, live any) bool {
 			if claimed[i] {
 				continue
 			}
-			if fits := c.covers(want, have, true); fits || sameName(want, have) {
-				if !fits {
-					return false
-				}
+			if c.pairs(want, have, c.covers) {
 				claimed[i], count = true, count+1
 				break
+			}
+			if sameName(want, have) {
+				return false
 			}
 		}
 	}
 	return count == len(wanted)
+}
+
+// pairs compares two list items. What it assumed counts only if they fit: how far a failed
+// comparison came depends on the order of a map.
+func (c *comparer) pairs(wanted, live any, compare func(wanted, live any, inList bool) bool) bool {
+	before := c.assumed
+	fits := compare(wanted, live, true)
+	if !fits {
+		c.assumed = before
+	}
+	return fits
 }
 
 // equivalent reports whether mustonlyhave is met. The order of a list never matters.
@@ -130,7 +141,7 @@ func (c *comparer) equivalent(wanted, live any, inList bool) bool {
 	case []any:
 		left := slices.Clone(kube.List(live))
 		for _, item := range want {
-			i := slices.IndexFunc(left, func(have any) bool { return c.equivalent(item, have, true) })
+			i := slices.IndexFunc(left, func(have any) bool { return c.pairs(item, have, c.equivalent) })
 			if i < 0 {
 				return false
 			}

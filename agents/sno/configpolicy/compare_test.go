@@ -131,3 +131,10 @@ func TestAnEmptyMapEqualsAnAbsentOneForANamelessTemplate(t *testing.T) {
 		}
 	}
 }
+
+// The item that is tried first lacks every wanted field, so no order of a map hides what it assumes.
+func TestAnItemThatDoesNotFitLeavesNoDoubt(t *testing.T) {
+	t.Parallel()
+	comparison{"{l: [{v: 1}]}", "{l: [{w: 1}, {v: 1}]}", complies}.check(t, "musthave", release.Default)
+	comparison{"{l: [{v: 1, w: 1}, {w: 1}]}", "{l: [{w: 1}, {v: 1, w: 1}]}", complies}.check(t, "mustonlyhave", release.Default)
+}
