@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// tag tells which type a line has. Reason is set where several share one name.
+// tag tells which type a line has. Reason is set where several share one name, and each of those writes it.
 type tag struct {
 	Type   string `json:"type"`
 	Reason string `json:"reason,omitempty"`
@@ -46,8 +46,8 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*Undone]():  {Type: "undone"},
 
 	reflect.TypeFor[*Note]():        {Type: "note"},
-	reflect.TypeFor[*AssumedKind](): {Type: "note", Reason: "assumed-kind"},
-	reflect.TypeFor[*Advice]():      {Type: "note", Reason: "advice"},
+	reflect.TypeFor[*AssumedKind](): {Type: "note", Reason: assumedKind},
+	reflect.TypeFor[*Advice]():      {Type: "note", Reason: advice},
 }
 
 // readers and tagFields are the table as Decode and encode need it.
@@ -55,8 +55,7 @@ var readers, tagFields = func() (map[tag]reflect.Type, map[reflect.Type][]byte) 
 	readers, fields := map[tag]reflect.Type{}, map[reflect.Type][]byte{}
 	for recordType, t := range tags {
 		readers[t] = recordType
-		object, _ := json.Marshal(t) // two strings
-		fields[recordType] = append([]byte{','}, bytes.Trim(object, "{}")...)
+		fields[recordType] = fmt.Appendf(nil, `,"type":%q`, t.Type)
 	}
 	for t, recordType := range earlier {
 		readers[t] = recordType
@@ -64,7 +63,7 @@ var readers, tagFields = func() (map[tag]reflect.Type, map[reflect.Type][]byte) 
 	return readers, fields
 }()
 
-// encode returns a record's line: its time, its tag, and its other fields.
+// encode returns a record's line: its time, its type, and its other fields.
 func encode(r Record) ([]byte, error) {
 	fields, listed := tagFields[reflect.TypeOf(r)]
 	if !listed {

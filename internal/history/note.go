@@ -1,5 +1,7 @@
 package history
 
+import "encoding/json"
+
 // Note is a line of an agent's log. Package reconcile lists the topics.
 type Note struct {
 	Seen
@@ -22,4 +24,21 @@ type Advice struct {
 	Seen
 	Message string `json:"message,omitempty"`
 	Source  string `json:"field,omitempty"`
+}
+
+// An AssumedKind and an Advice are saved as notes, with these topics.
+const assumedKind, advice = "assumed-kind", "advice"
+
+// MarshalJSON writes a note whose field comes after the object.
+func (r *AssumedKind) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Note
+		Kind       Ref    `json:"object,omitzero"`
+		APIVersion string `json:"field,omitempty"`
+	}{Note{Seen: r.Seen, Policy: r.Policy, Topic: assumedKind}, r.Object, r.APIVersion})
+}
+
+// MarshalJSON writes a note.
+func (r *Advice) MarshalJSON() ([]byte, error) {
+	return json.Marshal(Note{Seen: r.Seen, Topic: advice, Object: r.Message, Field: r.Source})
 }

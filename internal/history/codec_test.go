@@ -1,0 +1,172 @@
+package history
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/internal/testkit"
+)
+
+var (
+	onSNO, onHub = Seen{T: 5000, Cluster: "sno1"}, Seen{T: 5000}
+	thing        = Ref{Kind: "Thing", Namespace: "n", Name: "t"}
+)
+
+const thingJSON = `{"kind":"Thing","namespace":"n","name":"t"}`
+
+// lines has every type with all its fields. Saved runs hold these bytes, so a line may gain fields and change in no other way.
+var lines = []struct {
+	record Record
+	line   string
+}{
+	{&Start{Header: &Header{
+		FormatVersion: 1, Scenario: "s", Seed: 7, Hub: "fake", Release: "acm-2.16", Speed: "max", Epoch: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
+		RunID: "id", Shard: 1, Shards: 2, Fleet: []Member{{"a", Assisted}, {"b", ImageBased}, {"c", Pool}, {"d", Preinstalled}}, Batch: 3, Every: 4, Expect: []string{"true"},
+		WholeFleet: 8, StatusKinds: []string{"Thing"}, NoTALM: true, Sources: map[string]yamlfile.Position{SourceKey("n.p", thing): {File: "p.yaml", Line: 9}},
+	}}, `{"t":0,"type":"start","header":{"formatVersion":1,"scenario":"s","seed":7,"hub":"fake","release":"acm-2.16","speed":"max","epoch":"2026-01-01T00:00:00Z",` +
+		`"runId":"id","shard":1,"shards":2,"fleet":[{"name":"a","install":"assisted"},{"name":"b","install":"image-based"},{"name":"c","install":"pool"},{"name":"d","install":"preinstalled"}],` +
+		`"batch":3,"every":4,"expect":["true"],"wholeFleet":8,"statusKinds":["Thing"],"noTalm":true,"sources":{"n.p|Thing n/t":{"file":"p.yaml","line":9}}}}`},
+	{&End{onHub, &Footer{
+		Verdict: "invalid", Reason: "why", WallSeconds: 1.5, API: result.API{HubWrites: 2},
+		Largest: []result.ObjectSize{{Kind: "Node"}}, Queues: []result.Queue{{Controller: "talm"}}, Load: &result.Load{Conflicts: 3},
+	}}, `{"t":5000,"type":"end","footer":{"verdict":"invalid","reason":"why","wallSeconds":1.5,"api":{"hubWrites":2,"hubRejected":0,"spokeWrites":0,"spokeRejected":0,"writes":null},` +
+		`"largest":[{"kind":"Node","object":"","part":"","bytes":0,"limit":0}],"queues":[{"controller":"talm","reconciles":0,"maxWait":0,"maxDepth":0}],` +
+		`"load":{"requests":null,"conflicts":3,"throttled":0,"watchLagMs":{"count":0},"rootLagMs":{"count":0},"latenessMs":{"count":0},"lapsedLeases":0,"etcdBytes":0,"etcdQuota":0,"controllers":null}}}`},
+
+	{&Arrival{onSNO, Applied}, `{"t":5000,"type":"arrival","cluster":"sno1","state":"applied"}`},
+	{&Instance{onSNO, "False", "RenderedTemplates", "m", thing}, `{"t":5000,"type":"instance","cluster":"sno1","state":"False","reason":"RenderedTemplates","message":"m","object":` + thingJSON + `}`},
+	{&Install{onSNO, Failed, "InstallationFailed", "m", thing}, `{"t":5000,"type":"install","cluster":"sno1","state":"failed","reason":"InstallationFailed","message":"m","object":` + thingJSON + `}`},
+	{&Host{onSNO, "registering", "registration error", "m", thing, 2, Absent},
+		`{"t":5000,"type":"host","cluster":"sno1","state":"registering","reason":"registration error","message":"m","object":` + thingJSON + `,"count":2,"externallyProvisioned":"absent"}`},
+	{&Discovery{onSNO, Created, thing}, `{"t":5000,"type":"discovery","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
+	{&Available{onSNO, "True", thing}, `{"t":5000,"type":"available","cluster":"sno1","state":"True","object":` + thingJSON + `}`},
+	{&ClockSync{onSNO, "False", thing}, `{"t":5000,"type":"clock","cluster":"sno1","state":"False","object":` + thingJSON + `}`},
+	{&Done{onSNO, Created, thing}, `{"t":5000,"type":"done","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
+	{&CGU{onSNO, "n.p", TimedOut, "TimedOut", "m", thing, []string{"n.p"}},
+		`{"t":5000,"type":"upgrade","cluster":"sno1","policy":"n.p","state":"timedout","reason":"TimedOut","message":"m","object":` + thingJSON + `,"names":["n.p"]}`},
+	{&Claim{onSNO, Served, "ClusterClaimed", thing, 60}, `{"t":5000,"type":"claim","cluster":"sno1","state":"served","reason":"ClusterClaimed","object":` + thingJSON + `,"since":60}`},
+	{&Health{onSNO, "Degraded", "m", thing}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `}`},
+	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
+	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
+
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}}},
+		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"]}}`},
+	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
+	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
+	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
+	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b"}, {}}},
+		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b"},{}]}`},
+	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", "s", "n.q", true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}},
+		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
+			`,"field":"spec.a","wanted":"1","actual":"2","says":"s","rival":"n.q","unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
+			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}]}`},
+
+	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000},
+		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000}`},
+	{&Warning{onSNO, "m", thing, "talm"}, `{"t":5000,"type":"warning","cluster":"sno1","message":"m","object":` + thingJSON + `,"writer":"talm"}`},
+	{&Size{onSNO, thing, "spec", "talm", 10, 20}, `{"t":5000,"type":"growth","cluster":"sno1","object":` + thingJSON + `,"field":"spec","writer":"talm","count":10,"limit":20}`},
+	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
+	{&Undone{onSNO, thing, Timeline}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline"}`},
+
+	{&Note{onSNO, "n.p", "topic", "o", "f"}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f"}`},
+	{&AssumedKind{onHub, "n.p", Ref{Kind: "Thing"}, "example.com/v1"}, `{"t":5000,"type":"note","policy":"n.p","reason":"assumed-kind","object":{"kind":"Thing"},"field":"example.com/v1"}`},
+	{&Advice{onSNO, "m", "s.yaml:3"}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3"}`},
+}
+
+func same[T any](t *testing.T, label string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", label, diff)
+	}
+}
+
+func decoded(t *testing.T, line string) Record {
+	t.Helper()
+	record, err := Decode([]byte(line))
+	testkit.Check(t, err)
+	return record
+}
+
+func encoded(t *testing.T, record Record) string {
+	t.Helper()
+	line, err := encode(record)
+	testkit.Check(t, err)
+	return string(line)
+}
+
+func TestEachTypeIsWrittenAndReadBack(t *testing.T) {
+	t.Parallel()
+	shown := map[reflect.Type]bool{}
+	for _, c := range lines {
+		same(t, "written", c.line+"\n", encoded(t, c.record))
+		same(t, "read", c.record, decoded(t, c.line))
+		shown[reflect.TypeOf(c.record)] = true
+	}
+	for recordType := range tags {
+		if !shown[recordType] {
+			t.Errorf("%s has no line in this test", recordType)
+		}
+	}
+}
+
+func TestEmptyFieldsAreLeftOut(t *testing.T) {
+	t.Parallel()
+	for recordType, tag := range tags {
+		want := `{"t":0,"type":"` + tag.Type + `"`
+		if tag.Reason != "" {
+			want += `,"reason":"` + tag.Reason + `"`
+		}
+		same(t, recordType.String(), want+"}\n", encoded(t, reflect.New(recordType.Elem()).Interface().(Record)))
+	}
+}
+
+func TestStatesKeepTheirSpelling(t *testing.T) {
+	t.Parallel()
+	same(t, "states", "applied created running complete failed timedout invalid waiting assigned served removing gone overcome",
+		strings.Join([]string{Applied, Created, Running, Complete, Failed, TimedOut, Invalid, Waiting, Assigned, Served, Removing, Gone, Overcome}, " "))
+	same(t, "hops", []Hop{0, 1, 2, 3, 4}, []Hop{AtTemplate, AtSpoke, AtReplica, AtRoot, Hops})
+}
+
+func TestWhatALaterReleaseAddsIsPassedOver(t *testing.T) {
+	t.Parallel()
+	same(t, "a type", nil, decoded(t, `{"t":1,"type":"reboot","count":{"of":"another shape"}}`))
+	same[Record](t, "a field", &Arrival{onSNO, Gone}, decoded(t, `{"t":5000,"type":"arrival","cluster":"sno1","state":"gone","by":"someone"}`))
+}
+
+func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{`{"t":1`, `[]`, `{"type":7}`, `{"type":"state","hop":"root"}`} {
+		if record, err := Decode([]byte(line)); err == nil || record != nil {
+			t.Errorf("%s: got %v, %v", line, record, err)
+		}
+	}
+}
+
+// unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
+var unquoted = []string{
+	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Verb", "Field", "APIVersion", "Topic", "Source",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble",
+}
+
+func TestEveryQuotedMessageIsWorded(t *testing.T) {
+	t.Parallel()
+	for recordType := range tags {
+		record := reflect.New(recordType.Elem())
+		for field, value := range record.Elem().Fields() {
+			savedAsMessage := strings.HasPrefix(field.Tag.Get("json"), "message")
+			if value.Kind() != reflect.String || slices.Contains(unquoted, field.Name) && !savedAsMessage {
+				continue
+			}
+			if worded, is := record.Interface().(Worded); !is || worded.Words() != value.Addr().Interface() {
+				t.Errorf("%s.%s is not scrubbed of Secrets: return it from Words, or list it as unquoted", recordType, field.Name)
+			}
+		}
+	}
+}
