@@ -1,4 +1,4 @@
-package history
+package history_test
 
 import (
 	"reflect"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	. "github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
@@ -96,7 +97,7 @@ func decoded(t *testing.T, line string) Record {
 
 func encoded(t *testing.T, record Record) string {
 	t.Helper()
-	line, err := encode(record)
+	line, err := Encode(record)
 	testkit.Check(t, err)
 	return string(line)
 }
@@ -109,7 +110,7 @@ func TestEachTypeIsWrittenAndReadBack(t *testing.T) {
 		same(t, "read", c.record, decoded(t, c.line))
 		shown[reflect.TypeOf(c.record)] = true
 	}
-	for recordType := range tags {
+	for recordType := range Tags {
 		if !shown[recordType] {
 			t.Errorf("%s has no line in this test", recordType)
 		}
@@ -118,7 +119,7 @@ func TestEachTypeIsWrittenAndReadBack(t *testing.T) {
 
 func TestEmptyFieldsAreLeftOut(t *testing.T) {
 	t.Parallel()
-	for recordType, tag := range tags {
+	for recordType, tag := range Tags {
 		want := `{"t":0,"type":"` + tag.Type + `"`
 		if tag.Reason != "" {
 			want += `,"reason":"` + tag.Reason + `"`
@@ -157,7 +158,7 @@ var unquoted = []string{
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {
 	t.Parallel()
-	for recordType := range tags {
+	for recordType := range Tags {
 		record := reflect.New(recordType.Elem())
 		for field, value := range record.Elem().Fields() {
 			savedAsMessage := strings.HasPrefix(field.Tag.Get("json"), "message")

@@ -1,9 +1,10 @@
-package history
+package history_test
 
 import (
 	"strings"
 	"testing"
 
+	. "github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/testkit"
 )
 

@@ -1,4 +1,4 @@
-package history
+package history_test
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/testkit"
 )
 

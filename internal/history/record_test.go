@@ -1,9 +1,11 @@
-package history
+package history_test
 
 import (
 	"strings"
 	"testing"
 	"time"
+
+	. "github.com/snosim/snosim/internal/history"
 )
 
 func TestTime(t *testing.T) {
