@@ -49,7 +49,7 @@ type output struct {
 
 func newStage(s subject) *stage {
 	st := &stage{subject: s, behaviour: release.Table(release.Default), timings: timing.Table{}}
-	st.world.stage = st
+	st.stage = st
 	for _, d := range timing.Defaults {
 		st.setTiming(d.Hop, d.Distribution.P50)
 	}

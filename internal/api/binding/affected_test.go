@@ -51,21 +51,21 @@ func TestAffected(t *testing.T) {
 			"a binding changes its rule and subject", objects{fleetRule, rule("lab", "sno2")},
 			byRule, bind("main", "PlacementRule/lab", "Policy/extra"), "base@ base@sno1 extra@ extra@sno2",
 		},
-		{"a set's binding comes", objects{fleetRule, set("du", "base", "extra")}, nil, bySet, "base@ base@sno1 extra@ extra@sno1"},
+		{"a set's binding comes", objects{fleetRule, duSet("base", "extra")}, nil, bySet, "base@ base@sno1 extra@ extra@sno1"},
 		{"a binding comes before its set", objects{fleetRule}, nil, bySet, ""},
 		{"a binding comes in another namespace", objects{fleetRule}, nil, elsewhere(byRule), "other/base@"},
 
-		{"a set comes", objects{fleetRule, bySet}, nil, set("du", "base"), "base@ base@sno1"},
-		{"a set goes", objects{fleetRule, bySet}, set("du", "base"), nil, "base@ base@sno1"},
-		{"a set changes its members", objects{fleetRule, bySet}, set("du", "base"), set("du", "extra"), "base@ base@sno1 extra@ extra@sno1"},
-		{"a set's status changes", objects{fleetRule, bySet}, set("du", "base"), set("du", "base").WithStatus(newStatus), ""},
-		{"an unbound set comes", objects{fleetRule, byRule}, nil, set("du", "base"), ""},
+		{"a set comes", objects{fleetRule, bySet}, nil, duSet("base"), "base@ base@sno1"},
+		{"a set goes", objects{fleetRule, bySet}, duSet("base"), nil, "base@ base@sno1"},
+		{"a set changes its members", objects{fleetRule, bySet}, duSet("base"), duSet("extra"), "base@ base@sno1 extra@ extra@sno1"},
+		{"a set's status changes", objects{fleetRule, bySet}, duSet("base"), duSet("base").WithStatus(newStatus), ""},
+		{"an unbound set comes", objects{fleetRule, byRule}, nil, duSet("base"), ""},
 
 		{"a rule comes", objects{byRule}, nil, fleetRule, "base@ base@sno1"},
 		{"a rule goes", objects{byRule}, fleetRule, nil, "base@ base@sno1"},
 		{"a rule swaps one cluster of two", objects{byRule}, rule("fleet", "sno1", "sno2"), rule("fleet", "sno2", "sno3"), "base@sno1 base@sno3"},
 		{"a rule keeps its clusters", objects{byRule}, rule("fleet", "sno1", "sno2"), rule("fleet", "sno2", "sno1"), ""},
-		{"a rule of two bindings grows", objects{byRule, bySet, set("du", "extra")}, rule("fleet"), fleetRule, "base@sno1 extra@sno1"},
+		{"a rule of two bindings grows", objects{byRule, bySet, duSet("extra")}, rule("fleet"), fleetRule, "base@sno1 extra@sno1"},
 		{"another rule grows", objects{byRule}, rule("lab"), rule("lab", "sno1"), ""},
 
 		// With the binding gone too, the replicas tell which policies of the rule's namespace had the cluster.

@@ -48,14 +48,14 @@ func TestSelect(t *testing.T) {
 		{"another Placement's decision", objects{placement("edge"), placement("core"), decision("core", 1, "sno1"), byPlacement}, nothing},
 		{"a rule of the Placement's name", objects{placement("edge"), rule("edge", "sno1"), byPlacement}, nothing},
 
-		{"a member of a set", objects{fleetRule, bySet, set("du", "other", "base")}, bound},
-		{"no member of the set", objects{fleetRule, bySet, set("du", "other")}, nothing},
-		{"a set in another namespace", objects{fleetRule, bySet, elsewhere(set("du", "base"))}, nothing},
+		{"a member of a set", objects{fleetRule, bySet, duSet("other", "base")}, bound},
+		{"no member of the set", objects{fleetRule, bySet, duSet("other")}, nothing},
+		{"a set in another namespace", objects{fleetRule, bySet, elsewhere(duSet("base"))}, nothing},
 		{"a missing set of the policy's name", objects{fleetRule, bind("set", "PlacementRule/fleet", "PolicySet/base")}, nothing},
-		{"an exclusion", objects{fleetRule, bySet, excluding("base", "sno1", set("du", "base"))}, nothing},
-		{"an exclusion of another cluster", objects{fleetRule, bySet, excluding("base", "sno2", set("du", "base"))}, bound},
-		{"an exclusion from another policy", objects{fleetRule, bySet, excluding("other", "sno1", set("du", "base", "other"))}, bound},
-		{"an exclusion, and a binding of its own", objects{fleetRule, bySet, byRule, excluding("base", "sno1", set("du", "base"))}, bound},
+		{"an exclusion", objects{fleetRule, bySet, excluding("base", "sno1", duSet("base"))}, nothing},
+		{"an exclusion of another cluster", objects{fleetRule, bySet, excluding("base", "sno2", duSet("base"))}, bound},
+		{"an exclusion from another policy", objects{fleetRule, bySet, excluding("other", "sno1", duSet("base", "other"))}, bound},
+		{"an exclusion, and a binding of its own", objects{fleetRule, bySet, byRule, excluding("base", "sno1", duSet("base"))}, bound},
 
 		{"an override", objects{fleetRule, overriding("enforce", byRule)}, enforced},
 		{"an override with a capital", objects{fleetRule, overriding("Enforce", byRule)}, Selection{Listed: true, Bound: true, Override: "Enforce"}},
@@ -86,19 +86,19 @@ func TestRoutesAndCandidates(t *testing.T) {
 		// routes are binding:set.
 		routes, candidates string
 	}{
-		{"no binding", objects{rule("fleet", "sno1"), set("du", "base")}, "", ""},
+		{"no binding", objects{rule("fleet", "sno1"), duSet("base")}, "", ""},
 		{"a binding without its rule", objects{byRule}, "main:", ""},
 		{"a rule", objects{byRule, rule("fleet", "sno2", "sno1")}, "main:", "sno1 sno2"},
 		{"a restricted binding", objects{restricted(byRule), rule("fleet", "sno1")}, "main:", "sno1"},
 		{"a binding in another namespace", objects{elsewhere(byRule), rule("fleet", "sno1")}, "", ""},
-		{"a set", objects{bySet, set("du", "base"), rule("fleet", "sno1")}, "set:du", "sno1"},
-		{"a set of other policies", objects{bySet, set("du", "other"), rule("fleet", "sno1")}, "", ""},
-		{"a set in another namespace", objects{elsewhere(bySet), elsewhere(set("du", "base"))}, "", ""},
+		{"a set", objects{bySet, duSet("base"), rule("fleet", "sno1")}, "set:du", "sno1"},
+		{"a set of other policies", objects{bySet, duSet("other"), rule("fleet", "sno1")}, "", ""},
+		{"a set in another namespace", objects{elsewhere(bySet), elsewhere(duSet("base"))}, "", ""},
 		{"a set of the policy's name", objects{bind("set", "PlacementRule/fleet", "PolicySet/base")}, "", ""},
-		{"a policy of the set's name", objects{bind("main", "PlacementRule/fleet", "Policy/du"), set("du", "base")}, "", ""},
+		{"a policy of the set's name", objects{bind("main", "PlacementRule/fleet", "Policy/du"), duSet("base")}, "", ""},
 		{
 			"one binding of a policy and its set",
-			objects{bind("both", "PlacementRule/fleet", "PolicySet/du", "Policy/base"), set("du", "base"), rule("fleet", "sno1")},
+			objects{bind("both", "PlacementRule/fleet", "PolicySet/du", "Policy/base"), duSet("base"), rule("fleet", "sno1")},
 			"both: both:du", "sno1",
 		},
 		{

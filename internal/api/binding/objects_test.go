@@ -67,8 +67,8 @@ func overriding(action string, binding *kube.Object) *kube.Object {
 	return o
 }
 
-func set(name string, policies ...string) *kube.Object {
-	return api.PolicySet.New(base.Namespace, name).WithSpec(kube.Of(api.PolicySetSpec{Policies: policies}))
+func duSet(policies ...string) *kube.Object {
+	return api.PolicySet.New(base.Namespace, "du").WithSpec(kube.Of(api.PolicySetSpec{Policies: policies}))
 }
 
 func excluding(policy, cluster string, set *kube.Object) *kube.Object {

@@ -36,7 +36,7 @@ func TestAWrongFileFails(t *testing.T) {
 		{"Give…", "", "try is"},
 		{"try:", "hint:", `no "hint"`},
 		{"try: Give…", "evidence: some", "evidence is"},
-		{"0s arrival", "0s arival", `f.txt:6: unknown type "arival"`},
+		{"0s arrival", "0s landing", `f.txt:6: unknown type "landing"`},
 		{"state: applied", "stat: applied", `unknown field "stat"`},
 		{"0s arrival", "0s @sno2 arrival", "not in the fleet"},
 		{"0s arrival", "6h arrival", "after the end"},
