@@ -58,7 +58,7 @@ func (s subject) play(file string) error {
 		}
 	}
 	if stage.checks == 0 {
-		return fmt.Errorf("%s:1: the script checks nothing: it needs a wait, a has or a gone of its own", file)
+		return fmt.Errorf("%s:1: the script checks nothing: it needs a wait, a has or a gone of its own, once the agent has started", file)
 	}
 	return stage.unusedFailure()
 }
@@ -79,7 +79,10 @@ func (s *stage) do(st step) error {
 	case !c.setting && s.loop == nil:
 		s.build()
 	}
-	if !st.included && slices.Contains([]string{"wait", "has", "gone"}, st.command) {
+	if !s.stopped && (st.command == "wait" || st.command == "skip") {
+		s.hasRun = true
+	}
+	if s.hasRun && !st.included && slices.Contains([]string{"wait", "has", "gone"}, st.command) {
 		s.checks++
 	}
 	return c.run(s, st)

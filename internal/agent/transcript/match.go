@@ -23,7 +23,7 @@ func compare(wants []want, outputs []output, from clock.Time) error {
 		return fmt.Errorf("%s; the agent did:\n%s", fmt.Sprintf(format, args...), listed(headlines))
 	}
 	for i, w := range wants {
-		if i >= len(outputs) || !sameText(w.headline, headlines[i]) {
+		if i >= len(outputs) || !sameHeadline(w.headline, headlines[i]) {
 			return mismatch("line %d wants %q", w.at.Line, w.headline)
 		}
 		if err := checkFields(w.fields, outputs[i].content); err != nil {
@@ -34,6 +34,12 @@ func compare(wants []want, outputs []output, from clock.Time) error {
 		return mismatch("the script does not want %q", headlines[len(wants)])
 	}
 	return nil
+}
+
+// sameHeadline does not let "…" stand for a refusal.
+func sameHeadline(wanted, got string) bool {
+	const refused = " refused "
+	return sameText(wanted, got) && strings.Contains(wanted, refused) == strings.Contains(got, refused)
 }
 
 func listed(headlines []string) string {
@@ -59,6 +65,12 @@ func checkFields(lines []string, object map[string]any) error {
 			return errors.New("write the fields as PATH: VALUE")
 		}
 		for _, field := range node.Fields {
+			if strings.Contains(field.Key, "[") {
+				return fmt.Errorf("%s: pick a list's item with a dot, as in list.0", field.Key)
+			}
+			if field.Value.IsNull() && field.Value.Value == "" {
+				return fmt.Errorf("%s has no value: write null to want it absent", field.Key)
+			}
 			wanted, got := field.Value.Tree(), follow(object, field.Key)
 			if !matches(wanted, got) {
 				problems = append(problems, fmt.Errorf("%s is %s, want %s", field.Key, shown(got), shown(wanted)))

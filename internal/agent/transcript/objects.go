@@ -3,6 +3,7 @@ package transcript
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,18 +50,47 @@ func applyTree(client *kube.Client, tree map[string]any) error {
 	if kind == nil {
 		return errors.New("the cluster serves no such kind")
 	}
-	stored := client.Get(kind, o.Key())
+	stored, rest := client.Get(kind, o.Key()), tree
 	if stored == nil {
 		if stored, err = client.Create(o); err != nil {
 			return err
 		}
+		rest = map[string]any{"status": tree["status"]}
 		if o.Status == nil {
-			return nil
+			return checkKept(tree, stored)
 		}
-		tree = map[string]any{"status": tree["status"]}
 	}
-	_, err = client.Patch(stored, tree)
-	return err
+	if stored, err = client.Patch(stored, rest); err != nil {
+		return err
+	}
+	return checkKept(tree, stored)
+}
+
+// checkKept finds a field, at the top or in the metadata, that the cluster dropped in silence.
+// The script would go on as if the agent had seen it.
+func checkKept(given map[string]any, o *kube.Object) error {
+	stored := o.Tree()
+	for _, level := range [][]string{nil, {"metadata"}} {
+		fields := kube.Map(kube.At(given, level...))
+		for _, name := range kube.Keys(fields) {
+			path := append(slices.Clone(level), name)
+			if holdsValue(fields[name]) && kube.At(stored, path...) == nil {
+				return fmt.Errorf("the cluster dropped the field %q", strings.Join(path, "."))
+			}
+		}
+	}
+	return nil
+}
+
+// holdsValue is false for what only empties or removes.
+func holdsValue(tree any) bool {
+	switch tree := tree.(type) {
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(tree)), holdsValue)
+	case []any:
+		return len(tree) > 0
+	}
+	return tree != nil && tree != ""
 }
 
 // fillUIDs completes the references to owners and to an Event's objects, whose UIDs a script cannot know.
@@ -90,6 +120,9 @@ func (s *stage) find(args []string) (*kube.Client, *kube.Object, error) {
 	if len(args) != 2 {
 		return nil, nil, errors.New("it needs a kind and a key")
 	}
+	if strings.Contains(args[1], "*") || strings.Contains(args[1], "...") {
+		return nil, nil, errors.New(`in a key, "…" stands for any characters`)
+	}
 	key := kube.Key{Name: args[1]}
 	if namespace, name, namespaced := strings.Cut(args[1], "/"); namespaced {
 		key = kube.Key{Namespace: namespace, Name: name}
@@ -100,7 +133,7 @@ func (s *stage) find(args []string) (*kube.Client, *kube.Object, error) {
 			continue
 		}
 		found := slices.DeleteFunc(client.List(kind, ""), func(o *kube.Object) bool {
-			return o.Namespace != key.Namespace || !sameText(key.Name, o.Name)
+			return !sameText(key.Namespace, o.Namespace) || !sameText(key.Name, o.Name)
 		})
 		if len(found) > 1 {
 			return nil, nil, fmt.Errorf("the key fits %d objects", len(found))
@@ -110,6 +143,8 @@ func (s *stage) find(args []string) (*kube.Client, *kube.Object, error) {
 		}
 		if kind.Namespaced == (key.Namespace != "") {
 			err = errNoObject
+		} else if !errors.Is(err, errNoObject) {
+			err = errors.New("a key is namespace/name for a namespaced kind, and else a name")
 		}
 	}
 	return nil, nil, err
@@ -121,11 +156,21 @@ func (s *stage) patch(st step) error {
 		return err
 	}
 	nodes, err := documents(st.body)
-	if err != nil || len(nodes) != 1 {
-		return errors.Join(errors.New("it needs one merge patch"), err)
+	if err != nil || len(nodes) != 1 || !nodes[0].IsMap() {
+		return errors.Join(errors.New("it needs one merge patch, which is a map"), err)
 	}
-	_, err = client.Patch(o, kube.Map(nodes[0].Tree()))
-	return err
+	patch := kube.Map(nodes[0].Tree())
+	patched, err := client.Patch(o, patch)
+	if err != nil {
+		return err
+	}
+	if err = checkKept(patch, patched); err != nil {
+		return err
+	}
+	if patched.ResourceVersion == o.ResourceVersion && client.Get(client.Lookup(o.APIVersion, o.Kind), o.Key()) != nil {
+		return errors.New("it changes nothing")
+	}
+	return nil
 }
 
 func (s *stage) delete(st step) error {

@@ -37,7 +37,9 @@ type stage struct {
 	failures []*failure
 	ignored  []string
 	outputs  []output
-	checks   int
+	// Checks count once the agent has run.
+	hasRun bool
+	checks int
 }
 
 // output is one thing that the agent did.

@@ -22,13 +22,13 @@ type subject struct {
 	onSNO bool
 }
 
-// OnHub runs each *.txt of a folder against an agent on an empty hub.
+// OnHub runs each file of a folder against an agent on an empty hub.
 func OnHub(t *testing.T, folder string, agent reconcile.Agent) {
 	t.Helper()
 	subject{agent: always(agent)}.playAll(t, folder)
 }
 
-// OnSNO runs each *.txt of a folder against an agent on a stock SNO, which has an empty hub.
+// OnSNO runs each file of a folder against an agent on a stock SNO, which has an empty hub.
 func OnSNO(t *testing.T, folder string, agent reconcile.Agent) {
 	t.Helper()
 	OnSNOWith(t, folder, always(agent))
@@ -46,7 +46,7 @@ func always(agent reconcile.Agent) func(*operators.Set) reconcile.Agent {
 
 func (s subject) playAll(t *testing.T, folder string) {
 	t.Helper()
-	scripts, _ := filepath.Glob(filepath.Join(folder, "*.txt")) // the pattern is well formed
+	scripts, _ := filepath.Glob(filepath.Join(folder, "*.*")) // the pattern is well formed
 	if len(scripts) == 0 {
 		t.Fatalf("%s holds no script", folder)
 	}

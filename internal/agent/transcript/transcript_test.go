@@ -30,7 +30,7 @@ func TestAWrongFolderFailsTheTest(t *testing.T) {
 	}{
 		"empty":                 {nil, " holds no script"},
 		"only shared set-up":    {[]string{"setup/a.txt", "wait 1s"}, " holds no script"},
-		"another extension":     {[]string{"a.yaml", "wait 1s"}, " holds no script"},
+		"another extension":     {[]string{"a.txt", "wait 1s", "b.text", "linger 1s"}, string(filepath.Separator) + "b.text:1: linger"},
 		"one wrong among right": {[]string{"a.txt", "wait 1s", "b.txt", "wait 1s\nlinger 1s", "c.txt", "wait 1s"}, string(filepath.Separator) + "b.txt:2: linger"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -58,6 +58,7 @@ func TestWrongWritesFail(t *testing.T) {
 		"part of a name":   {scene + "wait 1m\n> +1s create Secret default\n" + account, "s.txt:3: wait: line 4 wants"},
 		"another place":    {scene + "wait 1m\n> +1s hub create Secret default/a\n" + account, "s.txt:3: wait: line 4 wants"},
 		"unseen refusal":   {scene + "fail create Secret 500\nwait 1s\n" + secret, "s.txt:4: wait: line 5 wants"},
+		"hidden refusal":   {scene + "fail create Secret 500\nwait 1s\n> +1s create Secret default/…", "s.txt:4: wait: line 5 wants"},
 		"skipped before":   {scene + "skip 1s\nwait 1m\n" + secret, "s.txt:4: wait: line 5 wants"},
 		"ignored":          {"ignore Secret\n" + scene + "wait 1m\n" + secret + account, "s.txt:4: wait: line 5 wants"},
 		"wrong field":      {scene + "wait 1m\n" + secret + "    metadata.labels.site: west\n" + account, `s.txt:3: wait: line 4, +1s create Secret default/a: metadata.labels.site is "east", want "west"`},
@@ -68,14 +69,19 @@ func TestWrongWritesFail(t *testing.T) {
 
 func TestWrongStatesFail(t *testing.T) {
 	wrongScripts{
-		"has: no object":     {scene + "has ConfigMap default/b", "s.txt:3: has: there is no such object"},
-		"has: two fit":       {scene + strings.Replace(scene, "name: a", "name: ab", 1) + "has ConfigMap default/a…", "s.txt:5: has: the key fits 2 objects"},
-		"has: wrong field":   {scene + "has ConfigMap default/a\n  metadata.labels: {}", `s.txt:3: has: metadata.labels is {"site":"east"}, want {}`},
-		"has: broken YAML":   {scene + "has ConfigMap default/a\n  kind: [", "s.txt:3: has: "},
-		"gone: still there":  {scene + "gone ConfigMap default/a", "s.txt:3: gone: it is still there"},
-		"gone: a typo":       {scene + "gone Configmap default/a", "s.txt:3: gone: the cluster has never held a Configmap"},
-		"gone: no namespace": {scene + "gone ConfigMap a", "s.txt:3: gone: the cluster has never held a ConfigMap"},
-		"gone: no key":       {scene + "gone hub ConfigMap", "s.txt:3: gone: it needs a kind and a key"},
+		"has: no object":      {scene + "has ConfigMap default/b", "s.txt:3: has: there is no such object"},
+		"has: two fit":        {scene + strings.Replace(scene, "name: a", "name: ab", 1) + "has ConfigMap default/a…", "s.txt:5: has: the key fits 2 objects"},
+		"has: wrong field":    {scene + "has ConfigMap default/a\n  metadata.labels: {}", `s.txt:3: has: metadata.labels is {"site":"east"}, want {}`},
+		"has: broken YAML":    {scene + "has ConfigMap default/a\n  kind: [", "s.txt:3: has: "},
+		"gone: still there":   {scene + "gone ConfigMap default/a", "s.txt:3: gone: it is still there"},
+		"gone: a typo":        {scene + "gone Configmap default/a", "s.txt:3: gone: the cluster has never held a Configmap"},
+		"gone: no namespace":  {scene + "gone ConfigMap a", "s.txt:3: gone: a key is namespace/name for a namespaced kind"},
+		"gone: any namespace": {scene + "gone ConfigMap def…/a", "s.txt:3: gone: it is still there"},
+		"gone: a star":        {scene + "gone ConfigMap default/*", `s.txt:3: gone: in a key, "…" stands for`},
+		"gone: three dots":    {scene + "gone ConfigMap default/a...", `s.txt:3: gone: in a key, "…" stands for`},
+		"has: no value":       {scene + "has ConfigMap default/a\n  data:", "s.txt:3: has: data has no value"},
+		"has: brackets":       {scene + "has ConfigMap default/a\n  list[0]: null", "s.txt:3: has: list[0]: pick a list's item with a dot"},
+		"gone: no key":        {scene + "gone hub ConfigMap", "s.txt:3: gone: it needs a kind and a key"},
 	}.mustFail(t)
 }
 
@@ -83,6 +89,12 @@ func TestScriptsThatProveNothingFail(t *testing.T) {
 	wrongScripts{
 		"empty":             {"", "s.txt:1: the script checks nothing"},
 		"only a scene":      {"# wait 1s\n" + scene + "skip 1m", "s.txt:1: the script checks nothing"},
+		"never started":     {scene + "has ConfigMap default/a", "s.txt:1: the script checks nothing"},
+		"patch of a path":   {scene + "patch ConfigMap default/a\n  data.x: z", `s.txt:3: patch: the cluster dropped the field "data.x"`},
+		"patch of a typo":   {scene + "patch ConfigMap default/a\n  metadata: {lables: {x: z}}", `s.txt:3: patch: the cluster dropped the field "metadata.lables"`},
+		"patch of a list":   {scene + "patch ConfigMap default/a\n  - data: {x: z}", "s.txt:3: patch: it needs one merge patch, which is a map"},
+		"patch in vain":     {scene + "patch ConfigMap default/a\n  metadata: {labels: {site: east}}", "s.txt:3: patch: it changes nothing"},
+		"apply of a typo":   {strings.Replace(scene, "kind:", "dta: {x: z}, kind:", 1), `s.txt:1: apply: ConfigMap a: the cluster dropped the field "dta"`},
 		"unused fail":       {scene + "fail delete Secret 500\nwait 1m\n" + secret + account, "s.txt:3: fail: the agent never met 1 of these"},
 		"fail of a typo":    {scene + "fail create Secrets 500\nwait 1m\n" + secret + account, "s.txt:3: fail: the agent never met 1 of these"},
 		"fail partly used":  {scene + "fail create Secret 500 3\nwait 1s\n> +1s create Secret default/a refused 500", "s.txt:3: fail: the agent never met 2 of these"},
