@@ -51,10 +51,18 @@ func play(lines []line) (*judge.Run, error) {
 	return run, nil
 }
 
+func firstWord(text string) (word, rest string) {
+	word, rest, _ = strings.Cut(text, " ")
+	return word, strings.TrimSpace(rest)
+}
+
 func (d *draft) readSetting(text string) error {
-	switch word, rest, _ := strings.Cut(text, " "); word {
+	switch word, rest := firstWord(text); word {
 	case "fleet":
-		method, names, _ := strings.Cut(rest, " ")
+		method, names := firstWord(rest)
+		if names == "" || !slices.Contains(methods, method) {
+			return fmt.Errorf("write: fleet %s NAME...", strings.Join(methods, "|"))
+		}
 		d.header.Fleet = nil
 		for _, name := range strings.Fields(names) {
 			d.header.Fleet = append(d.header.Fleet, history.Member{Name: name, Install: method})
@@ -70,7 +78,7 @@ func (d *draft) readSetting(text string) error {
 }
 
 func (d *draft) readRecord(text string) error {
-	word, text, _ := strings.Cut(text, " ")
+	word, text := firstWord(text)
 	if word == "fleet" || word == "header" {
 		return nil
 	}
@@ -78,11 +86,14 @@ func (d *draft) readRecord(text string) error {
 	if err != nil {
 		return err
 	}
+	if at < 0 {
+		return errors.New("a history begins at 0s")
+	}
 	where := ""
 	if strings.HasPrefix(text, "@") {
-		where, text, _ = strings.Cut(text[1:], " ")
+		where, text = firstWord(text[1:])
 	}
-	recordType, text, _ := strings.Cut(text, " ")
+	recordType, text := firstWord(text)
 	clusters, err := d.clusters(where, recordType)
 	for _, cluster := range clusters {
 		seen := history.Seen{T: history.TimeOf(at), Cluster: cluster}
@@ -93,6 +104,9 @@ func (d *draft) readRecord(text string) error {
 
 // clusters returns those that a line is about. The hub is "".
 func (d *draft) clusters(where, recordType string) (names []string, err error) {
+	if where == "hub" && !slices.Contains(hubRecords, recordType) {
+		return nil, fmt.Errorf("the hub has no %s records", recordType)
+	}
 	if where == "hub" || slices.Contains([]string{"root", "reach", "end"}, recordType) {
 		return []string{""}, nil
 	}
@@ -117,6 +131,12 @@ func (d *draft) add(seen history.Seen, recordType, text string) error {
 	}
 	record, err := decodeRecord(recordType, text)
 	if err != nil {
+		return err
+	}
+	if *record.Head() != (history.Seen{}) {
+		return errors.New("the time and the cluster come before the record's type")
+	}
+	if err = checkValues(recordType, record); err != nil {
 		return err
 	}
 	*record.Head() = seen
@@ -211,6 +231,9 @@ func spellOut(key string, value any) any {
 			}
 		case "object", "objects", "binding", "placement":
 			kind, name, _ := strings.Cut(value, " ")
+			if strings.Contains(kind, "/") {
+				return value // no kind: it fails to decode
+			}
 			if namespace, name, namespaced := strings.Cut(name, "/"); namespaced {
 				return history.Ref{Kind: kind, Namespace: namespace, Name: name}
 			}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
 )
 
 var testdata = os.DirFS("testdata")
@@ -42,8 +44,8 @@ func TestTogether(t *testing.T) {
 func TestEachRuleHasAFileOfItsOwn(t *testing.T) {
 	t.Parallel()
 	names, files := slices.Sorted(slices.Values(namesIn(book))), filesIn(t, "")
-	if !slices.Equal(names, files) {
-		t.Errorf("the rules are\n%v\nand the files in testdata are\n%v", names, files)
+	if diff := gocmp.Diff(names, files); diff != "" {
+		t.Errorf("(-rules +files in testdata):\n%s", diff)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
 // The kinds of case. docs/testing.md describes the files.
@@ -15,6 +17,8 @@ const (
 	nearMiss = "near miss"
 	plain    = "case"
 )
+
+const nothing = "> nothing"
 
 // line is a line of a file, with those that are indented under it.
 type line struct {
@@ -30,6 +34,7 @@ type example struct {
 
 var (
 	heading    = regexp.MustCompile(`^-- (shows|near miss|case): (.+) --$`)
+	finding    = regexp.MustCompile(`^> (nothing$|[a-z]+ [a-z-]+ \S+: …?[^…])`)
 	repetition = regexp.MustCompile(`\$\((\w)\*(\d+)\)`)
 )
 
@@ -43,10 +48,16 @@ func readExamples(files fs.FS, name string) (examples []*example, err error) {
 	current := shared
 	for _, l := range lines {
 		switch match := heading.FindStringSubmatch(l.text); {
+		case l.under != nil && (match != nil || l.text == nothing):
+			return nil, fmt.Errorf("%s: it takes no indented lines", l.at)
 		case match != nil:
 			current = &example{at: l.at, kind: match[1], title: match[2], history: slices.Clone(shared.history)}
 			examples = append(examples, current)
-		case strings.HasPrefix(l.text, "> ") && current != shared:
+		case strings.HasPrefix(l.text, "--"):
+			return nil, fmt.Errorf("%s: write: -- shows|near miss|case: TITLE --", l.at)
+		case strings.HasPrefix(l.text, ">") && (current == shared || !finding.MatchString(l.text)):
+			return nil, fmt.Errorf("%s: write, under a heading: > SEVERITY CLASS CLUSTERS: MESSAGE, or %s", l.at, nothing)
+		case strings.HasPrefix(l.text, ">"):
 			current.wanted = append(current.wanted, l)
 		default:
 			current.history = append(current.history, l)
@@ -63,22 +74,26 @@ func readLines(files fs.FS, name string) (lines []line, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, text := range strings.Split(repetition.ReplaceAllStringFunc(string(data), repeat), "\n") {
+	continuable := false
+	for i, text := range strings.Split(repetition.ReplaceAllStringFunc(string(yamlfile.Text(data)), repeat), "\n") {
 		at, trimmed := fmt.Sprintf("%s:%d", name, i+1), strings.TrimSpace(text)
-		beginning, isInclude := strings.CutPrefix(text, "include ")
+		beginning, isInclude := strings.CutPrefix(trimmed, "include ")
+		indented := !strings.HasPrefix(text, trimmed)
 		switch {
 		case trimmed == "", strings.HasPrefix(trimmed, "#"):
+		case indented && !continuable:
+			return nil, fmt.Errorf("%s: this indented line continues nothing", at)
+		case indented:
+			last := &lines[len(lines)-1]
+			last.under = append(last.under, trimmed)
 		case isInclude:
 			included, err := readLines(files, "begin/"+beginning+".txt")
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", at, err)
 			}
-			lines = append(lines, included...)
-		case text[0] == ' ' && len(lines) > 0:
-			last := &lines[len(lines)-1]
-			last.under = append(last.under, trimmed)
+			lines, continuable = append(lines, included...), false
 		default:
-			lines = append(lines, line{at: at, text: trimmed})
+			lines, continuable = append(lines, line{at: at, text: trimmed}), true
 		}
 	}
 	return lines, nil

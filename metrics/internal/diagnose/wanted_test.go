@@ -19,10 +19,16 @@ func compare(wanted []line, found []result.Finding) error {
 		headlines = append(headlines, fmt.Sprintf("> %s %s %s: %s", f.Severity, f.Class, cmp.Or(strings.Join(f.Names, ","), "hub"), f.Message))
 	}
 	if len(found) == 0 {
-		headlines = []string{"> nothing"}
+		headlines = []string{nothing}
 	}
-	if !slices.EqualFunc(wanted, headlines, func(l line, headline string) bool { return matches(l.text, headline) }) {
-		return fmt.Errorf("other findings than wanted:\n%s", strings.Join(headlines, "\n"))
+	listed := strings.Join(headlines, "\n")
+	for i, l := range wanted {
+		if i >= len(headlines) || !matches(l.text, headlines[i]) {
+			return fmt.Errorf("%s wants %q, and there are other findings:\n%s", l.at, l.text, listed)
+		}
+	}
+	if len(wanted) < len(headlines) {
+		return fmt.Errorf("other findings than wanted:\n%s", listed)
 	}
 	for i, f := range found {
 		if err := compareDetails(wanted[i].under, f); err != nil {
