@@ -38,6 +38,9 @@ type FaultInfo struct {
 	Answer func(f *Fault, write kube.Request) error
 	// Skew returns how far the SNO's clock is ahead.
 	Skew func(f *Fault) time.Duration
+
+	// wakes names the agents that a trouble makes look again.
+	wakes []string
 }
 
 // Reach is where a type of fault strikes.
@@ -65,7 +68,7 @@ func define(name FaultType, info FaultInfo) FaultType {
 // trouble adds a fault that does nothing by itself: agents ask their World for it. Those
 // that do not poll are named, and look at everything again when it begins and ends.
 func trouble(name reconcile.Trouble, meaning string, wakes ...string) reconcile.Trouble {
-	define(FaultType(name), FaultInfo{Meaning: meaning, Health: func(_ *Fault, agent string, h reconcile.Health) reconcile.Health {
+	define(FaultType(name), FaultInfo{Meaning: meaning, wakes: wakes, Health: func(_ *Fault, agent string, h reconcile.Health) reconcile.Health {
 		if slices.Contains(wakes, agent) {
 			h.Troubles++
 		}

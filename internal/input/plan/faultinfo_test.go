@@ -25,3 +25,14 @@ func TestTheEntriesNameExactlyTheParametersOfAFault(t *testing.T) {
 		t.Errorf("parameters (-fields of Fault, +in Needs and May):\n%s", diff)
 	}
 }
+
+func TestTroublesWakeAgentsThatExist(t *testing.T) {
+	t.Parallel()
+	for name, info := range FaultTypes {
+		for _, agent := range info.wakes {
+			if !slices.Contains(slices.Concat(HubAgents, SNOAgents), agent) {
+				t.Errorf("%s wakes %q, which is no agent", name, agent)
+			}
+		}
+	}
+}

@@ -16,6 +16,7 @@ import (
 
 // effects returns all that the faults do now, a line for each place, or agent there, that is not well.
 // Two agents stand for each place's: the garbage collector, which runs on both, and one other.
+// The rest are listed only where they fare unlike both.
 func (b *bench) effects() (lines []string) {
 	add := func(subject string, symptoms []string) {
 		if symptoms != nil {
@@ -23,13 +24,19 @@ func (b *bench) effects() (lines []string) {
 		}
 	}
 	for _, place := range []string{Hub, one, two, foreign} {
-		name, agent := cmp.Or(place, "hub"), "olm"
+		name, agent, all := cmp.Or(place, "hub"), "olm", plan.SNOAgents
 		if place == Hub {
-			agent = "talm"
+			agent, all = "talm", plan.HubAgents
 		}
+		first, second := b.agentSymptoms(place, agent), b.agentSymptoms(place, "garbage-collector")
 		add(name, b.worldSymptoms(place))
-		add(name+" "+agent, b.agentSymptoms(place, agent))
-		add(name+" gc", b.agentSymptoms(place, "garbage-collector"))
+		add(name+" "+agent, first)
+		add(name+" gc", second)
+		for _, other := range all {
+			if symptoms := b.agentSymptoms(place, other); !slices.Equal(symptoms, first) && !slices.Equal(symptoms, second) {
+				add(name+" "+other, symptoms)
+			}
+		}
 	}
 	return lines
 }
@@ -85,6 +92,7 @@ var effectsOf = map[string][]string{
 	"clock-skew, delay: 7m, clusters: sno00001, ahead: true": {"sno00001: skew 7m0s"},
 
 	"restart, agent: talm":                                  {"hub talm: down, no hub"},
+	"restart, agent: placement":                             {"hub placement: down, no hub"},
 	"restart, agent: olm":                                   {"sno00001 olm: down, no own API, no hub", "sno00002 olm: down, no own API, no hub"},
 	"restart, agent: garbage-collector":                     {"hub gc: down, no hub"},
 	"restart, agent: garbage-collector, clusters: sno00002": {"sno00002 gc: down, no own API, no hub"},
@@ -146,7 +154,7 @@ func TestFaultsAtOnceAddUp(t *testing.T) {
 	b := inject(t, `{type: watch-late, agent: talm, delay: 2m}, {type: watch-late, agent: talm, delay: 1m},
     {type: watch-lost, agent: talm}, {type: watch-lost, agent: hive}, {type: restart, agent: talm}, {type: restart, agent: hive},
     {type: install-hung, clusters: sno00001}, {type: clock-skew, delay: 1m, clusters: sno00001}, {type: bmc-error, clusters: sno00001}`)
-	want := []string{"hub talm: down, deaf, late 2m0s, no hub", "sno00001: install-hung, bmc-error, skew -1m0s"}
+	want := []string{"hub talm: down, deaf, late 2m0s, no hub", "hub hive: down, deaf, no hub", "sno00001: install-hung, bmc-error, skew -1m0s"}
 	if got := b.effects(); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
