@@ -190,7 +190,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 	fighting := func(value, interval string) string {
 		return policy{Name: "a", Enforce: true, Objects: one(configMap("x", "1")), Config: interval}.String() + policy{Name: "b", Enforce: true, Objects: one(configMap("x", value))}.String()
 	}
-	operatorPolicy := policy{Name: "p", Template: "{apiVersion: policy.open-cluster-management.io/v1beta1, kind: OperatorPolicy, metadata: {name: op}, spec: {}}"}.String()
+	unknownKind := policy{Name: "p", Template: "{apiVersion: policy.open-cluster-management.io/v1beta1, kind: ExpiryPolicy, metadata: {name: op}, spec: {}}"}.String()
 	for name, c := range map[string]struct{ class, names, stalls, converges, setting, mended, deadline string }{
 		"namespace comes later":  {class: "ordering", names: "namespace new", stalls: waved("a", "1", inNew) + waved("b", "2", newNamespace), converges: waved("a", "2", inNew) + waved("b", "1", newNamespace)},
 		"operator comes later":   {class: "ordering", names: "kind Widget", stalls: waved("a", "5", widget) + waved("b", "5", subscribe), converges: waved("b", "5", widget) + waved("a", "5", subscribe), setting: widgetRules},
@@ -212,8 +212,8 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		"no operator group":      {class: "liveness", names: "no operator group", stalls: waved("a", "1", fmt.Sprintf(subscription, "default")), converges: waved("a", "1", subscribe), setting: widgetRules},
 		"status has no rule":     {class: "unmodelled", names: "status.ready", stalls: waved("a", "1", widget), converges: waved("a", "1", subscribe, widget), mended: widgetRules},
 		"policy kind": {
-			class: "unmodelled", names: "OperatorPolicy", stalls: operatorPolicy, converges: operatorPolicy,
-			mended: "operators: [{rules: [{when: {apiVersion: policy.open-cluster-management.io/v1beta1, kind: OperatorPolicy}, status: {compliant: Compliant}}]}]",
+			class: "unmodelled", names: "ExpiryPolicy", stalls: unknownKind, converges: unknownKind,
+			mended: "operators: [{rules: [{when: {apiVersion: policy.open-cluster-management.io/v1beta1, kind: ExpiryPolicy}, status: {compliant: Compliant}}]}]",
 		},
 		"drift after done": {
 			class: "false-success", names: "data.key", stalls: waved("a", "1", configMap("a", "1")), converges: policy{Name: "a", Enforce: true, Objects: one(configMap("a", "1"))}.String(),

@@ -74,7 +74,7 @@ var lines = []struct {
 	{&Warning{onSNO, "m", thing, "talm"}, `{"t":5000,"type":"warning","cluster":"sno1","message":"m","object":` + thingJSON + `,"writer":"talm"}`},
 	{&Size{onSNO, thing, "spec", "talm", 10, 20}, `{"t":5000,"type":"growth","cluster":"sno1","object":` + thingJSON + `,"field":"spec","writer":"talm","count":10,"limit":20}`},
 	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
-	{&Undone{onSNO, thing, Timeline}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline"}`},
+	{&Undone{onSNO, thing, Timeline, "olm"}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline","overruled":"olm"}`},
 
 	{&Note{onSNO, "n.p", "topic", "o", "f"}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f"}`},
 	{&AssumedKind{onHub, "n.p", Ref{Kind: "Thing"}, "example.com/v1"}, `{"t":5000,"type":"note","policy":"n.p","reason":"assumed-kind","object":{"kind":"Thing"},"field":"example.com/v1"}`},
@@ -152,7 +152,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
-	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Verb", "Field", "APIVersion", "Topic", "Source",
+	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
 	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble",
 }
 

@@ -60,9 +60,11 @@ type Updates struct {
 	Count  int    `json:"count,omitempty"`
 }
 
-// Undone tells that a writer's change to an object on an SNO took back its own last change.
+// Undone tells that a writer's change to an object on an SNO took back the one before it.
 type Undone struct {
 	Seen
 	Object Ref    `json:"object,omitzero"`
 	Writer string `json:"writer,omitempty"`
+	// Overruled is the writer of that one. Empty: the same writer.
+	Overruled string `json:"overruled,omitempty"`
 }

@@ -1,7 +1,9 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/message"
@@ -29,6 +31,17 @@ func (p policy) isPending() bool { return p.States[history.AtReplica] == api.Pen
 // comesBefore reports whether TALM takes the policy before another.
 func (p policy) comesBefore(other *judge.Policy) bool {
 	return p.cluster.run.CompareTurns(p.Name, other.Name) < 0
+}
+
+// controllers names those that evaluate its templates. Where the history has none, the first kind stands in.
+func (p policy) controllers() string {
+	var names []string
+	for _, kind := range api.TemplateKinds {
+		if slices.ContainsFunc(p.Probe.Templates, func(t history.Template) bool { return t.Kind == kind.Name }) {
+			names = append(names, kind.Controller)
+		}
+	}
+	return cmp.Or(strings.Join(names, " or "), api.TemplateKinds[0].Controller)
 }
 
 func (p policy) violations() (violations []string) {

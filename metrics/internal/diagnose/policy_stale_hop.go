@@ -7,8 +7,6 @@ import (
 	"github.com/snosim/snosim/internal/history"
 )
 
-var hopWriters = [history.Hops]string{"config-policy", "status sync", "status sync", "the propagator"}
-
 // staleHop finds where the policy stops on its way down, or its status on its way up.
 func staleHop(p policy) *symptom {
 	s := cmp.Or(p.lostOnTheWayDown(), p.lostOnTheWayUp())
@@ -37,6 +35,7 @@ func (p policy) lostOnTheWayDown() *symptom {
 
 func (p policy) lostOnTheWayUp() *symptom {
 	const check = "Check that %s runs, and read its log."
+	hopWriters := [history.Hops]string{p.controllers(), "status sync", "status sync", "the propagator"}
 	if first := history.AtTemplate; p.Present[first] && p.States[first] == "" {
 		return cause(staleStatus, p.BoundAt, "The status of %s is blank from the first hop, %s.", p.Name, first).try(check, hopWriters[first])
 	}

@@ -112,8 +112,13 @@ func (c *Cluster) keep(record history.Record) {
 	}
 }
 
+func enforcesPolicies(agent string) bool {
+	return slices.ContainsFunc(api.TemplateKinds, func(kind api.TemplateKind) bool { return kind.Controller == agent })
+}
+
+// addUndone counts a policy's undoing of a policy's work, whatever their kinds. Mending another's change is what policies are for.
 func (c *Cluster) addUndone(r *history.Undone) {
-	if !slices.ContainsFunc(api.TemplateKinds, func(kind api.TemplateKind) bool { return kind.Controller == r.Writer }) {
+	if !enforcesPolicies(r.Writer) || !enforcesPolicies(cmp.Or(r.Overruled, r.Writer)) {
 		return
 	}
 	c.Doubted = true

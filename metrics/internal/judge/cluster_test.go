@@ -99,6 +99,8 @@ func TestAFightNeedsAPolicyControllerAndTwoPolicies(t *testing.T) {
 
 	c := wantedBy("n.a", "n.b").at(minute, undone(history.Timeline))
 	same(t, "another writer", []any{false, Fight{}, second}, []any{c.Doubted, c.Fight, c.Since})
+	c = wantedBy("n.a", "n.b").at(minute, &history.Undone{Object: configMap, Writer: "config-policy", Overruled: history.Timeline})
+	same(t, "another writer's change is mended", []any{false, Fight{}, second}, []any{c.Doubted, c.Fight, c.Since})
 	c = wantedBy("n.a").at(minute, undone("config-policy"))
 	same(t, "one policy", []any{true, Fight{}, second}, []any{c.Doubted, c.Fight, c.Since})
 	c = wantedBy("n.a", "n.b").at(minute, undone("config-policy")).at(hour, undone("config-policy"))

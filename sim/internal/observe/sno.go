@@ -101,15 +101,19 @@ func (a *activity) newestOf(sno kube.Reader, related []api.RelatedObject) (newes
 	return newest
 }
 
-// noteEdit records a change that takes back the same writer's last one. Policies have their own records.
+// noteEdit records a change that takes back the one before it. Policies have their own records.
 func (o *Observer) noteEdit(cluster string, c kube.Change) {
 	if c.Kind.Group == api.PolicyGroup || alike(c.Old, c.New) {
 		return
 	}
 	a, id := &o.fleet[cluster].onSNO, objectID{c.Kind.ID, c.Latest().Key()}
 	u := a.objects[id]
-	if c.Writer != "" && c.Writer == u.editor && alike(u.beforeEdit, c.New) {
-		o.emit(cluster, &history.Undone{Object: refOf(c.Latest()), Writer: c.Writer})
+	if c.Writer != "" && u.editor != "" && alike(u.beforeEdit, c.New) {
+		undone := &history.Undone{Object: refOf(c.Latest()), Writer: c.Writer}
+		if u.editor != c.Writer {
+			undone.Overruled = u.editor
+		}
+		o.emit(cluster, undone)
 	}
 	u.editor, u.beforeEdit = c.Writer, c.Old
 	a.store(id, u)

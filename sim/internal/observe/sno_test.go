@@ -53,7 +53,7 @@ func TestInstallPlanHealth(t *testing.T) {
 	r.want("sno1", &history.Health{Object: object})
 	r.sno.put(api.InstallPlan, "olm/i", status("phase: Failed", conditions("Installed False Check no operator group")))
 	r.want("sno1", &history.Health{Trouble: "Failed: no operator group", Object: object})
-	r.sno.writer = "olm"
+	r.sno.writer = "" // so that the deletion undoes no one's work
 	r.sno.remove(api.InstallPlan, "olm/i")
 	r.want("sno1", &history.Health{Object: object})
 }
@@ -118,7 +118,7 @@ func TestANewStateTellsWhenTheObjectBehindItChanged(t *testing.T) {
 	evaluate(8, "Compliant")
 	r.want("sno1", templates("Compliant", 7000))
 	r.at(9 * time.Second)
-	r.sno.writer = "another"
+	r.sno.writer = "" // so that the deletion undoes no one's work
 	r.sno.remove(api.ConfigMap, "web/first")
 	evaluate(10, "NonCompliant")
 	r.want("sno1", templates("NonCompliant", 9000))
@@ -126,19 +126,21 @@ func TestANewStateTellsWhenTheObjectBehindItChanged(t *testing.T) {
 
 func TestUndoneEdits(t *testing.T) {
 	// Each step is a writer and what it leaves: a value, the value with a status, or nothing.
-	for steps, undone := range map[string]bool{
-		"other=1 me=2 me=1":            true,
-		"me=1 me=":                     true,
-		"other=1 me= me=1":             true,
-		"other=1 me=2 other=2+ me=1":   true,
-		"other=1 me=2 me=3":            false,
-		"other=1 me=2 me=":             false,
-		"other=1 me=2 other=1":         false,
-		"other=1 me=2 other=1 me=2":    false,
-		"other=1 me=2 me=3 me=1":       false,
-		"other=1 me=1+ me=1":           false,
-		"other=1 =2 =1":                false,
-		"other=1 me=2 other=3 me=2 =1": false,
+	own := &history.Undone{Object: ref(api.Deployment, "web/d"), Writer: "me"}
+	others := &history.Undone{Object: own.Object, Writer: "me", Overruled: "other"}
+	for steps, undone := range map[string]*history.Undone{
+		"other=1 me=2 me=1":          own,
+		"me=1 me=":                   own,
+		"me=0 other=1 me= me=1":      own,
+		"other=1 me=2 other=2+ me=1": own,
+		"me=1 other=2 me=1":          others,
+		"me=0 me=1 other= me=1":      others,
+		"other=1 me=2 me=3":          nil,
+		"other=1 me=2 me=":           nil,
+		"other=1 me=2 me=3 me=1":     nil,
+		"other=1 me=1+ me=1":         nil,
+		"other=1 me=2 =1":            nil,
+		"me=1 =2 me=1":               nil,
 	} {
 		t.Run(steps, func(t *testing.T) {
 			r := newRig(t)
@@ -155,8 +157,8 @@ func TestUndoneEdits(t *testing.T) {
 					r.sno.put(api.Deployment, "web/d", "spec: {replicas: "+value+"}")
 				}
 			}
-			if undone {
-				r.want("sno1", &history.Undone{Object: ref(api.Deployment, "web/d"), Writer: "me"})
+			if undone != nil {
+				r.want("sno1", new(*undone))
 			}
 			r.wantNone()
 		})
