@@ -60,7 +60,7 @@ func TestAWrongFileFails(t *testing.T) {
 		{"fleet preinstalled", "fleet installed", "f.txt:1: write: fleet assisted|"},
 		{"0s arrival", "-1s arrival", "f.txt:6: a history begins at 0s"},
 		{"0s arrival", "0s @hub arrival", "f.txt:6: the hub has no arrival records"},
-		{"state: applied", "state: aplied", `f.txt:6: the state of arrival is one of ["applied"`},
+		{"state: applied", "state: applies", `f.txt:6: the state of arrival is one of ["applied"`},
 		{"state: applied", "state: applied, cluster: sno2", "f.txt:6: the time and the cluster come before"},
 		{`state: "True"`, `state: "True", object: ns/name`, "f.txt:7: json: cannot unmarshal string"},
 		{"> nothing", "2m probe {mismatches: [{problem: difers}]}", `f.txt:8: a problem is one of`},
