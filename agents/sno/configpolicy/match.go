@@ -65,7 +65,7 @@ func (m *match) eachField(visit func(path string, wanted, have any, only bool)) 
 		case key == "metadata":
 			m.eachMetadataMap(wanted, only, visit)
 		case key == "stringData" && m.live.Kind == api.Secret.Name:
-			visit(key, wanted, kube.MapText(m.live.Field("data"), decodeSecret), only)
+			visit(key, wanted, decodedData(m.live), only)
 		default:
 			visit(key, wanted, m.live.Field(key), only)
 		}
@@ -97,6 +97,15 @@ func (m *match) platformAnnotation(key string) bool {
 	return m.live.Kind == api.Namespace.Name && strings.HasPrefix(key, "openshift.io/sa.scc.")
 }
 
+// decodedData returns a Secret's data as its stringData would give it.
+func decodedData(secret *kube.Object) map[string]any {
+	decoded := map[string]any{}
+	for key := range kube.Map(secret.Field("data")) {
+		decoded[key] = decodeSecret(kube.Text(secret.Field("data"), key))
+	}
+	return decoded
+}
+
 func decodeSecret(text string) string {
 	decoded, _ := base64.StdEncoding.DecodeString(text) // the server has checked it
 	return string(decoded)
@@ -109,7 +118,7 @@ func (m *match) merged() (*kube.Object, error) {
 		if path == "status" {
 			return
 		}
-		if !only {
+		if !only && path != "stringData" { // the server merges that into data, where binary values stay whole
 			wanted = m.merge(wanted, have)
 		}
 		name, inMetadata := strings.CutPrefix(path, "metadata.")
