@@ -36,6 +36,7 @@ func Review(file *history.File) *result.Review { return review.Of(file, resultOf
 func resultOf(run *judge.Run) *Result {
 	r := run.Figures()
 	r.Findings = diagnose.Findings(run, r)
+	r.Assumptions = diagnose.Assumptions(run, r.Findings)
 	r.Expectations = expect.Judge(run.Header.Expect, r)
 	switch {
 	case r.Verdict != "": // invalid or interrupted

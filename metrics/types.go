@@ -10,6 +10,8 @@ type (
 	Result = result.Result
 	// Finding is one cause, with all the clusters that it holds up.
 	Finding = result.Finding
+	// Assumption is something that the verdict rests on, and that the input does not say.
+	Assumption = result.Assumption
 	// Expectation is one line of a scenario's expect, judged.
 	Expectation = result.Expectation
 	// Outcome is how one cluster ended.

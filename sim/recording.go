@@ -39,6 +39,7 @@ func (r *run) header() *history.Header {
 		FormatVersion: history.FormatVersion, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
 		Epoch: r.epoch.UTC(), RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Batch: r.Arrival.Batch, Every: history.TimeOf(r.Arrival.Every.D()),
 		Expect: r.Expectations, Sources: map[string]yamlfile.Position{}, StatusKinds: r.statusKinds(),
+		Remarks: r.Remarks, Supplied: append([]history.Supplied{}, r.Supplied...),
 		// On an external hub, or with --hold, somebody else's may be running.
 		NoTALM: r.Controllers[talm.Agent.Name].Off && r.hub.external == nil && r.Hold == nil,
 	}

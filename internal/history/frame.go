@@ -45,6 +45,27 @@ type Header struct {
 	NoTALM bool `json:"noTalm,omitempty"`
 	// Sources tells where users wrote things, by SourceKey.
 	Sources map[string]yamlfile.Position `json:"sources,omitempty"`
+	// Remarks are what loading found wrong with the input, and did not refuse.
+	Remarks []Remark `json:"remarks,omitempty"`
+	// Supplied is nil, not empty, in a history that does not record assumptions.
+	Supplied []Supplied `json:"supplied,omitzero"`
+}
+
+// Remark is about the input alone, and becomes a finding of its class.
+type Remark struct {
+	Class   string            `json:"class"`
+	Error   bool              `json:"error,omitempty"`
+	Message string            `json:"message"`
+	Try     string            `json:"try,omitempty"`
+	Object  string            `json:"object,omitempty"`
+	Field   string            `json:"field,omitempty"`
+	At      yamlfile.Position `json:"at,omitzero"`
+}
+
+// Supplied is a sentence on something that the input lacks, and snosim supplied or assumed.
+type Supplied struct {
+	Message string            `json:"message"`
+	At      yamlfile.Position `json:"at,omitzero"`
 }
 
 // SourceKey names an object on the hub or, with a policy, one that the policy wants.

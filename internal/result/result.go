@@ -46,6 +46,7 @@ type Result struct {
 	Load         *Load                   `json:"load,omitempty" doc:"Wall-clock figures of a paced run."`
 
 	Findings     []Finding     `json:"findings" doc:"Why clusters are stuck, causes first, then warnings."`
+	Assumptions  []Assumption  `json:"assumptions" doc:"What snosim supplied or assumed by itself; null for a run that did not record it."`
 	Expectations []Expectation `json:"expectations" doc:"Each expectation, and whether it was met."`
 	Outcomes     []Outcome     `json:"outcomes" doc:"Every cluster."`
 }
@@ -158,6 +159,12 @@ type Effect struct {
 	Class    string `json:"class" doc:"As for a finding."`
 	Clusters int    `json:"clusters" doc:"How many clusters show it."`
 	Message  string `json:"message" doc:"The symptom."`
+}
+
+// Assumption is something that the verdict rests on, and that the input does not say.
+type Assumption struct {
+	Message string `json:"message" doc:"What was assumed."`
+	Source  string `json:"source,omitempty" doc:"Your file and line, where one called for it."`
 }
 
 // Expectation is one line of `expect`, judged.

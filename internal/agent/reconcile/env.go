@@ -63,6 +63,8 @@ const (
 	KeptEntries  = "kept-entries"  // musthave extended a list and kept entries that it does not ask for
 	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
 	NotCopied    = "not-copied"    // TALM could not make a policy's enforce copy; Field says why
+	Assumed      = "assumed"       // the agent took something for granted; Object is the sentence
+	Unrepeatable = "unrepeatable"  // a template called a function whose result is random for real; Object is its name
 )
 
 // Takes returns how long a hop takes for the thing that the words name.

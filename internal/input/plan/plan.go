@@ -7,6 +7,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -37,11 +38,22 @@ type Plan struct {
 	Expectations []string
 	// Warnings are about input that is legal and probably not meant.
 	Warnings yamlfile.Problems
+	// Remarks become findings, and Supplied the run's assumptions.
+	Remarks  []Remark
+	Supplied []Supplied
 	// Scrub removes the input's Secret values from text.
 	Scrub *strings.Replacer
 	// Resolved is the scenario as one file, less those values.
 	Resolved string
 }
+
+// What loading tells the judge.
+type (
+	// Remark is something wrong with the input that is not refused.
+	Remark = history.Remark
+	// Supplied is something that the input lacks, and snosim supplies or assumes.
+	Supplied = history.Supplied
+)
 
 // Names is a sorted set of clusters.
 type Names []string

@@ -134,6 +134,7 @@ var book = rulebook{
 	remarks: rules[remark]{
 		{"field-dropped", fieldDropped},
 		{"key-missing", keyMissing},
+		{"template-random", templateRandom},
 		{"entries-kept", entriesKept},
 		{"package-unknown", packageUnknown},
 		{"kind-assumed", kindAssumed},
@@ -141,6 +142,7 @@ var book = rulebook{
 	},
 	// What went wrong beside the rollout.
 	asides: surveys{
+		{"input-faulty", inputFaulty},
 		{"refused-aside", refusedAside},
 		{"queue-backed-up", queueBackedUp},
 		{"etcd-filling", etcdFilling},

@@ -9,22 +9,22 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-// The classes of finding. docs/findings.md describes them.
+// The classes of finding, by short names.
 const (
-	rejected     = "rejected"
-	staleStatus  = "stale-status"
-	lifecycle    = "lifecycle"
-	growth       = "growth"
-	liveness     = "liveness"
-	reference    = "reference"
-	ordering     = "ordering"
-	conflict     = "conflict"
-	unmet        = "unmet"
-	falseSuccess = "false-success"
-	saturation   = "saturation"
-	unmodelled   = "unmodelled"
-	unexplained  = "unexplained"
-	advice       = "scenario"
+	rejected     = result.ClassRejected
+	staleStatus  = result.ClassStaleStatus
+	lifecycle    = result.ClassLifecycle
+	growth       = result.ClassGrowth
+	liveness     = result.ClassLiveness
+	reference    = result.ClassReference
+	ordering     = result.ClassOrdering
+	conflict     = result.ClassConflict
+	unmet        = result.ClassUnmet
+	falseSuccess = result.ClassFalseSuccess
+	saturation   = result.ClassSaturation
+	unmodelled   = result.ClassUnmodelled
+	unexplained  = result.ClassUnexplained
+	advice       = result.ClassScenario
 )
 
 // symptom is a finding as one cluster shows it. Those with one class and message are one finding,
