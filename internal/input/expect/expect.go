@@ -45,13 +45,14 @@ var environment = sync.OnceValue(func() *cel.Env {
 	return env
 })
 
-// Check reports a syntax error, a name that result.json does not have, or a value that is no truth.
+// Check reports a syntax error, a name that result.json does not have, a word that one of its fields
+// cannot hold, or a value that is no truth. Judge does not ask for it, so that every saved run opens.
 func Check(expression string) error {
 	parsed, issues := environment().Parse(expression)
 	if issues.Err() != nil {
 		return errors.New(issues.Errors()[0].Message)
 	}
-	t, err := typeOf(parsed.NativeRep().Expr(), fieldsOf(root))
+	value, err := rootScope().shapeOf(parsed.NativeRep().Expr())
 	if err != nil {
 		return err
 	}
@@ -59,7 +60,8 @@ func Check(expression string) error {
 	if issues.Err() != nil {
 		return errors.New(issues.Errors()[0].Message)
 	}
-	if out := checked.OutputType(); t != nil && t.Kind() != reflect.Bool || out != cel.BoolType && out != cel.DynType {
+	out := checked.OutputType()
+	if value.t != nil && value.t.Kind() != reflect.Bool || out != cel.BoolType && out != cel.DynType {
 		return errors.New("it is neither true nor false: compare it with something, as in clusters.converged == 270")
 	}
 	return nil
@@ -68,6 +70,9 @@ func Check(expression string) error {
 // Judge evaluates the expressions. One that cannot be evaluated, for want of a figure say, is not met.
 func Judge(expressions []string, r *result.Result) []result.Expectation {
 	variables := kube.Map(retype(kube.Of(*r).Tree(), root))
+	if r.Verdict == "" && slices.ContainsFunc(expressions, readsVerdict) {
+		variables[verdictField] = verdictBeside(expressions, variables)
+	}
 	judged := make([]result.Expectation, len(expressions))
 	for i, expression := range expressions {
 		value, err := evaluate(expression, variables)

@@ -3,12 +3,8 @@ package expect
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
-
-	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/operators"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
@@ -33,61 +29,6 @@ func retype(value any, t reflect.Type) any {
 		}
 	}
 	return value
-}
-
-// typeOf follows an expression through the result's types. It returns nil where it cannot tell.
-func typeOf(e ast.Expr, scope map[string]reflect.Type) (reflect.Type, error) {
-	switch e.Kind() {
-	case ast.IdentKind:
-		t, known := scope[e.AsIdent()]
-		if !known && !slices.Contains([]string{"int", "double", "string", "bool", "list", "map"}, e.AsIdent()) {
-			return nil, fmt.Errorf("result.json has no %q (%s)", e.AsIdent(), yamlfile.Suggest(e.AsIdent(), kube.Keys(scope)))
-		}
-		return t, nil
-	case ast.SelectKind:
-		t, err := typeOf(e.AsSelect().Operand(), scope)
-		if t == nil || err != nil {
-			return nil, err
-		}
-		if t, err = member(t, e.AsSelect().FieldName()); e.AsSelect().IsTestOnly() {
-			t = nil
-		}
-		return t, err
-	case ast.CallKind:
-		return typeOfCall(e.AsCall(), scope)
-	case ast.ComprehensionKind:
-		loop := e.AsComprehension()
-		t, err := typeOf(loop.IterRange(), scope)
-		if err != nil {
-			return nil, err
-		}
-		inner := kube.Union(scope, map[string]reflect.Type{loop.AccuVar(): nil, loop.IterVar(): nil})
-		if t != nil && t.Kind() == reflect.Slice {
-			inner[loop.IterVar()] = t.Elem()
-		}
-		_, err = typeOf(loop.LoopStep(), inner)
-		return nil, err
-	default:
-		return nil, nil
-	}
-}
-
-func typeOfCall(call ast.CallExpr, scope map[string]reflect.Type) (reflect.Type, error) {
-	operands := call.Args()
-	if call.IsMemberFunction() {
-		operands = append([]ast.Expr{call.Target()}, operands...)
-	}
-	var element reflect.Type
-	for i, operand := range operands {
-		t, err := typeOf(operand, scope)
-		if err != nil {
-			return nil, err
-		}
-		if i == 0 && t != nil && call.FunctionName() == operators.Index && (t.Kind() == reflect.Slice || t.Kind() == reflect.Map) {
-			element = t.Elem()
-		}
-	}
-	return element, nil
 }
 
 func member(t reflect.Type, name string) (reflect.Type, error) {
