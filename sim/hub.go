@@ -74,7 +74,7 @@ func (r *run) startEmbedded(ctx context.Context) (err error) {
 		CRDs: api.Definitions(api.HubCustom, r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, []string{history.Timeline}),
 		Watched: r.paced != nil, PolicyWebhook: r.Behaviour.PolicyWebhook,
 		PriorityAndFairness: r.Load.PriorityAndFairness, Fsync: r.Load.Fsync, Quota: int64(r.Load.EtcdQuota),
-		Observed: r.foreignIdentities(), Foreign: r.foreign("", r.hub.kinds),
+		Observed: r.foreignIdentities(), Foreign: r.foreign("", r.hub.kinds), Failed: r.fail,
 	}
 	for _, m := range r.own {
 		options.Identities = append(options.Identities, identityOf(m.Name))

@@ -32,7 +32,7 @@ func (s *sno) makeReal(ctx context.Context) error {
 	served := kube.NewKinds(kinds, api.AllDefined(r.SNOSeed))
 	server, err := r.Embedded(ctx, hosted.Options{
 		CRDs: api.Definitions(kinds, r.SNOSeed), Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
-		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served),
+		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served), Failed: r.fail,
 	})
 	if err != nil {
 		return err

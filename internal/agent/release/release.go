@@ -70,6 +70,8 @@ var Releases = map[string]Behaviour{
 type Defect struct {
 	Cause    string
 	Override func(*Behaviour)
+	// Signs are texts by which reports tell that the bug showed: the message of a finding or of an effect holds one.
+	Signs []string
 }
 
 // Defects holds the defects by name.
@@ -77,22 +79,27 @@ var Defects = map[string]Defect{
 	"event-message-limit": {
 		"config-policy sets eventTime on compliance Events and does not shorten their messages",
 		func(b *Behaviour) { b.EventTime, b.EventRuneLimit, b.EventByteLimit = true, 0, 0 },
+		[]string{"can have at most 1024 characters"},
 	},
 	"root-status-missing": {
 		"the propagator watches a cluster-scoped lookup in a namespace, and skips the root status when that fails",
 		func(b *Behaviour) { b.RootAtOnce, b.AnyClusterLookup, b.WatchKeepsNamespace = true, true, true },
+		[]string{"the hub refused propagator's watch of"},
 	},
 	"ibi-host-inspected": {
 		"the image-based templates omit externallyProvisioned and misplace machineNetwork",
 		func(b *Behaviour) { b.HostNotMarked, b.MachineNetworkAtRoot = true, true },
+		[]string{"lacked spec.externallyProvisioned", `unknown field "machineNetwork"`},
 	},
 	"claim-status-lost": {
 		"Hive adds a missing claim condition only when it is True, and never repeats the pool's status write",
 		func(b *Behaviour) { b.OnlyTrueConditions, b.PoolForgetsClaims = true, true },
+		[]string{"has a cluster but no Pending=False condition", "has a cluster, but its status does not say so"},
 	},
 	"reason-annotation-growth": {
 		"the machine-config daemon stores an error that quotes the whole Node on that Node",
 		func(b *Behaviour) { b.ReasonDumpsNode = true },
+		[]string{"machineconfiguration.openshift.io/reason", "machine-config-daemon's update of Node <cluster> with 422"},
 	},
 }
 

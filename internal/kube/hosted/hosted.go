@@ -35,6 +35,8 @@ type Options struct {
 	// Foreign hears of each request by an identity that Observed lists, once it is answered.
 	Foreign  func(Exchange)
 	Observed []string
+	// Failed, if set, hears once that the server has broken down, as on a full disk. Its requests then go unanswered.
+	Failed func(error)
 }
 
 // Exchange is a request of a foreign process, and its answer.
