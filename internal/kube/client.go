@@ -33,6 +33,8 @@ type Request struct {
 	// without a name is of all objects in its namespace that have its labels.
 	Object         *Object
 	DryRun, Strict bool
+	// Verbatim, if set, is the body of a Create whose metadata has unknown or ill-typed fields, which Object cannot hold.
+	Verbatim *Part
 }
 
 // IsWrite reports whether the request is meant to change something.

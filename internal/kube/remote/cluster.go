@@ -144,6 +144,9 @@ func encode(r kube.Request) (method, path string, body []byte) {
 	if query != nil {
 		path += "?" + strings.Join(query, "&")
 	}
+	if r.Verbatim != nil {
+		return method, path, r.Verbatim.JSON()
+	}
 	return method, path, o.JSON()
 }
 
