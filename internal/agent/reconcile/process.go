@@ -140,7 +140,15 @@ func (p *process) receive(d delivery) {
 	}
 }
 
+// deliver hands a change to the watches. An object that was deleted and made again unseen arrives
+// as its deletion and its creation, so that no watch takes it for an edit that it may pass over.
 func (p *process) deliver(d delivery) {
+	if d.Old != nil && d.New != nil && d.Old.UID != d.New.UID {
+		deletion := d
+		deletion.New = nil
+		p.deliver(deletion)
+		d.Old = nil
+	}
 	for i := range p.controllers {
 		r := &p.controllers[i]
 		for j := 0; r.hears&d.Kind.Bit != 0 && j < len(r.Watches); j++ {

@@ -6,6 +6,9 @@ import "time"
 
 // Behaviour is one release's table.
 type Behaviour struct {
+	// Placement.
+	FullPlacements bool // a Placement has celSelector and decisionStrategy; without them the hub drops both
+
 	// Policy admission and propagation.
 	PolicyWebhook       bool // a webhook checks name length and remediationAction
 	RootAtOnce          bool // one pass handles all of a root's clusters; the status controller only refreshes entries
@@ -62,7 +65,7 @@ var Releases = map[string]Behaviour{
 	Default: {
 		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
 		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true,
-		ClockSync: true, ClusterInstances: true,
+		ClockSync: true, ClusterInstances: true, FullPlacements: true,
 	},
 }
 

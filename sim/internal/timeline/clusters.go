@@ -26,6 +26,8 @@ func poolOf(g *plan.Group) []*kube.Object {
 var (
 	accepted   = kube.Of(api.ClusterSpec{HubAcceptsClient: true})
 	policyOnly = kube.Of(api.AddonConfigSpec{PolicyController: api.Switch{Enabled: true}})
+	// undetected are the labels with which a cluster is usually imported.
+	undetected = map[string]string{"vendor": "auto-detect", "cloud": "auto-detect"}
 )
 
 // manifests returns what stands for a cluster on the hub, in the order in which it is applied.
@@ -41,7 +43,7 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 	case history.Preinstalled:
 		return []*kube.Object{
 			namespace, api.Secret.New(m.Name, api.AutoImportSecret), api.KlusterletAddonConfig.New(m.Name, m.Name).WithSpec(policyOnly),
-			api.ManagedCluster.New("", m.Name).WithLabels(m.Labels).WithSpec(accepted),
+			api.ManagedCluster.New("", m.Name).WithLabels(kube.Union(undetected, m.Labels)).WithSpec(accepted),
 		}, nil
 	}
 	objects := append([]*kube.Object{namespace, api.Namespace.New("", m.Instance.Namespace)}, siteconfig.Prerequisites(m.Instance)...)
