@@ -41,6 +41,11 @@ type Behaviour struct {
 	DeleteClusterLabels bool // the automatic CGU uses the deleteClusterLabels map rather than the removeClusterLabels list
 	EmptyUpgrade        bool // a cluster with no waved policy still gets a ClusterGroupUpgrade
 	Soak                bool // a root's soak-seconds annotation holds a compliant cluster at that policy
+	RawUnread           bool // it does not know object-templates-raw, so a managed policy with it is invalid
+	LabelMapsOnly       bool // a CGU's actions are addClusterLabels and deleteClusterLabels, and no others
+	PartialBlocking     bool // annotations let a CGU go on after blockers that failed, and with only the clusters that they completed
+	PlacesOnlyAvailable bool // its placements select a cluster only while that is Available
+	ListsLateCanaries   bool // a canary batch that runs out of time is listed in status.clusters
 
 	// Registration and provisioning.
 	ClockSync            bool // the hub reports skew, and the klusterlet then stops writing status
@@ -61,10 +66,11 @@ var Releases = map[string]Behaviour{
 		RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024,
 		EnforceCopies: true, PlacementBesideCGU: true, DeleteOneByOne: true, OneCGUWorker: true, WakeOnCopies: true,
 		ViewsUnwatched: true, PollInstallPlans: true, PollAvailable: true, DeleteClusterLabels: true,
+		RawUnread: true, LabelMapsOnly: true, PlacesOnlyAvailable: true, ListsLateCanaries: true,
 	},
 	Default: {
 		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
-		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true,
+		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true, PartialBlocking: true,
 		ClockSync: true, ClusterInstances: true, FullPlacements: true,
 	},
 }
