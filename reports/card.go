@@ -33,7 +33,7 @@ func (l lab) method() string {
 }
 
 // card writes the lab's report card, which counts as the lab does: a cluster is compliant once its CGU is.
-func (l lab) card() string {
+func (l lab) card(defects []Defect) string {
 	var out strings.Builder
 	section := func(heading string, items ...any) {
 		if heading != "" {
@@ -50,6 +50,7 @@ func (l lab) card() string {
 	end, rule := l.Monitor[len(l.Monitor)-1], strings.Repeat("#", 79)+"\n"
 	applied, installed, compliant := end.Count("cluster_applied"), l.Clusters.Installed, end.Count("policy_compliant")
 	out.WriteString(rule + "acm-deploy-load Report Card\n" + rule)
+	section("snosim", "Verdict", sentences(l.Verdict+".", qualifiers(l.Result, defects))) // the format has its title first
 	section("Versions", "ACM", strings.TrimPrefix(l.Release, "acm-"), "Test", l.Scenario, "Hub OCP", "snosim "+l.Hub, "Deployed OCP", "simulated")
 	section("Deployed Cluster Results", "Available Clusters", l.Clusters.Total, "Deployed (Applied/Committed) Clusters", applied,
 		"Installed Clusters", installed, "Failed Clusters", end.Count("cluster_install_failed"))

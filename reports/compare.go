@@ -43,13 +43,17 @@ func whole(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64)
 // Compare sets a run beside an earlier one, and reports whether it is worse by more than the thresholds.
 func Compare(a, b *result.Result, limit Thresholds) (text string, regressed bool) {
 	var c comparison
-	c.add("verdict", a.Verdict, b.Verdict, "", a.Verdict == result.Passed && b.Verdict != result.Passed)
+	c.add("verdict", a.Verdict, b.Verdict, "", worseVerdict(a.Verdict, b.Verdict))
+	if a.Assumptions != nil && b.Assumptions != nil {
+		c.add("assumptions", strconv.Itoa(len(a.Assumptions)), strconv.Itoa(len(b.Assumptions)), "", false)
+	}
 	rate := func(name string, before, after float64) {
 		c.add(name+" failure rate", percent(before), percent(after), fmt.Sprintf("%+.1f points", 100*(after-before)), after > before+limit.Rate+1e-9)
 	}
 	rate("install", a.FailureRates.Install, b.FailureRates.Install)
 	rate("join", a.FailureRates.Join, b.FailureRates.Join)
 	rate("policy", a.FailureRates.Policy, b.FailureRates.Policy)
+	rate("overall", a.FailureRates.Overall, b.FailureRates.Overall)
 	stats := func(suffix string, before, after []result.NamedStats) {
 		for i, s := range before {
 			if s.Count > 0 && after[i].Count == 0 {
@@ -73,31 +77,12 @@ func Compare(a, b *result.Result, limit Thresholds) (text string, regressed bool
 			c.figure("largest "+after.Kind+" ("+after.Part+" bytes)", float64(a.Largest[at].Bytes), float64(after.Bytes), limit.Growth, 1024, whole)
 		}
 	}
-	findings := c.findings(a, b)
+	changes := c.findings(a, b, limit.Rate) + c.expectations(a, b)
 	verdict := "No regression.\n"
 	if c.regressed != nil {
 		verdict = "Regression: " + line(strings.Join(c.regressed, ", ")) + ".\n"
 	}
-	return paragraphs(incomparable(a, b), Table([]string{"", "before", "after", "change"}, c.rows), findings, verdict), c.regressed != nil
-}
-
-func (c *comparison) findings(a, b *result.Result) string {
-	var out strings.Builder
-	list := func(label string, in, notIn *result.Result) (errors int) {
-		for _, f := range in.Findings {
-			if !slices.ContainsFunc(notIn.Findings, func(other result.Finding) bool { return other.Message == f.Message }) {
-				if out.WriteString(label + " " + finding(f, false)); f.Severity == result.Error {
-					errors++
-				}
-			}
-		}
-		return errors
-	}
-	if count := list("new", b, a); count > 0 {
-		c.regressed = append(c.regressed, plural(count, "new error"))
-	}
-	list("vanished", a, b)
-	return out.String()
+	return paragraphs(incomparable(a, b), Table([]string{"", "before", "after", "change"}, c.rows), changes, verdict), c.regressed != nil
 }
 
 func incomparable(a, b *result.Result) string {

@@ -31,16 +31,16 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 
 type page struct {
 	*result.Review
-	Headline, Setting                           string
+	Headline, Qualifiers, Setting               string
 	Top, Others                                 []result.Finding
 	Rollout, PhaseChart, HopChart, WriteChart   template.HTML
 	Expected, PhaseTable, HopTable, PolicyTable table
-	WriteTable, LoadTable                       table
+	WriteTable, LoadTable, Assumed              table
 	LoadLines                                   []string
 	Data                                        fleetData
 }
 
-func html(review *result.Review) (string, error) {
+func html(review *result.Review, defects []Defect) (string, error) {
 	r, top := review.Result, min(1, len(review.Findings))
 	p := page{
 		Review: review, Headline: headline(r), Setting: setting(r), Top: r.Findings[:top], Others: r.Findings[top:min(len(r.Findings), 100)],
@@ -48,6 +48,7 @@ func html(review *result.Review) (string, error) {
 		WriteChart: writeChart(r.API.Writes), Expected: table{expectationHeader, expectationRows(r)},
 		PhaseTable: table{statsHeader("phase"), statsRows(result.PhasesOf(r), span)}, HopTable: table{statsHeader("to"), statsRows(result.HopsOf(r.Lag), span)},
 		PolicyTable: policyTable(r), WriteTable: table{Header: []string{"writer", "kind", "writes"}}, Data: fleetDataOf(review),
+		Qualifiers: qualifiers(r, defects), Assumed: table{assumptionHeader, assumptionRows(r)},
 	}
 	for _, w := range r.API.Writes {
 		p.WriteTable.Rows = append(p.WriteTable.Rows, []string{w.Writer, w.Kind, fmt.Sprint(w.Count)})

@@ -2,17 +2,25 @@ package reports
 
 import (
 	"encoding/xml"
+	"strconv"
 
 	"github.com/snosim/snosim/internal/result"
 )
 
 type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Seconds  float64     `xml:"time,attr"`
-	Cases    []junitCase `xml:"testcase"`
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
+	Errors     int             `xml:"errors,attr"`
+	Seconds    float64         `xml:"time,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+	Output     string          `xml:"system-out"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 type junitCase struct {
@@ -28,9 +36,15 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// junitSuiteOf has a case for each expectation. A run that is not valid has one more, so that it cannot look green.
-func junitSuiteOf(r *result.Result) junitSuite {
-	suite := junitSuite{Name: r.Scenario, Seconds: r.WallSeconds}
+// junitSuiteOf has a case for each expectation. A run that did not pass for another reason has one more, so that it cannot look green.
+func junitSuiteOf(r *result.Result, defects []Defect) junitSuite {
+	suite := junitSuite{
+		Name: r.Scenario, Seconds: r.WallSeconds, Properties: []junitProperty{{"summary", firstLine(r, defects)}},
+		Output: paragraphs(verdictLines(r, defects), assumptionList(r.Assumptions)),
+	}
+	if r.Assumptions != nil {
+		suite.Properties = append(suite.Properties, junitProperty{"assumptions", strconv.Itoa(len(r.Assumptions))})
+	}
 	for _, e := range r.Expectations {
 		c := junitCase{Name: e.Expression, Class: r.Scenario, Output: e.Measured}
 		if !e.Met {
@@ -39,8 +53,13 @@ func junitSuiteOf(r *result.Result) junitSuite {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
-	if r.Verdict != result.Passed && r.Verdict != result.Failed {
-		suite.Cases, suite.Errors = append(suite.Cases, junitCase{Name: "the run is valid", Class: r.Scenario, Error: &junitProblem{r.Verdict, r.Reason}}), 1
+	switch {
+	case r.Verdict != result.Passed && r.Verdict != result.Failed:
+		suite.Cases = append(suite.Cases, junitCase{Name: "the run is valid", Class: r.Scenario, Error: &junitProblem{r.Verdict, r.Reason}})
+		suite.Errors++
+	case r.Verdict == result.Failed && suite.Failures == 0:
+		suite.Cases = append(suite.Cases, junitCase{Name: "the run passed", Class: r.Scenario, Failure: &junitProblem{r.Verdict, Explain(r)}})
+		suite.Failures++
 	}
 	suite.Tests = len(suite.Cases)
 	return suite

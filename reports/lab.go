@@ -13,10 +13,10 @@ import (
 // lab writes the files of acm-deploy-load, so that its scripts can read a run.
 type lab struct{ *result.Review }
 
-func labFiles(review *result.Review) map[string]string {
+func labFiles(review *result.Review, defects []Defect) map[string]string {
 	l := lab{review}
 	stamp := review.Epoch.Format("-20060102-150405")
-	files := map[string]string{"monitor_data.csv": l.monitor(), "report.txt": l.card(), "deploy-time" + stamp: l.deployTime()}
+	files := map[string]string{"monitor_data.csv": l.monitor(), "report.txt": l.card(defects), "deploy-time" + stamp: l.deployTime()}
 	for _, sheet := range l.sheets() {
 		rows, durations := [][]string{strings.Split(sheet.header, ",")}, []float64{}
 		for i := range review.Fleet {

@@ -40,8 +40,11 @@ func expectationRows(r *result.Result) (rows [][]string) {
 
 var expectationHeader = []string{"expectation", "result", "measured"}
 
-func markdown(r *result.Result) string {
-	parts := []string{fmt.Sprintf("## %s: %s\n\n%s. %s. %s\n", escaped(r.Scenario), escaped(r.Verdict), headline(r), escaped(setting(r)), escaped(r.Reason))}
+func markdown(r *result.Result, defects []Defect) string {
+	parts := []string{
+		fmt.Sprintf("## %s: %s. %s\n", escaped(r.Scenario), escaped(r.Verdict), escaped(qualifiers(r, defects))),
+		fmt.Sprintf("%s. %s. %s\n", headline(r), escaped(setting(r)), escaped(r.Reason)),
+	}
 	for _, f := range r.Findings[:min(len(r.Findings), 10)] {
 		text := fmt.Sprintf("- **%s** (%s): %s\n", escaped(f.Severity), escaped(reach(f)), escaped(f.Message))
 		for _, d := range details(f) {
@@ -51,5 +54,15 @@ func markdown(r *result.Result) string {
 		}
 		parts = append(parts, text)
 	}
-	return paragraphs(append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), statsRows(result.PhasesOf(r), span)))...)
+	parts = append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), statsRows(result.PhasesOf(r), span)))
+	return paragraphs(append(parts, markdownTable(assumptionHeader, assumptionRows(r)))...)
+}
+
+var assumptionHeader = []string{"assumption", "source"}
+
+func assumptionRows(r *result.Result) (rows [][]string) {
+	for _, a := range r.Assumptions {
+		rows = append(rows, []string{a.Message, a.Source})
+	}
+	return rows
 }

@@ -3,47 +3,13 @@
 package reports
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/snosim/snosim/internal/result"
 )
-
-// Write writes every report of a run into its folder.
-func Write(dir string, review *result.Review) error {
-	text, err := json.MarshalIndent(review.Result, "", "  ")
-	page, pageErr := html(review)
-	if err = errors.Join(err, pageErr); err != nil {
-		return err
-	}
-	// The lab's files carry a date, so those of a run that was overwritten would stay.
-	entries, _ := os.ReadDir(dir) // what is wrong with the folder shows in the writing
-	for _, entry := range entries {
-		if datedFile.MatchString(entry.Name()) {
-			_ = os.Remove(filepath.Join(dir, entry.Name())) // likewise
-		}
-	}
-	files := labFiles(review)
-	files["result.json"], files["report.html"] = string(text)+"\n", page
-	files["summary.md"], files["junit.xml"] = markdown(review.Result), junit(junitSuiteOf(review.Result))
-	return writeFiles(dir, files)
-}
-
-var datedFile = regexp.MustCompile(`^((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances|deploy-time)-\d{8}-\d{6}(\.csv|\.stats)?$`)
-
-func writeFiles(dir string, files map[string]string) (err error) {
-	for name, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
-	}
-	return err
-}
 
 // Plain keeps users' text from steering a terminal: control characters but the line break are shown, not sent.
 func Plain(text string) string {

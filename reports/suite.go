@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/snosim/snosim/internal/result"
@@ -12,9 +13,13 @@ import (
 
 // Entry is one scenario of a suite. One that could not be run has a Result with only a name, a verdict and a reason.
 type Entry struct {
-	// Folder is its run folder within the suite's.
+	// Folder is its run folder within the suite's, or empty if it has none.
 	Folder string
 	*result.Result
+	// Name is what its folder is or would be called, and ExitCode what it would have exited with alone. Either may not be recorded.
+	Name     string   `json:",omitempty"`
+	ExitCode int      `json:",omitempty"`
+	Defects  []Defect `json:",omitempty"`
 }
 
 // NotRun returns the entry of a scenario that could not be run.
@@ -22,9 +27,15 @@ func NotRun(name string, err error) Entry {
 	return Entry{Result: &result.Result{Scenario: name, Verdict: result.Invalid, Reason: err.Error()}}
 }
 
-var suiteHeader = []string{"scenario", "verdict", "clusters", "wall time", "note"}
+// Ran reports whether the scenario was run and judged.
+func (e Entry) Ran() bool { return e.FormatVersion != 0 }
 
-func (e Entry) cells() []string {
+var suiteHeader = []string{"scenario", "verdict", "clusters", "wall time", "assumptions", "note"}
+
+func (e Entry) note() string {
+	if e.Verdict == result.Passed {
+		return caveat(e.Result, e.Defects)
+	}
 	note := e.Reason
 	for _, expectation := range e.Expectations {
 		if !expectation.Met && note == "" {
@@ -34,23 +45,52 @@ func (e Entry) cells() []string {
 	if e.Verdict == result.Failed && len(e.Findings) > 0 && e.Findings[0].Severity == result.Error {
 		note = e.Findings[0].Message
 	}
-	return []string{e.Scenario, e.Verdict, headline(e.Result), span(e.WallSeconds), fmt.Sprintf("%.200s", note)}
+	return fmt.Sprintf("%.200s", note)
+}
+
+func (e Entry) cells() []string {
+	assumptions := "-"
+	if e.Assumptions != nil {
+		assumptions = strconv.Itoa(len(e.Assumptions))
+	}
+	return []string{e.Scenario, e.Verdict, headline(e.Result), span(e.WallSeconds), assumptions, e.note()}
 }
 
 func suiteRows(entries []Entry) (rows [][]string, total string) {
 	passed := 0
 	for _, e := range entries {
-		if rows = append(rows, e.cells()); e.Verdict == result.Passed {
+		rows = append(rows, e.cells())
+		if e.Verdict == result.Passed {
 			passed++
 		}
 	}
 	return rows, fmt.Sprintf("%d of %s passed", passed, plural(len(entries), "scenario"))
 }
 
+func suiteQualifiers(entries []Entry) string {
+	var all tally
+	for _, e := range entries {
+		if e.Ran() {
+			all.add(e.Result, e.Defects)
+		}
+	}
+	return all.qualifiers("scenario")
+}
+
 // SuiteSummary is what a suite prints at its end.
 func SuiteSummary(entries []Entry) string {
 	rows, total := suiteRows(entries)
-	return paragraphs(Table(suiteHeader, rows), total+".\n")
+	return paragraphs(line(suiteQualifiers(entries))+"\n", Table(suiteHeader, rows), total+".\n")
+}
+
+// ExplainSuite returns the findings and assumptions of each of a suite's scenarios.
+func ExplainSuite(entries []Entry) string {
+	_, total := suiteRows(entries)
+	parts := []string{line(total+". "+suiteQualifiers(entries)) + "\n"}
+	for _, e := range entries {
+		parts = append(parts, Explain(e.Result, e.Defects...))
+	}
+	return paragraphs(parts...)
 }
 
 // WriteSuite writes a suite's index page, summary and JUnit file. The page also shows each .txt file in the folder.
@@ -61,18 +101,18 @@ func WriteSuite(dir string, entries []Entry) error {
 	}
 	rows, total := suiteRows(entries)
 	page := struct {
-		Title  string
-		Header []string
-		Rows   []row
-		Notes  []detail
-	}{Title: total, Header: suiteHeader}
+		Title, Qualifiers string
+		Header            []string
+		Rows              []row
+		Notes             []detail
+	}{Title: total, Qualifiers: suiteQualifiers(entries), Header: suiteHeader}
 	var suites []junitSuite
 	for i, e := range entries {
 		r := row{Verdict: e.Verdict, Cells: rows[i]}
-		if e.Folder != "" {
+		if e.Ran() {
 			r.Link = url.PathEscape(e.Folder) + "/report.html"
 		}
-		page.Rows, suites = append(page.Rows, r), append(suites, junitSuiteOf(e.Result))
+		page.Rows, suites = append(page.Rows, r), append(suites, junitSuiteOf(e.Result, e.Defects))
 	}
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
@@ -88,5 +128,6 @@ func WriteSuite(dir string, entries []Entry) error {
 	if err != nil {
 		return err
 	}
-	return writeFiles(dir, map[string]string{"index.html": index.String(), "junit.xml": junit(suites...), "summary.md": "## " + total + "\n\n" + markdownTable(suiteHeader, rows)})
+	summary := "## " + total + ". " + escaped(page.Qualifiers) + "\n\n" + markdownTable(suiteHeader, rows)
+	return WriteFiles(dir, map[string]string{"index.html": index.String(), "junit.xml": junit(suites...), "summary.md": summary})
 }

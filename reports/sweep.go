@@ -14,6 +14,7 @@ type SweepRun struct {
 	Variant, Command string
 	Seed             int64
 	Result           *result.Result
+	Defects          []Defect
 }
 
 // Sweep is what many runs add up to; it is also the format of sweep.json.
@@ -22,6 +23,12 @@ type Sweep struct {
 	Findings []sweepFinding `json:"findings"`
 	// Failures has the command of each run that did not pass.
 	Failures []string `json:"failures"`
+	// Unfinished counts the runs that an interrupt cut short or kept from starting. No other figure includes them.
+	Unfinished int `json:"unfinished"`
+	// Assumptions has those of all the runs, each once.
+	Assumptions []result.Assumption `json:"assumptions"`
+
+	tally tally
 }
 
 type sweepVariant struct {
@@ -52,15 +59,18 @@ var stages = [...]string{"install", "join", "policy", "overall"}
 
 // NewSweep adds up runs, which are grouped by variant.
 func NewSweep(runs []SweepRun) *Sweep {
-	s := &Sweep{Findings: []sweepFinding{}, Failures: []string{}}
+	planned := len(runs)
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run SweepRun) bool { return run.Result == nil })
+	s := &Sweep{Findings: []sweepFinding{}, Failures: []string{}, Unfinished: planned - len(runs)}
 	var rates [len(stages)][]float64
 	for i, run := range runs {
 		if i == 0 || run.Variant != runs[i-1].Variant {
 			s.Variants, rates = append(s.Variants, sweepVariant{Setting: run.Variant, Rates: map[string]interval{}}), [len(stages)][]float64{}
 		}
 		v, r := &s.Variants[len(s.Variants)-1], run.Result
-		if v.Runs, v.Clusters = v.Runs+1, v.Clusters+r.Clusters.Total; r.Verdict == result.Passed {
+		v.Runs++
+		v.Clusters += r.Clusters.Total
+		if r.Verdict == result.Passed {
 			v.Passed++
 		} else {
 			s.Failures = append(s.Failures, run.Command)
@@ -70,16 +80,24 @@ func NewSweep(runs []SweepRun) *Sweep {
 				v.Rates[stages[stage]] = estimate(rates[stage], v.Clusters)
 			}
 		}
-		for _, f := range r.Findings {
-			at := slices.IndexFunc(s.Findings, func(known sweepFinding) bool { return known.Message == f.Message })
-			if at < 0 {
-				at, s.Findings = len(s.Findings), append(s.Findings, sweepFinding{Class: f.Class, Severity: f.Severity, Message: f.Message, Reproduce: run.Command})
-			}
-			s.Findings[at].Runs, s.Findings[at].Clusters = s.Findings[at].Runs+1, s.Findings[at].Clusters+f.Clusters
-		}
+		s.addFindings(run)
+		s.tally.add(r, run.Defects)
 	}
+	s.Assumptions = append([]result.Assumption{}, s.tally.assumptions...)
 	slices.SortStableFunc(s.Findings, func(a, b sweepFinding) int { return cmp.Or(cmp.Compare(a.Severity, b.Severity), b.Clusters-a.Clusters) })
 	return s
+}
+
+func (s *Sweep) addFindings(run SweepRun) {
+	for _, f := range run.Result.Findings {
+		at := slices.IndexFunc(s.Findings, func(known sweepFinding) bool { return known.Message == f.Message && known.Severity == f.Severity })
+		if at < 0 {
+			at = len(s.Findings)
+			s.Findings = append(s.Findings, sweepFinding{Class: f.Class, Severity: f.Severity, Message: f.Message, Reproduce: run.Command})
+		}
+		s.Findings[at].Runs++
+		s.Findings[at].Clusters += f.Clusters
+	}
 }
 
 // estimate gives Wilson's interval over all clusters. Where the runs differ more than independent
@@ -100,6 +118,19 @@ func estimate(rates []float64, clusters int) interval {
 	return interval{p, max(0, centre-radius), min(1, centre+radius)}
 }
 
+func (s *Sweep) firstLine() string {
+	passed, runs := 0, s.Unfinished
+	for _, v := range s.Variants {
+		passed += v.Passed
+		runs += v.Runs
+	}
+	total := fmt.Sprintf("%d of %s passed", passed, plural(runs, "run"))
+	if s.Unfinished > 0 {
+		total += fmt.Sprintf(", and %d did not finish", s.Unfinished)
+	}
+	return line(total+". "+s.tally.qualifiers("run")) + "\n"
+}
+
 func (s *Sweep) String() string {
 	var rows [][]string
 	for _, v := range s.Variants {
@@ -110,10 +141,11 @@ func (s *Sweep) String() string {
 		}
 		rows = append(rows, row)
 	}
-	parts := []string{"Failure rates, with 95% confidence intervals:\n" + Table(append([]string{"setting", "passed", "clusters"}, stages[:]...), rows)}
+	parts := []string{s.firstLine(), "Failure rates, with 95% confidence intervals:\n" + Table(append([]string{"setting", "passed", "clusters"}, stages[:]...), rows)}
 	for _, f := range s.Findings {
 		parts = append(parts, fmt.Sprintf("%s (%s, %s in %s): %s\n  %s\n", f.Severity, f.Class, plural(f.Clusters, "cluster"), plural(f.Runs, "run"), line(f.Message), line(f.Reproduce)))
 	}
+	parts = append(parts, assumptionList(s.Assumptions))
 	if len(s.Failures) > 0 {
 		parts = append(parts, fmt.Sprintf("%s did not pass. The first:\n  %s\n", plural(len(s.Failures), "run"), line(s.Failures[0])))
 	}

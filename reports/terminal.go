@@ -33,8 +33,8 @@ func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
-func verdictLines(r *result.Result) string {
-	text := fmt.Sprintf("%s: %s. %s.\n%s\n", line(r.Scenario), strings.ToUpper(line(r.Verdict)), headline(r), line(setting(r)))
+func verdictLines(r *result.Result, defects []Defect) string {
+	text := firstLine(r, defects) + "\n" + line(setting(r)) + "\n"
 	if r.Reason != "" {
 		text += Plain(r.Reason) + "\n"
 	}
@@ -42,7 +42,7 @@ func verdictLines(r *result.Result) string {
 }
 
 // Summary is what a run prints at its end: the verdict, the top cause, and the main figures.
-func Summary(r *result.Result) string {
+func Summary(r *result.Result, defects ...Defect) string {
 	const shown = 5
 	var findings, expectations strings.Builder
 	for i, f := range r.Findings[:min(len(r.Findings), shown)] {
@@ -60,7 +60,7 @@ func Summary(r *result.Result) string {
 	}
 	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
 		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
-	return paragraphs(verdictLines(r), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, loadSummary(r.Load), expectations.String())
+	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, loadSummary(r.Load), expectations.String())
 }
 
 func loadSummary(load *result.Load) string {
@@ -82,16 +82,30 @@ func finding(f result.Finding, inFull bool) string {
 	return text
 }
 
-// Explain returns every finding in full.
-func Explain(r *result.Result) string {
-	parts := []string{verdictLines(r)}
+// Explain returns every finding in full, and every assumption.
+func Explain(r *result.Result, defects ...Defect) string {
+	parts := []string{verdictLines(r, defects)}
 	for _, f := range r.Findings {
 		parts = append(parts, finding(f, true))
 	}
 	if len(r.Findings) == 0 {
 		parts = append(parts, "No findings.\n")
 	}
-	return paragraphs(parts...)
+	return paragraphs(append(parts, assumptionList(r.Assumptions))...)
+}
+
+// Validation returns what is known of a scenario before it runs, with the errors first.
+func Validation(title string, findings []result.Finding, assumptions []result.Assumption) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s, with %s before it runs\n", line(title), plural(len(assumptions), "assumption"))
+	for _, severity := range result.Severities {
+		for _, f := range findings {
+			if f.Severity == severity {
+				out.WriteString(finding(f, true))
+			}
+		}
+	}
+	return out.String() + assumptionList(assumptions)
 }
 
 // ExplainCluster returns one cluster's timeline, policies, differing fields and findings.
