@@ -13,7 +13,13 @@ import (
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/scenarios"
 )
+
+// Check returns the error with which Run would refuse the options, and starts nothing.
+func Check(scenario *scenarios.Scenario, options Options) error {
+	return (&run{Plan: plan.Open(scenario.Plan), Options: options}).check(context.Background())
+}
 
 // check refuses options that do not fit the scenario, and picks this process's clusters.
 func (r *run) check(context.Context) error {
@@ -51,7 +57,8 @@ func (r *run) check(context.Context) error {
 func (r *run) pickOwn(problems *yamlfile.Problems) {
 	names := make([]string, len(r.Members))
 	for i, m := range r.Members {
-		if names[i] = m.Name; (r.Only == nil || slices.Contains(r.Only, m.Name)) && i%max(1, r.Shards) == r.Shard {
+		names[i] = m.Name
+		if (r.Only == nil || slices.Contains(r.Only, m.Name)) && i%max(1, r.Shards) == r.Shard {
 			r.own = append(r.own, m)
 		}
 	}
@@ -59,6 +66,9 @@ func (r *run) pickOwn(problems *yamlfile.Problems) {
 		if !slices.Contains(names, name) {
 			problems.Add(yamlfile.Position{}, fmt.Sprintf("--only: the fleet has no cluster %q", name), fmt.Sprintf("it runs from %s to %s", names[0], names[len(names)-1]))
 		}
+	}
+	if len(r.own) == 0 && len(*problems) == 0 {
+		problems.Add(yamlfile.Position{}, "nothing to run: --only names no cluster, or none of this shard's", "")
 	}
 }
 

@@ -61,44 +61,13 @@ func (p Process) listCommand() *cobra.Command {
 	}
 }
 
-func (p Process) validateCommand() *cobra.Command {
-	var s settings
-	c := &cobra.Command{
-		Use: "validate NAME|FILE|FOLDER...", Short: "Check scenarios, with their policies and templates, without running them", Args: takes(1, -1),
-		Example: "  snosim validate rollout.yaml\n  snosim validate scenarios/\n  snosim validate du-270 --policies ./policies",
-		RunE: func(_ *cobra.Command, args []string) error {
-			code := exitMet
-			for _, arg := range args {
-				names := []string{arg}
-				if isSuite(arg) {
-					if names, _ = scenarioFiles(arg); len(names) == 0 {
-						code = exitBadInput
-						p.say("%s holds no scenario (to check a folder of policies: snosim validate du-current --policies %s)", arg, commandLine(arg))
-					}
-				}
-				for _, name := range names {
-					code = max(code, p.validate(&s, name))
-				}
-			}
-			return exitWith(code)
-		},
+// render refuses a path that gives no object.
+func render(path string, sourceCRs []string) (string, error) {
+	text, err := scenarios.Render(path, sourceCRs...)
+	if err == nil && text == "" {
+		err = fmt.Errorf("%s holds no object", path)
 	}
-	s.register(c)
-	return c
-}
-
-func (p Process) validate(s *settings, name string) int {
-	scenario, err := s.load(name)
-	if err != nil {
-		p.say("%v", err)
-		return exitBadInput
-	}
-	loaded := plan.Open(scenario.Plan)
-	for _, warning := range loaded.Warnings {
-		p.say("warning: %s", warning)
-	}
-	p.print(reports.Plain(fmt.Sprintf("%s: ok (%d clusters, %d objects for the hub, deadline %s)\n", name, len(loaded.Members), len(loaded.Manifests), loaded.Deadline)))
-	return exitMet
+	return text, err
 }
 
 func (p Process) renderCommand() *cobra.Command {
@@ -107,7 +76,7 @@ func (p Process) renderCommand() *cobra.Command {
 		Use: "render FOLDER|FILE|PROFILE", Short: "Print the objects that the hub would get from a GitOps folder", Args: takes(1, 1),
 		Example: "  snosim render ./policies\n  snosim render ./policies --source-crs ~/ztp/source-crs\n  snosim render du",
 		RunE: func(_ *cobra.Command, args []string) error {
-			text, err := scenarios.Render(args[0], sourceCRs...)
+			text, err := render(args[0], sourceCRs)
 			if err == nil {
 				p.print(text)
 			}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/metrics"
-	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/sim"
 )
 
@@ -60,38 +59,48 @@ func failure(err error) error {
 }
 
 func codeOf(verdict string) int {
-	if code, known := map[string]int{metrics.Passed: exitMet, metrics.Failed: exitNotMet, metrics.Interrupted: exitInterrupted}[verdict]; known {
-		return code
+	switch verdict {
+	case metrics.Passed:
+		return exitMet
+	case metrics.Failed:
+		return exitNotMet
+	case metrics.Interrupted:
+		return exitInterrupted
 	}
 	return exitInvalid
 }
 
+// exitOf tells how a command ends that returned the error, which may be nil.
+func exitOf(ctx context.Context, err error) exit {
+	if err == nil {
+		return exit{code: exitMet}
+	}
+	e := exit{exitBadInput, err}
+	errors.As(err, &e)
+	if ctx.Err() != nil && e.cause != nil {
+		return exit{exitInterrupted, errors.New("interrupted")}
+	}
+	return e
+}
+
 // Main runs one command line, and returns its exit code. ctx ends on an interrupt.
 func Main(ctx context.Context, p Process) int {
+	out := &output{to: p.Out}
+	p.Out = out
 	root := p.root()
 	root.SetArgs(p.Args)
 	root.SetOut(p.Out)
 	root.SetErr(p.Err)
-	err := root.ExecuteContext(ctx)
-	e := exit{exitBadInput, err}
-	switch errors.As(err, &e); {
-	case err == nil:
-		return exitMet
-	case ctx.Err() != nil && e.cause != nil:
-		e = exit{exitInterrupted, errors.New("interrupted")}
-	}
-	if e.cause != nil {
+	e := exitOf(ctx, root.ExecuteContext(ctx))
+	if e.cause != nil && !errors.Is(e.cause, out.err) {
 		p.say("%v", e.cause)
+	}
+	if out.err != nil {
+		p.say("cannot write to standard output: %v", out.err)
+		return exitInvalid
 	}
 	return e.code
 }
-
-// say writes a line to standard error, and print a result to standard output.
-func (p Process) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(p.Err, reports.Plain(fmt.Sprintf(format, args...))) // there is nowhere else to tell
-}
-
-func (p Process) print(text string) { _, _ = io.WriteString(p.Out, text) }
 
 func (p Process) root() *cobra.Command {
 	root := &cobra.Command{

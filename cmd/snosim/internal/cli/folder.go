@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +22,7 @@ type folder struct {
 
 func (f *folder) register(c *cobra.Command, usage string) {
 	c.Flags().StringVar(&f.path, "out", "", usage)
-	c.Flags().BoolVar(&f.overwrite, "overwrite", false, "replace the run that the folder already holds")
+	c.Flags().BoolVar(&f.overwrite, "overwrite", false, "first remove the files of the run that the folder holds, unless one is an input")
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -30,36 +32,82 @@ func fileName(name string) string {
 	return fmt.Sprintf("%.80s", unsafeInName.ReplaceAllString(name, "_"))
 }
 
-// ownFile matches the files that snosim writes into a folder.
-var ownFile = regexp.MustCompile(`^(history\.jsonl\.gz|result\.json|junit\.xml|(report|index)\.html|report\.txt|summary\.md|scenario\.yaml|metrics\.prom|` +
-	`monitor_data\.csv|(suite|sweep)\.json)$`)
-
-// make creates the folder. undo takes that back if nothing was written to it.
-func (f *folder) make(name string) (dir string, undo func(), err error) {
-	if dir = f.path; dir == "" {
-		base := filepath.Join("runs", fileName(name)+time.Now().Format("-20060102-150405"))
-		dir = base
-		for n := 2; exists(dir); n++ {
-			dir = base + "-" + strconv.Itoa(n)
-		}
+// make readies the folder for a command that reads the inputs, and writes the files that writes accepts.
+// If it refuses, it has changed nothing. undo takes back a new folder to which nothing was written.
+func (f *folder) make(name string, writes func(file string) bool, inputs []string) (dir string, undo func(), err error) {
+	dir = f.path
+	if dir == "" {
+		dir = newFolder(name)
 	}
-	entries, _ := os.ReadDir(dir) // what is wrong with the path shows when it is made
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !ownFile.MatchString(e.Name()) })
-	if len(entries) > 0 && !f.overwrite {
-		return "", nil, fmt.Errorf("%s already holds a run, or a file that a run would replace (%s): choose another --out, or add --overwrite", dir, entries[0].Name())
+	if err = f.clear(dir, writes, inputs); err != nil {
+		return "", nil, err
 	}
 	var created []string
 	for missing := dir; !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		created = append(created, missing)
 	}
-	if err = os.MkdirAll(dir, 0o755); err != nil {
-		return "", nil, fmt.Errorf("cannot write to %s: %w", dir, err)
-	}
-	return dir, func() {
+	undo = func() {
 		for _, made := range created {
 			_ = os.Remove(made) // it fails, as it should, where there is something in it
 		}
-	}, nil
+	}
+	if err = os.MkdirAll(dir, 0o755); err != nil {
+		undo()
+		err = fmt.Errorf("cannot write to %s: %w", dir, err)
+	}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		err = failure(err)
+	}
+	return dir, undo, err
+}
+
+func newFolder(name string) string {
+	base := filepath.Join("runs", fileName(name)+time.Now().Format("-20060102-150405"))
+	dir := base
+	for n := 2; exists(dir); n++ {
+		dir = base + "-" + strconv.Itoa(n)
+	}
+	return dir
+}
+
+// clear removes the old run, and what the new one would replace, so that none of it can be read as new.
+func (f *folder) clear(dir string, writes func(file string) bool, inputs []string) error {
+	files, folders := oldRun(dir)
+	files = append(files, filesIn(dir, writes)...)
+	for _, file := range files {
+		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, file) }) {
+			return fmt.Errorf("%s is an input, and would be replaced: choose another --out", file)
+		}
+	}
+	if scenario := filepath.Join(dir, scenarioFile); slices.Contains(files, scenario) && !holdsRun(dir) {
+		return fmt.Errorf("%s was not saved by a run, and would be replaced: choose another --out", scenario)
+	}
+	if taken := filesIn(dir, isOwn); len(taken) > 0 && !f.overwrite {
+		return fmt.Errorf("%s already holds a run, or a file that a run would replace (%s): choose another --out, or add --overwrite", dir, filepath.Base(taken[0]))
+	}
+	if err := remove(files); err != nil {
+		return failure(fmt.Errorf("cannot remove the old run: %w", err))
+	}
+	for _, sub := range folders {
+		_ = os.Remove(sub) // it stays if the user has put something in it
+	}
+	return nil
+}
+
+func remove(files []string) error {
+	for _, file := range files {
+		if err := os.Remove(file); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// sameFile sees through links, and other spellings of a path.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func exists(path string) bool {

@@ -49,6 +49,9 @@ func (p Process) serveHub(ctx context.Context, options hosted.Options, kubeconfi
 	if exists(kubeconfig) {
 		return fmt.Errorf("%s exists: snosim overwrites no kubeconfig", kubeconfig)
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	options.Failed = func(error) { stop() } // Stop tells why
 	server, err := p.Embedded(ctx, options)
 	if err != nil {
 		return failure(err)
@@ -58,8 +61,7 @@ func (p Process) serveHub(ctx context.Context, options hosted.Options, kubeconfi
 		err = os.Rename(kubeconfig+".new", kubeconfig)
 	}
 	if err == nil {
-		p.print(fmt.Sprintf("The hub is at %s until Ctrl-C:\n  export KUBECONFIG=%s\n", server.Config.Host, commandLine(kubeconfig)))
-		<-ctx.Done()
+		p.announce(ctx.Done(), fmt.Sprintf("The hub is at %s until Ctrl-C:\n  export KUBECONFIG=%s\n", server.Config.Host, commandLine(kubeconfig)))
 		err = os.Remove(kubeconfig)
 	}
 	if err = errors.Join(err, server.Stop()); err != nil {

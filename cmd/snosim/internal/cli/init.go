@@ -19,7 +19,6 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/scenarios"
 )
 
 const starter = `# Check with: snosim validate FILE. Run with: snosim run FILE.
@@ -60,8 +59,11 @@ func (p Process) initCommand() *cobra.Command {
 				return fmt.Errorf("%w: choose another --out", err)
 			}
 			_, err = file.WriteString(text)
+			if err = errors.Join(err, file.Close()); err != nil {
+				return failure(errors.Join(err, os.Remove(out)))
+			}
 			p.say("Wrote %s. Next: %s", out, commandLine("snosim", "run", out))
-			return failure(errors.Join(err, file.Close()))
+			return nil
 		},
 	}
 	c.Flags().StringVar(&out, "out", "scenario.yaml", "the `FILE` to write, which must be new; - for standard output")
@@ -70,7 +72,7 @@ func (p Process) initCommand() *cobra.Command {
 }
 
 func starterFor(policies string, sourceCRs []string, out string) (string, error) {
-	rendered, err := scenarios.Render(policies, sourceCRs...)
+	rendered, err := render(policies, sourceCRs)
 	if err != nil {
 		return "", err
 	}

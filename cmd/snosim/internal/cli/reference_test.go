@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"reflect"
 	"strings"
@@ -126,7 +127,7 @@ func TestSchemaAcceptsTheCatalogAndRefusesATypo(t *testing.T) {
 	testkit.Check(t, json.Unmarshal([]byte(text), &schema))
 	resolved, err := schema.Resolve(nil)
 	testkit.Check(t, err)
-	paths, err := scenarioFiles("../../../../scenarios/builtin")
+	paths, err := Process{Err: io.Discard}.scenarioFiles("../../../../scenarios/builtin")
 	testkit.Check(t, err)
 	for _, path := range append(paths, "testdata/format1/scenario.yaml") {
 		documents, err := manifest.Files{}.Documents(path)

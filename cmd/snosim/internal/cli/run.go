@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +48,7 @@ func (p Process) runCommand() *cobra.Command {
 	flags.BoolVar(&f.AllowForeign, "allow-foreign-clusters", false, "accept an external hub with ManagedClusters that snosim did not make")
 	flags.StringVar(&f.RunID, "run-id", "", "the `ID` that labels the run's objects on an external hub")
 	flags.StringVar(&f.shard, "shard", "", "run slice `I/N` of the fleet, I from 0, against an external hub")
-	flags.StringSliceVar(&f.skip, "skip", nil, "in a folder, leave out the files of these `NAMES`")
+	flags.StringSliceVar(&f.skip, "skip", nil, "in a folder, leave out the files of these `NAMES`, with or without their folder and extension")
 	flags.StringVar(&f.profiles.cpu, "cpuprofile", "", "write a CPU profile to `FILE`")
 	flags.StringVar(&f.profiles.heap, "memprofile", "", "write a heap profile to `FILE`")
 	return c
@@ -70,53 +71,67 @@ func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) 
 	if isSuite(name) {
 		return p.runSuite(ctx, f, name)
 	}
+	if len(f.skip) > 0 {
+		p.say("warning: --skip %s matches nothing, since %s is not a folder of scenarios", strings.Join(f.skip, ","), name)
+	}
+	scenario, err := p.loadToRun(f, name)
+	if err != nil {
+		return err
+	}
+	dir, undo, err := f.make(scenario.Name, ofRun, append(inputsOf(name, scenario), f.Kubeconfig))
+	if err != nil {
+		return err
+	}
+	defer undo()
+	run, err := p.runOne(ctx, f, scenario, dir, func(run *savedRun) {
+		p.print(run.summary() + "\n" + reports.Plain(fmt.Sprintf("Reports are in %s. Next: %s\n", dir, commandLine("snosim", "explain", dir))))
+	})
+	if err != nil {
+		return err
+	}
+	return exitWith(run.exitCode())
+}
+
+// loadToRun also refuses flags that do not fit the scenario, which must not cost an old run its files.
+func (p Process) loadToRun(f *runFlags, name string) (*scenarios.Scenario, error) {
 	scenario, err := f.load(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	dir, undo, err := f.make(scenario.Name)
-	if err != nil {
-		return err
+	options := f.Options
+	options.Embedded = p.Embedded
+	if f.hold {
+		options.Hold = func(*metrics.Result, string) {}
 	}
-	result, err := p.runOne(ctx, f, scenario, dir, func(r *metrics.Result) {
-		p.print(reports.Summary(r) + "\n" + reports.Plain(fmt.Sprintf("Reports are in %s. Next: %s\n", dir, commandLine("snosim", "explain", dir))))
-	})
-	if result == nil {
-		undo()
-	}
-	if err != nil {
-		return failure(err)
-	}
-	return exitWith(codeOf(result.Verdict))
+	return scenario, sim.Check(scenario, options)
 }
 
 // runOne runs a scenario and writes its reports. show is called once they are there.
-func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Scenario, dir string, show func(*metrics.Result)) (*metrics.Result, error) {
+func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Scenario, dir string, show func(*savedRun)) (*savedRun, error) {
 	progress := newProgress(p.Err)
 	defer progress.close()
 	options := f.Options
 	options.Out, options.Embedded, options.Progress, options.Say = dir, p.Embedded, progress.show, progress.say
-	var reportErr error
-	reported := false
-	report := func(result *metrics.Result) {
-		if progress.close(); !reported {
-			reported = true
-			f.profiles.runEnded()
-			if _, reportErr = rewrite(dir); reportErr == nil {
-				show(result)
+	report := sync.OnceValues(func() (*savedRun, error) {
+		progress.close()
+		f.profiles.runEnded()
+		run, err := writeReports(dir)
+		if err == nil {
+			show(run)
+		}
+		return run, err
+	})
+	if f.hold {
+		options.Hold = func(_ *metrics.Result, kubeconfig string) {
+			if _, err := report(); err == nil {
+				p.announce(ctx.Done(), fmt.Sprintf("\nThe hub stays up until Ctrl-C:\n  export KUBECONFIG=%s\n", commandLine(kubeconfig)))
 			}
 		}
 	}
-	if f.hold {
-		options.Hold = func(result *metrics.Result, kubeconfig string) {
-			report(result)
-			p.print(fmt.Sprintf("\nThe hub stays up until Ctrl-C:\n  export KUBECONFIG=%s\n", commandLine(kubeconfig)))
-			<-ctx.Done()
-		}
-	}
 	result, err := sim.Run(ctx, scenario, options)
-	if result != nil {
-		report(result)
+	if result == nil {
+		return nil, failure(errors.Join(err, remove(filesIn(dir, ofRun))))
 	}
-	return result, errors.Join(err, reportErr)
+	run, reportErr := report()
+	return run, failure(errors.Join(err, reportErr))
 }

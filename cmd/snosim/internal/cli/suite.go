@@ -2,116 +2,133 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/scenarios"
-	"github.com/snosim/snosim/sim"
 )
 
-// suiteFile lists a suite's scenarios, with their results.
-const suiteFile = "suite.json"
-
-var looksLikeScenario = regexp.MustCompile(`(?im)snosim/v\d|^\s*"?kind"?\s*:\s*["']?scenario\b`)
-
-// scenarioFiles returns the scenarios under a folder. It goes by their text, so that a broken one is not passed over.
-func scenarioFiles(dir string) ([]string, error) {
-	var files manifest.Files
-	isOutput := func(path string) bool {
-		return path != dir && (exists(filepath.Join(path, "result.json")) || exists(filepath.Join(path, suiteFile)))
-	}
-	paths, err := files.Walk(dir, isOutput)
-	return slices.DeleteFunc(paths, func(path string) bool {
-		content, err := files.Bytes(path)
-		return files.IsDir(path) || err == nil && !looksLikeScenario.Match(yamlfile.Text(content))
-	}), err
+// suite is a folder of scenarios on its way to being run.
+type suite struct {
+	dir    string
+	inputs []string
+	// Each entry stands for its member from the start, so that a suite that is cut short misses none.
+	members []member
+	entries []reports.Entry
 }
 
-// isSuite tells a folder of scenarios from a built-in scenario whose run folder has its name.
-func isSuite(name string) bool {
-	return manifest.Files{}.IsDir(name) && !slices.ContainsFunc(scenarios.Catalog(), func(e scenarios.Entry) bool { return e.Name == name })
+// member is a scenario that is ready to run, or the reason why it is not.
+type member struct {
+	path     string
+	scenario *scenarios.Scenario
+	err      error
 }
 
 func (p Process) runSuite(ctx context.Context, f *runFlags, source string) error {
-	paths, err := scenarioFiles(source)
-	if err != nil || len(paths) == 0 || f.hold {
-		return errors.Join(err, fmt.Errorf("%s must hold a scenario, and --hold is for one scenario; for a folder of policies, see snosim init", source))
-	}
-	dir, _, err := f.make("suite")
+	s, err := p.loadSuite(ctx, f, source)
 	if err != nil {
 		return err
 	}
-	var entries []reports.Entry
-	code := exitMet
-	for _, path := range paths {
-		relative, _ := filepath.Rel(source, path) // it is under it
-		name := strings.TrimSuffix(relative, filepath.Ext(relative))
-		if slices.Contains(f.skip, filepath.Base(name)) || ctx.Err() != nil {
-			continue
-		}
-		p.say("== %s", path)
-		sub := fileName(name)
-		for slices.ContainsFunc(entries, func(e reports.Entry) bool { return e.Folder == sub }) {
-			sub += "_"
-		}
-		entry, own := p.runEntry(ctx, f, path, &folder{filepath.Join(dir, sub), f.overwrite})
-		entries, code = append(entries, entry), max(code, own)
-	}
-	text, err := json.Marshal(entries)
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, suiteFile), text, 0o644), reports.WriteSuite(dir, entries)); err != nil {
-		return failure(err)
-	}
-	if p.print(reports.SuiteSummary(entries) + reports.Plain("Reports are in "+dir+", from index.html.\n")); ctx.Err() != nil {
-		code = exitInterrupted
-	}
-	return exitWith(code)
-}
-
-func (p Process) runEntry(ctx context.Context, f *runFlags, path string, into *folder) (reports.Entry, int) {
-	notRun := func(err error, code int) (reports.Entry, int) {
-		p.say("%v", err)
-		return reports.NotRun(path, err), code
-	}
-	scenario, err := f.load(path)
+	dir, undo, err := f.make("suite", ofSuite, s.inputs)
 	if err != nil {
-		return notRun(err, exitBadInput)
-	}
-	dir, undo, err := into.make(scenario.Name)
-	if err != nil {
-		return notRun(err, exitBadInput)
+		return err
 	}
 	defer undo()
-	result, err := p.runOne(ctx, f, scenario, dir, func(*metrics.Result) {})
-	if sim.BadInput(err) {
-		return notRun(err, exitBadInput)
-	} else if err != nil {
-		return notRun(err, exitInvalid)
+	s.dir = dir
+	for i := range s.members {
+		if ctx.Err() != nil {
+			s.entries[i].ExitCode = exitInterrupted
+			continue
+		}
+		p.say("== %s", s.members[i].path)
+		if err := p.runMember(ctx, f, s, i); err != nil {
+			return failure(err)
+		}
 	}
-	result.Outcomes = nil // the run's own folder has them
-	return reports.Entry{Folder: filepath.Base(dir), Result: result}, codeOf(result.Verdict)
+	if err := saveSuite(dir, s.entries); err != nil {
+		return failure(err)
+	}
+	if err := reports.WriteSuite(dir, s.entries); err != nil {
+		return failure(err)
+	}
+	p.print(reports.SuiteSummary(s.entries) + reports.Plain("Reports are in "+dir+", from index.html.\n"))
+	return exitWith(suiteCode(s.entries))
 }
 
-// readSuite returns nil for a folder that is not a suite's.
-func readSuite(dir string) (entries []reports.Entry, err error) {
-	text, err := os.ReadFile(filepath.Join(dir, suiteFile))
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
+// loadSuite loads every scenario before any runs, to know all the inputs.
+func (p Process) loadSuite(ctx context.Context, f *runFlags, source string) (*suite, error) {
+	if f.hold {
+		return nil, errors.New("--hold is for one scenario, and not for a folder")
 	}
-	if err == nil {
-		err = json.Unmarshal(text, &entries)
+	all, err := p.scenarioFiles(source)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || slices.ContainsFunc(entries, func(e reports.Entry) bool { return e.Result == nil }) {
-		return nil, errors.Join(fmt.Errorf("%s is damaged", filepath.Join(dir, suiteFile)), err)
+	if len(all) == 0 {
+		return nil, fmt.Errorf("nothing to run: %s must hold a scenario; for a folder of policies, see snosim init", source)
 	}
-	return entries, nil
+	paths, err := p.unskipped(source, all, f.skip)
+	if err != nil {
+		return nil, err
+	}
+	s := &suite{inputs: append(all, f.Kubeconfig)}
+	for _, path := range paths {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		scenario, err := p.loadToRun(f, path)
+		s.add(member{path, scenario, err}, fileName(nameIn(source, path)))
+	}
+	return s, nil
+}
+
+func (s *suite) add(m member, name string) {
+	for slices.ContainsFunc(s.entries, func(e reports.Entry) bool { return e.Name == name }) {
+		name += "_"
+	}
+	waiting := &metrics.Result{Scenario: m.path, Verdict: metrics.Interrupted, Reason: "the suite ended before it was judged"}
+	s.entries = append(s.entries, reports.Entry{Name: name, Result: waiting, ExitCode: exitInvalid})
+	s.members = append(s.members, m)
+	if m.err == nil {
+		s.inputs = append(s.inputs, inputsOf(m.path, m.scenario)...)
+	} else {
+		s.inputs = append(s.inputs, extended(m.path)...)
+	}
+}
+
+// runMember fills in a member's entry. It returns only an error that ends the whole suite.
+func (p Process) runMember(ctx context.Context, f *runFlags, s *suite, i int) error {
+	m, entry := s.members[i], &s.entries[i]
+	s.members[i].scenario = nil // its memory is not needed after this run
+	notRun := func(err error) {
+		p.say("%v", err)
+		entry.Result, entry.ExitCode = reports.NotRun(m.path, err).Result, exitOf(ctx, err).code
+	}
+	if m.err != nil {
+		notRun(m.err)
+		return nil
+	}
+	into := &folder{filepath.Join(s.dir, entry.Name), f.overwrite}
+	dir, undo, err := into.make(entry.Name, ofRun, s.inputs)
+	if err != nil {
+		notRun(err)
+		return nil
+	}
+	defer undo()
+	entry.Folder = entry.Name
+	if err := saveSuite(s.dir, s.entries); err != nil { // in case of a kill
+		return err
+	}
+	run, err := p.runOne(ctx, f, m.scenario, dir, func(*savedRun) {})
+	if err != nil {
+		notRun(err)
+		return nil
+	}
+	run.Outcomes = nil // the run's own folder has them
+	entry.Result, entry.Defects, entry.ExitCode = run.Result, run.defects, run.exitCode()
+	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/reports"
@@ -82,39 +81,33 @@ func parseVary(text string) (settings []string, err error) {
 }
 
 func (p Process) sweep(ctx context.Context, f *sweepFlags, name string) error {
+	if f.command.Flags().Changed("seed") {
+		p.say("warning: a sweep ignores --seed, and runs --seeds %s", f.seeds)
+	}
 	f.hub = cmp.Or(f.hub, "fake")
 	seeds, err := parseSeeds(f.seeds)
 	variants, varyErr := parseVary(f.vary)
 	if err = errors.Join(err, varyErr); err != nil {
 		return err
 	}
-	var runs []reports.SweepRun
-	for _, variant := range variants {
-		if _, err := f.load(name, variant); err != nil {
-			return err
-		}
-		for _, seed := range seeds {
-			words := append([]string{"snosim", "run", name, "--seed", strconv.FormatInt(seed, 10)}, f.args()...)
-			if variant != "" {
-				words = append(words, "--set", variant)
-			}
-			runs = append(runs, reports.SweepRun{Variant: variant, Seed: seed, Command: commandLine(words...)})
-		}
+	runs, inputs, err := p.planSweep(f, name, variants, seeds)
+	if err != nil {
+		return err
 	}
 	if f.path != "" {
-		if _, _, err := f.make(name); err != nil {
+		_, undo, err := f.make(name, ofSweep, inputs)
+		if err != nil {
 			return err
 		}
+		defer undo()
 	}
 	if err := p.runAll(ctx, f, name, runs); err != nil && ctx.Err() == nil {
 		return failure(err)
 	}
 	sweep := reports.NewSweep(runs)
-	if p.print(sweep.String()); f.path != "" {
-		text, err := json.MarshalIndent(sweep, "", "  ")
-		if err = errors.Join(err, os.WriteFile(filepath.Join(f.path, "sweep.json"), text, 0o644)); err != nil {
-			return failure(err)
-		}
+	p.print(sweep.String())
+	if err := saveSweep(f.path, sweep); err != nil {
+		return failure(err)
 	}
 	code := exitMet
 	for _, run := range runs {
@@ -124,6 +117,40 @@ func (p Process) sweep(ctx context.Context, f *sweepFlags, name string) error {
 		code = max(code, codeOf(run.Result.Verdict))
 	}
 	return exitWith(code)
+}
+
+// planSweep checks each variant, and returns the runs to make and the files that they read.
+func (p Process) planSweep(f *sweepFlags, name string, variants []string, seeds []int64) (runs []reports.SweepRun, inputs []string, err error) {
+	for _, variant := range variants {
+		scenario, err := f.load(name, variant)
+		if err == nil {
+			err = sim.Check(scenario, sim.Options{Embedded: p.Embedded})
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		inputs = append(inputs, inputsOf(name, scenario)...)
+		defects := defectsOf(&plan.Open(scenario.Plan).Spec)
+		for _, seed := range seeds {
+			words := append([]string{"snosim", "run", name, "--seed", strconv.FormatInt(seed, 10)}, f.args()...)
+			if variant != "" {
+				words = append(words, "--set", variant)
+			}
+			runs = append(runs, reports.SweepRun{Variant: variant, Seed: seed, Command: commandLine(words...), Defects: defects})
+		}
+	}
+	return runs, inputs, nil
+}
+
+func saveSweep(dir string, sweep *reports.Sweep) error {
+	if dir == "" {
+		return nil
+	}
+	text, err := json.MarshalIndent(sweep, "", "  ")
+	if err != nil {
+		return err
+	}
+	return reports.WriteFiles(dir, map[string]string{sweepFile: string(text)})
 }
 
 // runAll fills in the results of the runs that are not interrupted.
