@@ -28,6 +28,7 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*ClockSync](): {Type: "clock"},
 	reflect.TypeFor[*Done]():      {Type: "done"},
 	reflect.TypeFor[*CGU]():       {Type: "upgrade"},
+	reflect.TypeFor[*UserCGU]():   {Type: "cgu"},
 	reflect.TypeFor[*Claim]():     {Type: "claim"},
 	reflect.TypeFor[*Health]():    {Type: "health"},
 	reflect.TypeFor[*Lease]():     {Type: "lease"},

@@ -52,22 +52,25 @@ var lines = []struct {
 	{&Done{onSNO, Created, thing}, `{"t":5000,"type":"done","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
 	{&CGU{onSNO, "n.p", TimedOut, "TimedOut", "m", thing, []string{"n.p"}},
 		`{"t":5000,"type":"upgrade","cluster":"sno1","policy":"n.p","state":"timedout","reason":"TimedOut","message":"m","object":` + thingJSON + `,"names":["n.p"]}`},
+	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b"},
+		`{"t":5000,"type":"cgu","object":` + thingJSON + `,"state":"waiting","reason":"r","message":"m","managed":["p"],"names":["n.p"],"objects":[` + thingJSON + `],"timeout":60,"selector":"a=b"}`},
 	{&Claim{onSNO, Served, "ClusterClaimed", thing, 60}, `{"t":5000,"type":"claim","cluster":"sno1","state":"served","reason":"ClusterClaimed","object":` + thingJSON + `,"since":60}`},
 	{&Health{onSNO, "Degraded", "m", thing}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `}`},
 	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}}},
-		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"]}}`},
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, TALMReading{"i", "p", true, "n/s"}}},
+		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],` +
+			`"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s"}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
-	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b"}, {}}},
-		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b"},{}]}`},
-	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", "s", "n.q", true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}},
+	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b"}, {}}},
+		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b"},{}]}`},
+	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", "s", "n.q", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
-			`,"field":"spec.a","wanted":"1","actual":"2","says":"s","rival":"n.q","unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
-			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}]}`},
+			`,"field":"spec.a","wanted":"1","actual":"2","says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
+			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}],"onlyInformed":true}`},
 
 	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000},
 		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000}`},
@@ -153,7 +156,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
 	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
-	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector",
 }
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {

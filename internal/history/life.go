@@ -80,6 +80,12 @@ type CGU struct {
 	Order []string `json:"names,omitempty"`
 }
 
+// The reasons for which a cluster is Waiting in a sound CGU.
+const (
+	EarlierBatch = "EarlierBatch"
+	NotEnabled   = "NotEnabled"
+)
+
 // Claim is a ClusterClaim on a pool: Created, Assigned, Served, Removing or Gone. Reason is its Pending condition's.
 type Claim struct {
 	Seen

@@ -23,6 +23,8 @@ type Definition struct {
 	Provides []string `json:"provides,omitempty"`
 	// Needs lists the policies that it depends on.
 	Needs []string `json:"needs,omitempty"`
+
+	TALM TALMReading `json:"talm,omitzero"`
 }
 
 // Bound tells that a policy's bindings select the cluster (Created), or no longer do (Gone).
@@ -76,4 +78,8 @@ type Route struct {
 	// Reason is that of its PlacementSatisfied condition.
 	Reason   string `json:"reason,omitempty"`
 	Selector string `json:"selector,omitempty"`
+	// Misconfigured is the message of that condition, if it is True.
+	Misconfigured string `json:"misconfigured,omitempty"`
+	// Near is a label of the clusters that is one slip from one that the selector asks for.
+	Near string `json:"near,omitempty"`
 }

@@ -16,6 +16,8 @@ type Probe struct {
 	Mismatches []Mismatch `json:"mismatches,omitempty"`
 	// Templates are those that exist on the SNO.
 	Templates []Template `json:"templates,omitempty"`
+	// OnlyInformed: the SNO's Policy never said enforce.
+	OnlyInformed bool `json:"onlyInformed,omitempty"`
 }
 
 // Template names one of a Policy's templates.
@@ -48,9 +50,29 @@ type Mismatch struct {
 	Says string `json:"says,omitempty"`
 	// Rival is the policy whose being met causes the difference.
 	Rival string `json:"rival,omitempty"`
+	// Edit is the last change to more than the object's status. It is nil where edits are not recorded.
+	Edit *Edit `json:"edit,omitempty"`
 	// NoWriter stands in for Header.StatusKinds, in histories that lack those. Nothing sets it.
 	NoWriter bool `json:"unmodelled,omitempty"`
 }
+
+// Edit is a change to an object on an SNO. The zero value is for one that nobody has touched.
+type Edit struct {
+	Verb Verb `json:"verb,omitempty"`
+	// Writer is empty where the server does not tell.
+	Writer string `json:"writer,omitempty"`
+	At     Time   `json:"since,omitempty"`
+}
+
+// Verb is what an edit did.
+type Verb string
+
+// The verbs.
+const (
+	Made    Verb = "made"
+	Changed Verb = "changed"
+	Deleted Verb = "deleted"
+)
 
 // InStatus reports whether the difference is in the object's status.
 func (m Mismatch) InStatus() bool { return strings.HasPrefix(m.Field, "status") }

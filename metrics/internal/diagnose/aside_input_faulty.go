@@ -8,6 +8,7 @@ func inputFaulty(sc scope) (found []*symptom) {
 	for _, r := range sc.run.Header.Remarks {
 		s := cause(r.Class, 0, "%s", r.Message)
 		s.Try, s.Object, s.Field, s.Source = r.Try, r.Object, r.Field, r.At.String()
+		s.follows = true
 		if !r.Error {
 			s.warning()
 		}

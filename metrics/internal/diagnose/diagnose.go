@@ -18,6 +18,8 @@ type diagnosis struct {
 	figures *result.Result
 	// unreached holds the policies that reach no cluster.
 	unreached []*symptom
+	// holders remembers holderOf.
+	holders map[history.Ref]string
 }
 
 // scope is what a survey looks at: one cluster, or the hub as a whole.
@@ -41,7 +43,7 @@ func Findings(run *judge.Run, figures *result.Result) []result.Finding {
 }
 
 func (b rulebook) findings(run *judge.Run, figures *result.Result) []result.Finding {
-	d := &diagnosis{Run: run, book: b, figures: figures}
+	d := &diagnosis{Run: run, book: b, figures: figures, holders: map[history.Ref]string{}}
 	hub := scope{Sightings: &run.Hub, run: d}
 	d.unreached = b.reach.all(hub)
 	g := grouping{byKey: map[string]*group{}}

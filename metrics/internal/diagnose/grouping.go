@@ -20,6 +20,8 @@ type group struct {
 	result.Finding
 	// holdsUp: it is why some cluster did not converge.
 	holdsUp bool
+	// follows and comesLast are those of its first symptom.
+	follows, comesLast bool
 	// varied: its evidence says that the clusters' values differ.
 	varied bool
 }
@@ -54,7 +56,7 @@ func newGroup(cluster string, s *symptom) *group {
 	f.Message, f.Object, f.Try = ReplaceName(f.Message, cluster), ReplaceName(f.Object, cluster), ReplaceName(f.Try, cluster)
 	f.FirstSeen = s.at.Seconds()
 	f.Names, f.Effects, f.Evidence = []string{}, []result.Effect{}, judge.OrEmpty(f.Evidence)
-	return &group{Finding: f}
+	return &group{Finding: f, follows: s.follows, comesLast: s.comesLast}
 }
 
 func (g *group) count(cluster string, s *symptom) {
@@ -104,11 +106,13 @@ func ReplaceName(text, name string) string {
 func (g *grouping) sorted() []result.Finding {
 	rank := func(f *group) int {
 		switch {
+		case f.Severity != result.Error && f.comesLast:
+			return 4
 		case f.Severity != result.Error:
 			return 3
 		case f.Class == unexplained:
 			return 2
-		case !f.holdsUp && f.Clusters > 0:
+		case f.follows, !f.holdsUp && f.Clusters > 0:
 			return 1
 		}
 		return 0

@@ -107,7 +107,7 @@ func (d *draft) clusters(where, recordType string) (names []string, err error) {
 	if where == "hub" && !slices.Contains(hubRecords, recordType) {
 		return nil, fmt.Errorf("the hub has no %s records", recordType)
 	}
-	if where == "hub" || slices.Contains([]string{"root", "reach", "end"}, recordType) {
+	if where == "hub" || slices.Contains([]string{"root", "reach", "cgu", "end"}, recordType) {
 		return []string{""}, nil
 	}
 	for _, member := range d.header.Fleet {
@@ -225,7 +225,7 @@ func spellOut(key string, value any) any {
 		}
 	case string:
 		switch key {
-		case "since", "first", "skew", "interval":
+		case "since", "first", "skew", "interval", "timeout":
 			if span, err := time.ParseDuration(value); err == nil {
 				return history.TimeOf(span)
 			}

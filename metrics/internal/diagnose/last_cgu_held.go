@@ -1,11 +1,56 @@
 package diagnose
 
+import (
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/metrics/internal/judge"
+)
+
+// talmPatience is well over the longest that TALM takes to look at a CGU again.
+const talmPatience = 15 * judge.Minute
+
+// cguHeld explains an unfinished CGU that no policy holds up at the end.
 func cguHeld(c cluster) *symptom {
-	unfinished := c.Unfinished()
-	if unfinished == nil {
+	held := c.heldBy()
+	if held == nil {
 		return nil
 	}
-	return cause(liveness, unfinished.CGU.T, "The ClusterGroupUpgrade did not get through, although no policy holds it up now.").
-		on(unfinished.CGU.Object, "status").
-		try("Check that TALM runs. After a timeout, only deleting the CGU starts another attempt.")
+	cgu, name := held.CGU, c.run.nameOfCGU(held.CGU.Object)
+	if cgu.State == history.Created {
+		return c.run.untouched(cgu)
+	}
+	metAt := cgu.T
+	if p := c.Policy(cgu.Policy); p != nil {
+		metAt = p.Changed[history.AtRoot]
+	}
+	var s *symptom
+	switch {
+	case cgu.State == history.TimedOut && metAt > cgu.T:
+		s = cause(liveness, cgu.T, "%s timed out at policy %s, which turned Compliant only afterwards.", name, cgu.Policy).
+			seen("it timed out at %s, and the root's entry changed at %s", cgu.T, metAt).
+			try("A CGU that timed out is not tried again: delete it, and make another with a longer timeout.")
+	case cgu.State == history.TimedOut:
+		s = cause(liveness, cgu.T, "%s timed out before TALM saw that the cluster was through.", name).
+			try("A CGU that timed out is not tried again: delete it, and make another with a longer timeout.")
+	case c.run.Now-max(metAt, cgu.T) < talmPatience:
+		s = cause(liveness, cgu.T, "%s was still under way when the run ended.", name).try(laterDeadline)
+	default:
+		s = cause(liveness, cgu.T, "%s did not get through, although no policy holds it up now.", name).
+			seen("it has not moved since %s, and its policy has been Compliant since %s", cgu.T, metAt).
+			try("Check that TALM runs, and that the policy has no soak-seconds that outlast the run.")
+	}
+	if c.Flaps > 0 {
+		s.seen("lapses of the cluster's Available: %d", c.Flaps)
+	}
+	return s.on(cgu.Object, "status")
+}
+
+// untouched is for a CGU to which TALM has written no status.
+func (d *diagnosis) untouched(cgu history.CGU) *symptom {
+	s := cause(liveness, cgu.T, "%s has had no status from TALM since it was made.", d.nameOfCGU(cgu.Object)).
+		seen("it was made at %s", cgu.T).
+		try("Check that TALM runs.")
+	if d.Now-cgu.T < talmPatience && !d.Header.NoTALM {
+		s.try(laterDeadline)
+	}
+	return d.blameCGU(s, cgu.Object)
 }

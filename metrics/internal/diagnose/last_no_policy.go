@@ -12,6 +12,10 @@ func noPolicy(c cluster) *symptom {
 	if !c.run.HasPolicies || slices.ContainsFunc(c.Policies, func(p *judge.Policy) bool { return p.WasBound }) {
 		return nil
 	}
+	if len(c.run.Roots) == 0 {
+		return cause(advice, c.Joined(), "Every policy is disabled or deleted, so the cluster was checked against nothing.").
+			try("Set spec.disabled to false in the policies that the run is to test.")
+	}
 	unreached := c.run.unreached
 	if len(unreached) == 0 {
 		return cause(reference, c.Joined(), "No policy is bound to the cluster.").
@@ -19,6 +23,6 @@ func noPolicy(c cluster) *symptom {
 	}
 	firstError := slices.IndexFunc(unreached, func(s *symptom) bool { return s.Severity == result.Error })
 	blamed := *unreached[max(0, firstError)]
-	blamed.Severity = result.Error
+	blamed.Severity, blamed.comesLast = result.Error, false
 	return blamed.effect(falseSuccess, "No policy reaches the cluster.")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 )
 
@@ -16,8 +17,12 @@ func statusUnmodelled(m mismatch) *symptom {
 	if !noWriter {
 		return nil
 	}
+	if api.IsPlatformOwned(m.APIVersion, m.Object.Kind) {
+		return cause(unmodelled, 0, "Policy %s waits for %s of %s to be %s, and what sets that on a real cluster is not modelled.", m.policy.Name, m.Field, m.Object, m.Wanted).
+			try("snosim cannot tell whether it would be met. Leave the policy out of this run, and check it on a real cluster.")
+	}
 	return cause(unmodelled, 0, "Policy %s waits for %s of %s to be %s, and no operator rule writes that status.", m.policy.Name, m.Field, m.Object, m.Wanted).
-		try("Add to the scenario: operators: [{rules: [{when: {apiVersion: %s, kind: %s}, after: 30s, status: %s}]}]", m.APIVersion, m.Object.Kind, statusFor(m.Mismatch))
+		try("If you know that its operator sets it, assume so in the scenario: operators: [{rules: [{when: {apiVersion: %s, kind: %s}, after: 30s, status: %s}]}]", m.APIVersion, m.Object.Kind, statusFor(m.Mismatch))
 }
 
 // statusFor turns a field's path and wanted value into the status that a rule would write.

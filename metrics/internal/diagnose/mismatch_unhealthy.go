@@ -1,6 +1,9 @@
 package diagnose
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 )
@@ -18,7 +21,7 @@ func unhealthy(m mismatch) *symptom {
 	for _, kind := range restsOn[m.Object.Kind] {
 		for _, health := range m.policy.cluster.Troubles {
 			if health.Object.Kind == kind {
-				return troubleSymptom(health).effect(unmet, "Policy %s is not met.", m.policy.Name)
+				return cmp.Or(m.policy.unapproved(health), troubleSymptom(health)).effect(unmet, "Policy %s is not met.", m.policy.Name)
 			}
 		}
 	}
@@ -33,4 +36,16 @@ func troubleSymptom(h *history.Health) *symptom {
 		on(history.Ref{Kind: h.Object.Kind}, "status.phase").
 		seen("%s, since %s", h.Object, h.T).
 		try("TALM approves only the Subscriptions of the policy that it is at, and a namespace needs exactly one OperatorGroup.")
+}
+
+// unapproved explains a plan that waits for TALM by a Subscription that TALM cannot find.
+func (p policy) unapproved(h *history.Health) *symptom {
+	templated := p.root.TALM.Templated
+	if templated == "" || !strings.HasPrefix(h.Trouble, "RequiresApproval") {
+		return nil
+	}
+	return cause(reference, h.T, "TALM never approves the InstallPlan of policy %s: it resolves no template, and looks for the Subscription %s.", p.Name, templated).
+		on(history.Ref{Kind: h.Object.Kind}, "spec.approved").
+		seen("%s has required approval since %s", h.Object, h.T).
+		try("Write the Subscription's name and namespace without a template, or make its approval Automatic.")
 }

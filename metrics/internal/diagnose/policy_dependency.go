@@ -15,6 +15,8 @@ func dependency(p policy) *symptom {
 			return p.blame(cause(reference, p.since(), "Policy %s stays Pending: it depends on %s, which is not bound to the cluster.", p.Name, name).
 				try("Check the dependency's name and namespace."))
 		case needed.Compliant():
+		case name == p.Name:
+			return p.blame(cause(ordering, p.since(), "Policy %s depends on itself, so it stays Pending.", p.Name).try("Drop the dependency."))
 		case run.dependsOn(name, p.Name, map[string]bool{}):
 			return p.blame(cause(ordering, p.since(), "Policies %s and %s wait for each other, so both stay Pending.", min(p.Name, name), max(p.Name, name)).
 				try("Drop one of the dependencies."))

@@ -34,7 +34,10 @@ func deepestMismatch(p policy) *symptom {
 		best.on(about.Object, about.Field)
 	}
 	for _, m := range all[:min(len(all), mostShown)] {
-		best.seen("%s", m)
+		if !strings.Contains(best.Message, m.String()) {
+			best.seen("%s", m)
+		}
 	}
+	mismatch{about, p}.withEdit(best)
 	return run.from(best, p.Name, about.Object)
 }

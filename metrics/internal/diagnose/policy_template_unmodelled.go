@@ -20,7 +20,7 @@ func templateUnmodelled(p policy) *symptom {
 		object := history.Ref{Kind: t.Kind, Name: t.Name}
 		s := cause(unmodelled, p.BoundAt, "Policy %s holds a %s, and no controller for that kind is modelled, so it never reports.", p.Name, t.Kind).
 			on(object, "status.compliant").
-			try("Add to the scenario: operators: [{rules: [{when: {apiVersion: %s, kind: %s}, after: 30s, status: {compliant: Compliant}}]}]", t.APIVersion, t.Kind)
+			try("snosim cannot tell whether it would be met. Leave the policy out of this run, and check it on a real cluster.")
 		return run.from(s, p.Name, object)
 	}
 	return nil

@@ -7,6 +7,14 @@ func templateUnresolved(p policy) *symptom {
 	if said.Trouble != message.Unresolved {
 		return nil
 	}
-	return p.blame(cause(reference, p.since(), "A template of policy %s cannot be resolved: %.500s", p.Name, said.Text).
-		try("Create what it reads. A hub template may read only its policy's namespace and its own ManagedCluster."))
+	s := cause(reference, p.since(), "A template of policy %s cannot be resolved: %.500s", p.Name, said.Text)
+	switch {
+	case said.Reads.Kind == "":
+		s.try("Mend what the message names.")
+	case said.Text == p.Probe.HubError:
+		s.try("Create what it reads. A hub template may read only its policy's namespace and its own ManagedCluster.")
+	default:
+		s.try("Create what it reads on the SNO, with an earlier policy.")
+	}
+	return p.blame(s)
 }

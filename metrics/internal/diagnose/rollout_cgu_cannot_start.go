@@ -1,37 +1,107 @@
 package diagnose
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/message"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 func cguCannotStart(r rollout) *symptom {
-	cgu := r.cgu
-	// A policy that TALM cannot find is better explained by why it is not there.
-	blocked := cgu.State == history.Invalid && (!r.policyAtFault || cgu.Reason != api.NotAllPoliciesExist)
-	if !blocked && cgu.State != history.Waiting {
+	if !isRefusedByTALM(r.CGU) {
 		return nil
 	}
-	class, hint := reference, "Check managedPolicies and the clusters against the policies that are bound."
-	switch cgu.Reason {
-	case api.AmbiguousNames:
-		class, hint = conflict, "A CGU names policies without their namespace: rename one of them."
-	case api.UnresolvableDependency:
-		class, hint = ordering, "Give the dependency an earlier wave than the policy that needs it."
+	// A policy that TALM cannot find, or whose hub templates failed, is better explained by its own fault.
+	if r.CGU.Reason == api.NotAllPoliciesExist && !r.merelyUnmet() && r.run.invalidAmong(r.managed(), r.CGU) == "" {
+		return nil
 	}
-	s := cause(class, cgu.T, "The ClusterGroupUpgrade cannot start, so nothing is enforced: %s: %s", cgu.Reason, strings.TrimSpace(cgu.Message)).
-		on(cgu.Object, "status.conditions").
-		try("%s", hint)
-	return r.run.from(s, r.firstNamed(), cgu.Object)
+	return r.run.cannotStart(r.CGU, r.managed())
 }
 
-// firstNamed returns the first policy whose name is in the CGU's message, or "".
-func (r rollout) firstNamed() string {
-	for _, name := range kube.Keys(r.run.Roots) {
-		if strings.Contains(r.cgu.Message, api.RootOf(name).Name) {
+// isRefusedByTALM reports whether a CGU fails TALM's checks, or is blocked.
+func isRefusedByTALM(cgu history.CGU) bool {
+	waits := cgu.State == history.Waiting && cgu.Reason != history.EarlierBatch && cgu.Reason != history.NotEnabled
+	return waits || cgu.State == history.Invalid
+}
+
+// cannotStart quotes TALM, and adds what TALM does not say. managed are the CGU's policies.
+func (d *diagnosis) cannotStart(cgu history.CGU, managed []string) *symptom {
+	s := cause(reference, cgu.T, "%s cannot start, so nothing is enforced: %s: %s", d.nameOfCGU(cgu.Object), cgu.Reason, strings.TrimSpace(cgu.Message)).
+		on(cgu.Object, "status.conditions")
+	user, invalid := d.UserCGU(cgu.Object), d.invalidAmong(managed, cgu)
+	switch {
+	case user != nil && user.Selector != "":
+		s.Message = cgu.Object.String() + " selects no cluster, so nothing is enforced: it asks for " + user.Selector + "."
+		s.seen("%s: %s", cgu.Reason, strings.TrimSpace(cgu.Message)).try("Mend the selector. In clusterSelector, a key without = asks for the empty value.")
+	case user != nil && user.IsBlocked():
+		d.tellBlockers(s, user.Blockers)
+	case invalid != "":
+		s.Class = rejected
+		s.Message += ". In " + invalid + ", " + d.Roots[invalid].TALM.Invalid + "."
+		s.try("TALM takes only ConfigurationPolicies that it can read with their template actions cut out. Rewrite %s so, or enforce it without TALM.", invalid)
+		return d.from(s, invalid, history.Ref{})
+	case cgu.Reason == "InvalidPlatformImage":
+		s.Class = rejected
+		return d.blameVersions(s, managed)
+	case cgu.Reason == api.AmbiguousNames:
+		s.Class = conflict
+		s.try("A CGU names policies without their namespace: rename one of them.")
+	case cgu.Reason == api.UnresolvableDependency:
+		s.Class = ordering
+		s.try("Put the dependency before the policy that needs it: in an earlier wave, or earlier in managedPolicies.")
+	case cgu.Reason == api.NotAllPoliciesExist:
+		s.try("TALM finds a policy by its replicas on the CGU's clusters: check its name in managedPolicies, and that it is bound to them.")
+	default:
+		s.try("Mend the CGU's clusters, selectors or canaries.")
+	}
+	return d.from(s, d.firstNamed(cgu.Message), cgu.Object)
+}
+
+// invalidAmong returns the first of some policies that TALM lists as invalid for what it holds, or "".
+func (d *diagnosis) invalidAmong(managed []string, cgu history.CGU) string {
+	listed := message.InvalidPolicies(cgu.Message)
+	for _, name := range managed {
+		if d.Roots[name].TALM.Invalid != "" && slices.Contains(listed, api.RootOf(name).Name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (d *diagnosis) blameVersions(s *symptom, managed []string) *symptom {
+	first := ""
+	for _, name := range managed {
+		if d.Roots[name].TALM.SetsVersion {
+			first = cmp.Or(first, name)
+			s.seen("policy %s has a ClusterVersion with a spec", name)
+		}
+	}
+	s.try("Give the ClusterVersion one plain image, or an upstream, a channel and a version; or enforce that policy without TALM.")
+	return d.from(s, first, history.Ref{})
+}
+
+func (d *diagnosis) tellBlockers(s *symptom, blockers []history.Ref) {
+	for _, blocker := range blockers {
+		switch u := d.UserCGU(blocker); {
+		case d.nameOfCGU(blocker) != blocker.String():
+		case u == nil || u.Deleted:
+			s.seen("%s does not exist", blocker)
+		case u.State != history.Complete:
+			s.seen("%s is %s", blocker, strings.TrimSuffix(u.State+": "+u.Reason, ": "))
+		}
+	}
+	s.try("Each of its blockingCRs must exist, and succeed, first.")
+}
+
+// firstNamed returns the first policy whose name is a word of a CGU's message, or "".
+func (d *diagnosis) firstNamed(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` []",`, r) })
+	for _, name := range kube.Keys(d.Roots) {
+		if slices.Contains(words, api.RootOf(name).Name) {
 			return name
 		}
 	}

@@ -83,6 +83,7 @@ var book = rulebook{
 		{"awaits-turn", awaitsTurn},
 		{"pending", pending},
 		{"not-copied", notCopied},
+		{"awaits-cgu", awaitsCGU},
 		{"mismatch", deepestMismatch},
 		{"violation", violation},
 	},
@@ -92,11 +93,14 @@ var book = rulebook{
 		{"kind-lacking", ranked(5, kindLacking)},
 		{"namespace-lacking", ranked(1, namespaceLacking)},
 		{"object-refused", ranked(1, objectRefused)},
+		{"skipped-by-cgu", ranked(2, skippedByCGU)},
 		{"missed-by-cgu", ranked(2, missedByCGU)},
 		{"never-enforced", ranked(2, neverEnforced)},
 		{"status-unmodelled", ranked(4, statusUnmodelled)},
 		{"unhealthy", ranked(3, unhealthy)},
 		{"status-unmet", ranked(6, statusUnmet)},
+		{"drawn-anew", ranked(7, drawnAnew)},
+		{"revised", ranked(7, revised)},
 		{"drifted", ranked(7, drifted)},
 		{"nameless", ranked(8, nameless)},
 		{"enforcing-failed", ranked(1, enforcingFailed)},
@@ -104,7 +108,12 @@ var book = rulebook{
 	},
 	// A CGU that is to blame for what its policies show.
 	rollout: rules[rollout]{
+		{"cgu-panics", cguPanics},
 		{"cgu-cannot-start", cguCannotStart},
+		{"cgu-spent-blocked", cguSpentBlocked},
+		{"cgu-not-come", cguNotCome},
+		{"cgu-outlasted", cguOutlasted},
+		{"cgu-not-enforcing", cguNotEnforcing},
 	},
 	// A cluster that is up, and on which no policy is at fault.
 	lastResort: rules[cluster]{
@@ -122,6 +131,7 @@ var book = rulebook{
 	},
 	reach: surveys{
 		{"unreached", unreached},
+		{"misconfigured", misconfigured},
 	},
 	// Faults in themselves.
 	standing: surveys{
@@ -143,6 +153,7 @@ var book = rulebook{
 	// What went wrong beside the rollout.
 	asides: surveys{
 		{"input-faulty", inputFaulty},
+		{"user-cgu", userCGUFaulty},
 		{"refused-aside", refusedAside},
 		{"queue-backed-up", queueBackedUp},
 		{"etcd-filling", etcdFilling},

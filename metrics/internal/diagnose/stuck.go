@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/metrics/internal/judge"
@@ -12,14 +13,6 @@ import (
 type cluster struct {
 	*judge.Cluster
 	run *diagnosis
-}
-
-// rollout is a cluster's unfinished CGU.
-type rollout struct {
-	cluster
-	cgu history.CGU
-	// policyAtFault: a policy on the cluster has a cause of its own.
-	policyAtFault bool
 }
 
 // flapping is how often a state must be lost to count as fought over.
@@ -54,7 +47,7 @@ func (c cluster) whyStuck(standing []*symptom) []*symptom {
 
 // policyCauses explains a cluster that is up.
 func (c cluster) policyCauses() (causes []*symptom) {
-	unfinished := c.Unfinished()
+	unfinished := c.heldBy()
 	var waiting []string
 	for _, p := range c.InTurn() {
 		if p.Compliant() && p.Relapses < flapping {
@@ -68,7 +61,7 @@ func (c cluster) policyCauses() (causes []*symptom) {
 		}
 	}
 	if unfinished != nil {
-		if s := c.run.book.rollout.first(rollout{c, unfinished.CGU, causes != nil}); s != nil {
+		if s := c.run.book.rollout.first(rollout{c, unfinished, causes}); s != nil {
 			return []*symptom{s.explains(causes...)}
 		}
 	}
@@ -96,16 +89,17 @@ func addCause(causes []*symptom, s *symptom) []*symptom {
 // withRollout adds what became of the cluster's CGU as an effect.
 func (c cluster) withRollout(s *symptom) *symptom {
 	var cgu history.CGU
-	if unfinished := c.Unfinished(); unfinished != nil {
+	if unfinished := c.heldBy(); unfinished != nil {
 		cgu = unfinished.CGU
 	}
+	name := strings.Replace(c.run.nameOfCGU(cgu.Object), "The ", "Its ", 1)
 	switch {
 	case cgu.State == history.TimedOut:
-		s.effect(liveness, "Its ClusterGroupUpgrade timed out at %s.", cmp.Or(cgu.Policy, "the start"))
+		s.effect(liveness, "%s timed out at %s.", name, cmp.Or(cgu.Policy, "the start"))
 	case cgu.State == history.Running:
-		s.effect(liveness, "Its ClusterGroupUpgrade is held at %s.", cmp.Or(cgu.Policy, "the start"))
+		s.effect(liveness, "%s is held at %s.", name, cmp.Or(cgu.Policy, "the start"))
 	case cgu.State == history.Invalid:
-		s.effect(reference, "Its ClusterGroupUpgrade fails validation, so nothing is enforced.")
+		s.effect(reference, "%s fails validation, so nothing is enforced.", name)
 	case c.Done && !s.isOneOf(falseSuccess, liveness):
 		s.effect(falseSuccess, "The cluster is labelled ztp-done all the same.")
 	}

@@ -38,6 +38,12 @@ type symptom struct {
 	varies string
 	// rank orders the causes of one policy's mismatches: the lowest is the deepest.
 	rank int
+	// mendable: nothing is wrong but that the policy is not being enforced.
+	mendable bool
+	// follows: it is listed after the errors that may be its cause.
+	follows bool
+	// comesLast: it is a warning about what may well be meant.
+	comesLast bool
 	// blameless: the policy is not at fault. It waits for another, or is well again.
 	blameless bool
 }

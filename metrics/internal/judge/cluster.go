@@ -30,6 +30,8 @@ type Cluster struct {
 	Lease     history.Lease
 
 	Done, Discovered bool
+	// DoneAt is when ztp-done was last set or removed.
+	DoneAt history.Time
 	// Flaps counts the times that Available was lost.
 	Flaps int
 	// Doubted: a policy controller took back its own change, so Compliant may be untrue.
@@ -86,7 +88,7 @@ func (c *Cluster) add(record history.Record) {
 func (c *Cluster) keep(record history.Record) {
 	switch r := record.(type) {
 	case *history.Done:
-		c.Done = r.State == history.Created
+		c.Done, c.DoneAt = r.State == history.Created, r.T
 	case *history.Instance:
 		c.Instance = *r
 	case *history.ClockSync:

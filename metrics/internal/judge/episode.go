@@ -41,6 +41,8 @@ type Episode struct {
 	Outcome    Outcome
 	// CGU is a Rollout's latest record, with the last Order that any gave.
 	CGU history.CGU
+	// Reached is when a Rollout came to the policy that it is, or ended, at.
+	Reached history.Time
 }
 
 // Took returns how long the episode took, if it has both begun and ended.

@@ -75,6 +75,9 @@ func (c *Cluster) addCGU(r *history.CGU) {
 	if p := c.Policy(before.Policy); p != nil && before.Policy != r.Policy && p.States[history.AtRoot] == api.Compliant {
 		c.run.sample(p.Name, cguHop, r.T-max(p.Changed[history.AtRoot], before.T))
 	}
+	if r.State == history.Running && r.Policy != before.Policy {
+		rollout.Reached = r.T
+	}
 	rollout.CGU = *r
 	if r.Order == nil {
 		rollout.CGU.Order = before.Order
@@ -90,7 +93,7 @@ func (c *Cluster) addCGU(r *history.CGU) {
 		rollout.Outcome = Failed
 	case r.State == history.Invalid:
 		rollout.Outcome = Blocked
-	case r.State == history.Gone, r.State == history.Waiting && r.Reason == "NotEnabled":
+	case r.State == history.Gone, r.State == history.Waiting && r.Reason == history.NotEnabled:
 		rollout.Outcome = Dropped
 	}
 }

@@ -21,6 +21,8 @@ type Policy struct {
 	BoundAt, ReplicatedAt history.Time
 	// Relapses counts the times that its templates stopped being Compliant.
 	Relapses int
+	// MetAt is when they last came to be Compliant; zero if they never did.
+	MetAt history.Time
 	// Probe is empty if the closing look passed the policy over.
 	Probe *history.Probe
 }
@@ -73,6 +75,9 @@ func (c *Cluster) addCompliance(r *history.Compliance) {
 	}
 	if hop == history.AtTemplate && p.States[hop] == api.Compliant && p.Present[hop] {
 		p.Relapses++
+	}
+	if hop == history.AtTemplate && state == api.Compliant {
+		p.MetAt = max(1, r.T)
 	}
 	if hop == history.AtTemplate && r.ObjectChanged > 0 {
 		c.run.sample(p.Name, hop, r.T-r.ObjectChanged)

@@ -17,10 +17,14 @@ type Run struct {
 	Clusters []*Cluster
 	// Roots holds the root policies that exist and are not disabled; Defined, the last definition of all there ever were.
 	Roots, Defined map[string]*history.Definition
-	HasPolicies    bool
+	// DefinedAt is when each was last changed.
+	DefinedAt map[string]history.Time
+	// HasPolicies: some were given, if only disabled ones.
+	HasPolicies bool
 	// Hub holds what is about no one cluster.
-	Hub     Sightings
-	Reaches []*history.Reach
+	Hub      Sightings
+	Reaches  []*history.Reach
+	UserCGUs []*UserCGU
 
 	byName map[string]*Cluster
 	// changed lists the clusters to assess when the instant ends.
@@ -33,7 +37,7 @@ type Run struct {
 func New(header *history.Header) *Run {
 	run := &Run{
 		Header: header, byName: map[string]*Cluster{}, lags: map[string]*lagSamples{},
-		Roots: map[string]*history.Definition{}, Defined: map[string]*history.Definition{},
+		Roots: map[string]*history.Definition{}, Defined: map[string]*history.Definition{}, DefinedAt: map[string]history.Time{},
 	}
 	for _, member := range header.Fleet {
 		c := &Cluster{Name: member.Name, Method: member.Install, Arrived: Unset, Since: Unset, state: result.Stalled, run: run}
@@ -59,6 +63,8 @@ func (run *Run) Add(record history.Record) {
 		run.Footer = r.Footer
 	case *history.Root:
 		run.addRoot(r)
+	case *history.UserCGU:
+		run.addUserCGU(r)
 	case *history.Reach:
 		run.Reaches = append(run.Reaches, r)
 	default:
@@ -74,11 +80,11 @@ func (run *Run) Add(record history.Record) {
 func (run *Run) addRoot(r *history.Root) {
 	delete(run.Roots, r.Policy)
 	if r.Definition != nil {
-		run.Defined[r.Policy] = r.Definition
+		run.Defined[r.Policy], run.DefinedAt[r.Policy] = r.Definition, r.T
+		run.HasPolicies = true
 	}
 	if r.Definition != nil && !r.Definition.Disabled {
 		run.Roots[r.Policy] = r.Definition
-		run.HasPolicies = true
 		run.progress.LongestInterval = max(run.progress.LongestInterval, r.Definition.Interval)
 	}
 	if run.isUsers(r.Policy) {
@@ -147,5 +153,9 @@ func (run *Run) counter(state string) *int {
 // Progress tells how the run stands. Call it between instants.
 func (run *Run) Progress() history.Progress {
 	run.reassess()
-	return run.progress
+	progress := run.progress
+	if slices.ContainsFunc(run.UserCGUs, (*UserCGU).mayMove) {
+		progress.HoldsUntil += blockedHold // TALM has yet to look at it again
+	}
+	return progress
 }

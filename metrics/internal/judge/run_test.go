@@ -127,7 +127,7 @@ func TestRootsAreThoseInForce(t *testing.T) {
 	t.Parallel()
 	c := alone(history.Assisted).at(0, root("n.off", history.Definition{Disabled: true, Interval: hour}))
 	run := c.run
-	same(t, "a disabled policy is none", false, run.HasPolicies)
+	same(t, "a disabled policy was given all the same", true, run.HasPolicies)
 	c.at(1, root("n.a", history.Definition{Interval: 2 * minute}), root("n.copy", history.Definition{CopyOf: "a", Interval: minute}), &history.Root{Policy: "n.a"})
 	same(t, "policies", true, run.HasPolicies)
 	same(t, "roots", map[string]*history.Definition{"n.copy": {CopyOf: "a", Interval: minute}}, run.Roots)

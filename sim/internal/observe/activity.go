@@ -25,6 +25,7 @@ type usage struct {
 	// editor was the last to change more than the object's status, which it found as beforeEdit.
 	editor     string
 	beforeEdit *kube.Object
+	edited     history.Time
 }
 
 func (a *activity) store(id objectID, u usage) {

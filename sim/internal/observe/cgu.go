@@ -13,11 +13,9 @@ import (
 type standing struct{ state, policy, reason, message string }
 
 func (o *Observer) cguChange(c kube.Change) {
+	o.userCGUChange(c)
 	before, after := standings(c.Old), standings(c.New)
-	var order []string
-	for _, ref := range kube.As[api.CGUStatus](c.Latest().Status).Policies {
-		order = append(order, api.ReplicaName(kube.Key{Namespace: ref.Namespace, Name: ref.Name}))
-	}
+	order := orderOf(kube.As[api.CGUStatus](c.Latest().Status))
 	for _, cluster := range kube.Keys(kube.Union(before, after)) {
 		now := after[cluster]
 		if now == before[cluster] {
@@ -29,6 +27,14 @@ func (o *Observer) cguChange(c kube.Change) {
 		}
 		o.emit(cluster, record)
 	}
+}
+
+// orderOf returns the policies that a CGU is to remediate.
+func orderOf(status *api.CGUStatus) (order []string) {
+	for _, ref := range status.Policies {
+		order = append(order, api.ReplicaName(kube.Key{Namespace: ref.Namespace, Name: ref.Name}))
+	}
+	return order
 }
 
 func standings(cgu *kube.Object) map[string]standing {
@@ -76,7 +82,7 @@ func overall(status *api.CGUStatus) standing {
 	case progressing.Status == api.False:
 		return standing{state: history.Waiting, reason: progressing.Reason, message: progressing.Message}
 	case progressing.Status == api.True:
-		return standing{state: history.Waiting, reason: "EarlierBatch", message: "the cluster's batch has not begun"}
+		return standing{state: history.Waiting, reason: history.EarlierBatch, message: "the cluster's batch has not begun"}
 	}
 	return standing{state: history.Created}
 }

@@ -25,8 +25,8 @@ func TestWhatACGUSaysOfAllItsClusters(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			r.hub.put(api.CGU, "default/mine", "spec: {clusters: [sno1]}", status(conditions(c.conditions...)))
-			c.want.Object = ref(api.CGU, "default/mine")
+			r.hub.put(api.CGU, "ztp-install/sno1", "spec: {clusters: [sno1]}", status(conditions(c.conditions...)))
+			c.want.Object = ref(api.CGU, "ztp-install/sno1")
 			r.want("sno1", &c.want)
 		})
 	}
@@ -36,14 +36,14 @@ func TestACGUIsFollowedClusterByCluster(t *testing.T) {
 	r := newRig(t)
 	put := func(condition string, fields ...string) {
 		const planned = "remediationPlan: [[sno1], [sno2, sno3]], managedPoliciesForUpgrade: [{namespace: ztp, name: a}, {namespace: ztp, name: b}]"
-		r.hub.put(api.CGU, "default/mine", status(append(fields, planned, conditions(condition))...))
+		r.hub.put(api.CGU, "ztp-install/sno1", status(append(fields, planned, conditions(condition))...))
 	}
 	progress := func(cluster, index string) string {
 		return "status: {currentBatchRemediationProgress: {" + cluster + ": {policyIndex: " + index + "}}}"
 	}
 	order := []string{"ztp.a", "ztp.b"}
 	stands := func(cluster, state, policy string, order []string) *history.CGU {
-		return &history.CGU{Seen: r.now(cluster), Object: ref(api.CGU, "default/mine"), State: state, Policy: policy, Order: order}
+		return &history.CGU{Seen: r.now(cluster), Object: ref(api.CGU, "ztp-install/sno1"), State: state, Policy: policy, Order: order}
 	}
 	put("Progressing Unknown", progress("sno1", "0"))
 	r.want("", stands("sno1", history.Created, "", order), stands("sno2", history.Created, "", order))
@@ -65,6 +65,6 @@ func TestACGUIsFollowedClusterByCluster(t *testing.T) {
 	r.want("", stands("sno2", history.TimedOut, "ztp.b", order))
 	put("Succeeded False", "clusters: [{name: sno1, state: complete}, {name: sno2, state: timedout}]")
 	r.want("", stands("sno2", history.TimedOut, "", nil))
-	r.hub.remove(api.CGU, "default/mine")
+	r.hub.remove(api.CGU, "ztp-install/sno1")
 	r.want("", stands("sno1", history.Gone, "", order), stands("sno2", history.Gone, "", order))
 }

@@ -20,6 +20,7 @@ func (o *Observer) Close() []result.ObjectSize {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closeRefusals()
+	o.closeUserCGUs()
 	for _, cluster := range kube.Keys(o.fleet) {
 		w := o.fleet[cluster]
 		if w.lease.Renewed > 0 {
@@ -45,7 +46,12 @@ func (o *Observer) isUsers(policy *kube.Object) bool {
 	if api.IsReplica(policy) || policy.Labels[api.CopyOfLabel] != "" {
 		return false
 	}
-	return o.plan.Hub != "external" || policy.Labels[api.RunLabel] != ""
+	return o.isOurs(policy)
+}
+
+// isOurs leaves out what somebody else keeps on an external hub.
+func (o *Observer) isOurs(object *kube.Object) bool {
+	return o.plan.Hub != "external" || object.Labels[api.RunLabel] != ""
 }
 
 // leftovers records a cluster's objects that are being deleted. Its ClusterInstance waits for the others, and comes last.

@@ -52,8 +52,10 @@ type watched struct {
 	// own is false for a cluster of another shard, of which nothing is recorded.
 	own, arrived, removing bool
 	bound                  []kube.Key
-	lease                  history.Lease
-	onSNO                  activity
+	// enforced lists the Policies that have said enforce on the SNO.
+	enforced []string
+	lease    history.Lease
+	onSNO    activity
 }
 
 // New returns an observer of some of a plan's clusters, whose time starts at epoch.

@@ -78,7 +78,7 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 			}
 		}
 	}
-	d.Needs = needs(root)
+	d.Needs, d.TALM = needs(root), readAsTALM(root)
 	return d
 }
 

@@ -99,7 +99,15 @@ func wants(objects ...string) string {
 	return "object-templates: [{objectDefinition: {" + strings.Join(objects, "}}, {objectDefinition: {") + "}}]"
 }
 
+// defined leaves out TALM's reading, for which these policies are too sparse.
 func (r *rig) defined(fields ...string) history.Definition {
+	r.t.Helper()
+	definition := r.whollyDefined(fields...)
+	definition.TALM = history.TALMReading{}
+	return definition
+}
+
+func (r *rig) whollyDefined(fields ...string) history.Definition {
 	r.t.Helper()
 	r.hub.put(api.Policy, "ztp/a", fields...)
 	roots := only[*history.Root](r)

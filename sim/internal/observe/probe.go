@@ -30,6 +30,7 @@ func (o *Observer) Probe(cluster string, sno kube.Reader, all bool, explain func
 			m.Wanted, m.Actual, m.Says = scrub(m.Wanted), scrub(m.Actual), scrub(m.Says)
 			probe.Mismatches = append(probe.Mismatches, m)
 		}
+		o.addAuthors(cluster, sno, probe)
 		o.Record(cluster, probe)
 	}
 }

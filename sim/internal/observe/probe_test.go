@@ -36,7 +36,7 @@ func TestTheProbePassesOverWhatIsCompliantThroughout(t *testing.T) {
 		r.sno.put(api.ConfigurationPolicy, "sno1/c", status("compliant: "+first))
 		r.sno.put(samplePolicy, "s", status("compliant: "+second))
 	}
-	probe := history.Probe{Policy: "ztp.a", Templates: []history.Template{
+	probe := history.Probe{Policy: "ztp.a", OnlyInformed: true, Templates: []history.Template{
 		{APIVersion: "policy.open-cluster-management.io/v1", Kind: "ConfigurationPolicy", Name: "c"}, {APIVersion: "example.com/v1", Kind: "SamplePolicy", Name: "s"},
 	}}
 	r.sno.put(api.Policy, "default/not-from-the-hub")
@@ -68,6 +68,6 @@ func TestTheProbeQuotesBrieflyAndWithoutSecrets(t *testing.T) {
 		"ztp.b": {{Field: "data.a", Wanted: "w " + password, Actual: "a " + password, Says: "s " + password}, {Field: "data.b"}},
 	}))
 	r.want("sno1",
-		&history.Probe{Policy: "ztp.a", HubError: brief, Messages: []string{"NonCompliant; violation - " + brief, "Pending; waiting"}},
-		&history.Probe{Policy: "ztp.b", Mismatches: []history.Mismatch{{Field: "data.a", Wanted: "w (secret)", Actual: "a (secret)", Says: "s (secret)"}, {Field: "data.b"}}})
+		&history.Probe{Policy: "ztp.a", OnlyInformed: true, HubError: brief, Messages: []string{"NonCompliant; violation - " + brief, "Pending; waiting"}},
+		&history.Probe{Policy: "ztp.b", OnlyInformed: true, Mismatches: []history.Mismatch{{Field: "data.a", Wanted: "w (secret)", Actual: "a (secret)", Says: "s (secret)"}, {Field: "data.b"}}})
 }

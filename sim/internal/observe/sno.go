@@ -20,6 +20,7 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	switch c.Kind.ID {
 	case api.Policy.ID:
 		o.stateChange(cluster, history.AtSpoke, c)
+		o.noteEnforcing(cluster, c.New)
 	case api.Node.ID:
 		o.healthChange(cluster, c, seeNode)
 	case api.CatalogSource.ID:
@@ -115,7 +116,7 @@ func (o *Observer) noteEdit(cluster string, c kube.Change) {
 		}
 		o.emit(cluster, undone)
 	}
-	u.editor, u.beforeEdit = c.Writer, c.Old
+	u.editor, u.beforeEdit, u.edited = c.Writer, c.Old, o.Now()
 	a.store(id, u)
 }
 

@@ -1,0 +1,53 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/metrics/internal/judge"
+)
+
+// userCGUFaulty finds a user's CGU that did not do its work, even if no cluster is the worse for it.
+func userCGUFaulty(sc scope) (found []*symptom) {
+	if sc.cluster != nil || sc.run.CutShort() {
+		return nil
+	}
+	for _, u := range sc.run.UserCGUs {
+		s := sc.run.faultOf(u)
+		if s == nil || u.State == history.TimedOut && sc.run.holdsAnyUp(u) {
+			continue
+		}
+		if u.Deleted {
+			s.warning().seen("it was deleted afterwards")
+		}
+		s.follows = true
+		found = append(found, s)
+	}
+	return found
+}
+
+// faultOf returns why a CGU did not start, or that it timed out; or nil.
+func (d *diagnosis) faultOf(u *judge.UserCGU) *symptom {
+	cgu := history.CGU{Seen: u.Seen, Object: u.Object, State: u.State, Reason: u.Reason, Message: u.Message}
+	switch {
+	case isRefusedByTALM(cgu):
+		return d.cannotStart(cgu, d.managedBy(u))
+	case u.State == history.Created:
+		return cmp.Or(d.panicOn(cgu, d.managedBy(u)), d.untouched(cgu))
+	case u.State == history.TimedOut:
+		timedOut := cause(liveness, u.T, "%s timed out: %s.", u.Object, u.Message).
+			seen("its timeout is %s", u.Timeout).
+			try("Give it a longer timeout. A CGU that timed out is not tried again.")
+		return cmp.Or(d.spentBlocked(u), d.blameCGU(timedOut, u.Object))
+	}
+	return nil
+}
+
+// holdsAnyUp reports whether the CGU is part of some cluster's own finding.
+func (d *diagnosis) holdsAnyUp(u *judge.UserCGU) bool {
+	return slices.ContainsFunc(d.Clusters, func(c *judge.Cluster) bool {
+		unfinished := c.Unfinished()
+		return unfinished != nil && unfinished.CGU.Object == u.Object
+	})
+}

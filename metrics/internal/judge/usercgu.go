@@ -1,0 +1,72 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+)
+
+// UserCGU is one of a user's CGUs. One that is deleted and made again is another.
+type UserCGU struct {
+	// UserCGU is its latest record before it was deleted.
+	history.UserCGU
+	Deleted bool
+	// Started and Ended are Unset until TALM begins to remediate, and until it stops.
+	Started, Ended history.Time
+	// Blocked is how long it has waited for other CGUs.
+	Blocked history.Time
+}
+
+// Manages reports whether its spec lists the policy.
+func (u *UserCGU) Manages(policy string) bool {
+	return slices.Contains(u.Managed, api.RootOf(policy).Name)
+}
+
+// RanAt reports whether it was remediating at a time.
+func (u *UserCGU) RanAt(t history.Time) bool {
+	return u.Started != Unset && u.Started <= t && (u.Ended == Unset || u.Ended >= t)
+}
+
+// IsBlocked reports whether it waits for another CGU.
+func (u *UserCGU) IsBlocked() bool {
+	return u.State == history.Waiting && slices.Contains([]string{"IncompleteBlockingCR", "MissingBlockingCR"}, u.Reason)
+}
+
+func (u *UserCGU) mayMove() bool { return u.Ended == Unset && u.Reason != history.NotEnabled }
+
+// UserCGU returns the latest of a name, or nil.
+func (run *Run) UserCGU(object history.Ref) *UserCGU {
+	for _, u := range slices.Backward(run.UserCGUs) {
+		if u.Object == object {
+			return u
+		}
+	}
+	return nil
+}
+
+func (run *Run) addUserCGU(r *history.UserCGU) {
+	u := run.UserCGU(r.Object)
+	if u == nil || u.Deleted {
+		u = &UserCGU{Started: Unset, Ended: Unset}
+		run.UserCGUs = append(run.UserCGUs, u)
+	}
+	if r.Selector != "" && r.State == u.State {
+		u.Selector = r.Selector
+		return
+	}
+	if u.IsBlocked() {
+		u.Blocked += r.T - u.T
+	}
+	switch {
+	case r.State == history.Running && u.Started == Unset:
+		u.Started = r.T
+	case u.Ended == Unset && slices.Contains([]string{history.Complete, history.TimedOut, history.Gone}, r.State):
+		u.Ended = r.T
+	}
+	if r.State == history.Gone {
+		u.Deleted = true
+		return
+	}
+	u.UserCGU = *r
+}

@@ -1,0 +1,97 @@
+package observe
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/managed"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// isUsersCGU leaves out automatic CGUs, and those that somebody else keeps on an external hub.
+func (o *Observer) isUsersCGU(cgu *kube.Object) bool {
+	automatic := cgu.Namespace == api.ZTPNamespace && o.fleet[cgu.Name] != nil
+	return !automatic && o.isOurs(cgu)
+}
+
+func (o *Observer) userCGUChange(c kube.Change) {
+	if !o.isUsersCGU(c.Latest()) {
+		return
+	}
+	record := seeUserCGU(c.New)
+	if c.Old == nil || !reflect.DeepEqual(record, seeUserCGU(c.Old)) {
+		record.Object = refOf(c.Latest())
+		o.emit("", record)
+	}
+}
+
+// closeUserCGUs records again, with their selectors, the invalid CGUs that select no cluster at the end.
+func (o *Observer) closeUserCGUs() {
+	for _, cgu := range o.hub.List(api.CGU, "") {
+		if !o.isUsersCGU(cgu) {
+			continue
+		}
+		record := seeUserCGU(cgu)
+		record.Object, record.Selector = refOf(cgu), o.emptySelector(kube.As[api.CGUSpec](cgu.Spec))
+		if record.State == history.Invalid && record.Selector != "" {
+			o.emit("", record)
+		}
+	}
+}
+
+func seeUserCGU(cgu *kube.Object) *history.UserCGU {
+	if cgu == nil {
+		return &history.UserCGU{State: history.Gone}
+	}
+	spec, status := kube.As[api.CGUSpec](cgu.Spec), kube.As[api.CGUStatus](cgu.Status)
+	all := overall(status)
+	if all.reason == history.EarlierBatch {
+		all = standing{state: history.Running}
+	}
+	timeout := time.Duration(cmp.Or(spec.Strategy.Timeout, api.DefaultTimeout)) * time.Minute
+	record := &history.UserCGU{
+		State: all.state, Reason: all.reason, Message: all.message,
+		Managed: spec.ManagedPolicies, Order: orderOf(status), Timeout: history.TimeOf(timeout),
+	}
+	for _, ref := range spec.BlockingCRs {
+		record.Blockers = append(record.Blockers, history.Ref{Kind: api.CGU.Name, Namespace: ref.Namespace, Name: ref.Name})
+	}
+	return record
+}
+
+// emptySelector returns a CGU's selectors if they are all that it has, and no cluster meets one.
+func (o *Observer) emptySelector(spec *api.CGUSpec) string {
+	selected := func(cluster *kube.Object) bool { return spec.Selects(cluster.Labels) }
+	if len(spec.Clusters) > 0 || slices.ContainsFunc(o.hub.List(api.ManagedCluster, ""), selected) {
+		return ""
+	}
+	var asked []string
+	for _, entry := range spec.ClusterSelector {
+		if !strings.Contains(entry, "=") {
+			entry += `=""`
+		}
+		asked = append(asked, entry)
+	}
+	for i := range spec.ClusterLabelSelectors {
+		asked = append(asked, metav1.FormatLabelSelector(&spec.ClusterLabelSelectors[i]))
+	}
+	return strings.Join(asked, " or ")
+}
+
+func readAsTALM(root *kube.Object) history.TALMReading {
+	read := managed.Inspect(root)
+	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
+	for _, s := range read.Subscriptions {
+		if s.TemplatedName || s.TemplatedNamespace {
+			reading.Templated = s.Key.String()
+		}
+	}
+	return reading
+}
