@@ -6,6 +6,10 @@ func installMissing(c cluster) *symptom {
 	if c.Episode(judge.Install).Start != judge.Unset {
 		return nil
 	}
-	return cause(liveness, c.Arrived, "No install object was ever made for the cluster.").
-		try("Check that the SiteConfig operator runs, and that its templates render one.")
+	s := cause(liveness, c.Arrived, "No install object was ever made for the cluster.")
+	if c.Instance.Condition != "" {
+		return s.seen("the SiteConfig operator set %s to %s at %s", c.Instance.Condition, c.Instance.Status, c.Instance.T).
+			try("Check that the ClusterInstance's templates render one, and that suppressedManifests does not leave it out.")
+	}
+	return s.try("Check that the SiteConfig operator runs, and that its templates render one.")
 }
