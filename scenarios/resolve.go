@@ -2,11 +2,9 @@ package scenarios
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,35 +107,6 @@ func (l *loader) defaultDeadline() time.Duration {
 	return (max(last+max(lifetime, api.DefaultTimeout*time.Minute), l.Load.RunFor.D()) + 30*time.Minute).Round(time.Minute)
 }
 
-// findSecrets collects the values of every Secret in the input, inside policies too.
-func (l *loader) findSecrets() {
-	const shortest = 4 // anything shorter would blot out ordinary words
-	values := map[string]bool{}
-	collect := func(object map[string]any) {
-		if object["kind"] != api.Secret.Name {
-			return
-		}
-		for _, value := range kube.Union(kube.Map(object["data"]), kube.Map(object["stringData"])) {
-			text := fmt.Sprint(value)
-			decoded, _ := base64.StdEncoding.DecodeString(text) // stringData need not be base64
-			for _, form := range [...]string{text, string(decoded), base64.StdEncoding.EncodeToString([]byte(text)), strings.Trim(strconv.Quote(text), `"`)} {
-				if len(form) >= shortest && !strings.Contains(text, "{{") && !strings.Contains(text, api.Unresolved) {
-					values[form] = true
-				}
-			}
-		}
-	}
-	kube.Walk(l.document.Tree(), collect)
-	for _, tree := range l.allTrees() {
-		kube.Walk(tree, collect)
-	}
-	var pairs []string
-	for _, value := range slices.SortedStableFunc(slices.Values(kube.Keys(values)), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, value, history.Redacted)
-	}
-	l.Scrub = strings.NewReplacer(pairs...)
-}
-
 // resolved returns the scenario as one file that can be run from anywhere.
 func (l *loader) resolved() string {
 	anchor := func(n *yamlfile.Node) {
@@ -161,16 +130,5 @@ func (l *loader) resolved() string {
 	tree := kube.Union(kube.Without(kube.Map(l.document.Tree()), "extends"), map[string]any{
 		"seed": *l.Seed, "release": string(l.Release), "hub": string(l.Hub), "deadline": l.Deadline.String(),
 	})
-	kube.Walk(tree, func(object map[string]any) {
-		for _, field := range [...]string{"data", "stringData", "env"} {
-			for key := range kube.Map(object[field]) {
-				if object["kind"] == api.Secret.Name || field == "env" && secretName.MatchString(key) {
-					kube.Map(object[field])[key] = history.Redacted
-				}
-			}
-		}
-	})
-	return yamlfile.Marshal(tree)
+	return yamlfile.Marshal(withoutSecrets(tree))
 }
-
-var secretName = regexp.MustCompile(`(?i)token|secret|password|credential|key`)

@@ -27,6 +27,7 @@ import (
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/tmpl"
 	"github.com/snosim/snosim/sim/internal/driver"
 	"github.com/snosim/snosim/sim/internal/fault"
 	"github.com/snosim/snosim/sim/internal/observe"
@@ -57,6 +58,7 @@ func (l hubLoop) hears(kind *kube.Kind) bool { return !chatty(kind) || l.watches
 // assemble makes the observer, the faults and every loop. Nothing runs yet.
 func (r *run) assemble(ctx context.Context) error {
 	r.observer = observe.New(r.Plan, r.own, r.clock, r.epoch, r.hub)
+	r.templates = &tmpl.Shared{Secrets: r.observer.Secrets, Interrupted: ctx.Done()}
 	r.faults = fault.New(r.Plan, r.own, r.clock, r.epoch)
 	r.faults.Changed = r.recheck
 	r.newExporter()
@@ -100,6 +102,7 @@ func (r *run) assembleHub() {
 func (r *run) newSite(cluster string) *reconcile.Site {
 	return &reconcile.Site{
 		Clock: r.clock, Release: r.Behaviour, Timings: r.Table, Draws: draw.Stream(*r.Seed).For(cluster), Cluster: cluster, World: world{r.faults, r.observer},
+		Templates: r.templates,
 	}
 }
 

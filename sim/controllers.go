@@ -93,7 +93,7 @@ func (r *run) startController(ctx context.Context, place, name string, c plan.Co
 	process := &child.Process{
 		Identity: name, Place: place, Command: append([]string{program(c)}, c.Command[1:]...), Env: kube.With(c.Env, "KUBECONFIG", kubeconfig),
 		Values: map[string]string{"kubeconfig": kubeconfig, "hubKubeconfig": hubKubeconfig, "cluster": place},
-		Ready:  c.Ready, LogDir: r.Out, Scrub: r.Scrub, OnExit: r.fail,
+		Ready:  c.Ready, LogDir: r.Out, Scrub: r.observer.Secrets.ReplaceInLog, OnExit: r.fail,
 	}
 	if server != nil {
 		process.Heard = heard

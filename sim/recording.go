@@ -165,7 +165,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	if cause := context.Cause(r.life); ctx.Err() != nil {
 		footer.Verdict, footer.Reason = metrics.Interrupted, "the run was interrupted"
 	} else if cause != nil {
-		footer.Verdict, footer.Reason = metrics.Invalid, r.Scrub.Replace(cause.Error())
+		footer.Verdict, footer.Reason = metrics.Invalid, r.observer.Secrets.On("").Text(cause.Error())
 	} else {
 		r.advise()
 	}

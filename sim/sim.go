@@ -15,6 +15,7 @@ import (
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/tmpl"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"
 	"github.com/snosim/snosim/sim/internal/child"
@@ -75,11 +76,12 @@ type run struct {
 	stepped *clock.Stepped
 	paced   *clock.Paced
 
-	hub      *hub
-	observer *observe.Observer
-	faults   *fault.Injector
-	timeline *timeline.Timeline
-	hubLoops []hubLoop
+	hub       *hub
+	observer  *observe.Observer
+	templates *tmpl.Shared
+	faults    *fault.Injector
+	timeline  *timeline.Timeline
+	hubLoops  []hubLoop
 	// hubWatches are the kinds that the built-in hub controllers name, whether or not they run here.
 	hubWatches kindSet
 	fleet      *fleet

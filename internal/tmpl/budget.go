@@ -1,80 +1,119 @@
 package tmpl
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 )
 
+// The limits on one run of a template.
+const (
+	MaxSteps     = 200_000    // loop turns and template calls
+	MaxDepth     = 1000       // templates that call each other
+	MaxBytes     = 4 << 20    // of output, and of any one value
+	MaxWorkBytes = 64 << 20   // of all values together
+	MaxCost      = 50_000_000 // of all work, in the units of cost.go
+	// RepeatShare divides the limits on steps, bytes in all and cost, for a template that has reached one before.
+	RepeatShare = 50
+)
+
+// Limits says what the limits are.
+func Limits() string {
+	return fmt.Sprintf("%d loop turns and calls, nested %d deep; %d MiB of output or in one value; %d MiB in all values; "+
+		"a cost of %d, where a call costs %d and about 1 for each byte, a hashed password or a new key %d, and `derivePassword` %d. "+
+		"Once a policy's template is stopped, it gets 1/%d of the turns, values and cost for the rest of the run",
+		MaxSteps, MaxDepth, MaxBytes>>20, MaxWorkBytes>>20, MaxCost, callCost, keyCost, scryptCost, RepeatShare)
+}
+
 var (
-	errTooLong  = fmt.Errorf("the template was stopped at the limit of %d loop turns and template calls", MaxSteps)
-	errTooLarge = fmt.Errorf("the template was stopped at the limit of %d MiB for one value or its output, or %d MiB in all", MaxBytes>>20, MaxWorkBytes>>20)
+	errTooLong     = fmt.Errorf("the template was stopped at the limit of %d loop turns and template calls", MaxSteps)
+	errTooDeep     = fmt.Errorf("the template was stopped at the limit of %d nested template calls", MaxDepth)
+	errTooLarge    = fmt.Errorf("the template was stopped at the limit of %d MiB for one value or its output, or %d MiB in all", MaxBytes>>20, MaxWorkBytes>>20)
+	errTooCostly   = fmt.Errorf("the template was stopped at the limit of %d units of cost for its work", MaxCost)
+	errInterrupted = errors.New("the template was stopped because the run was interrupted")
 )
 
 // budget counts what one run of a template has used.
 type budget struct {
-	steps, bytes int
-	exceeded     error
+	// share divides the limits.
+	share int
+	// interrupted, once closed, stops a template that has used much. It may be nil.
+	interrupted <-chan struct{}
+
+	steps, depth, bytes int
+	cost                float64
+	// largest is the size of the largest text or map so far, which text/template may compare or sort unseen.
+	largest  int
+	exceeded error
 }
 
-func (b *budget) step() (string, error) {
-	if b.steps++; b.steps > MaxSteps {
-		b.exceeded = errTooLong
-	}
-	return "", b.exceeded
+// stop ends the run. text/template turns the panic into an error.
+func (b *budget) stop(why error) {
+	b.exceeded = why
+	panic(why)
 }
 
-// guard wraps a function so that it stops the run rather than make an outsize value.
-// text/template turns the panic into an error.
-func (b *budget) guard(name string, function any) any {
-	fn := reflect.ValueOf(function)
-	call := fn.Call
-	if fn.Type().IsVariadic() {
-		call = fn.CallSlice
+func (b *budget) spend(cost float64) {
+	b.cost += cost
+	if b.cost > float64(MaxCost/b.share) {
+		b.stop(errTooCostly)
 	}
-	return reflect.MakeFunc(fn.Type(), func(args []reflect.Value) []reflect.Value {
+	if b.cost > MaxCost/RepeatShare {
+		select {
+		case <-b.interrupted:
+			b.stop(errInterrupted)
+		default:
+		}
+	}
+}
+
+// step counts one pass over so many nodes.
+func (b *budget) step(nodes int) string {
+	b.steps++
+	if b.steps > MaxSteps/b.share {
+		b.stop(errTooLong)
+	}
+	b.spend(float64(nodes) * float64(nodeCost+b.largest/bytesPerNode))
+	return ""
+}
+
+func (b *budget) enter(nodes int) string {
+	b.depth++
+	if b.depth > MaxDepth {
+		b.stop(errTooDeep)
+	}
+	return b.step(nodes)
+}
+
+func (b *budget) leave(int) string {
+	b.depth--
+	return ""
+}
+
+// print stops before an outsize value is formatted: a map may have grown since a function returned it.
+func (b *budget) print(value reflect.Value) {
+	if measure(value, 0, MaxBytes) > MaxBytes {
+		b.stop(errTooLarge)
+	}
+}
+
+// guard charges for a function before it runs, and stops it rather than let it make an outsize value.
+func (b *budget) guard(name string, next call) call {
+	return func(args []reflect.Value) []reflect.Value {
 		if predictedSize(name, args) > MaxBytes {
-			b.exceeded = errTooLarge
-			panic(b.exceeded)
+			b.stop(errTooLarge)
 		}
-		results := call(args)
+		b.spend(costOf(name, args))
+		results := next(args)
 		size := measure(results[0], 0, MaxBytes)
-		if b.bytes += size; size > MaxBytes || b.bytes > MaxWorkBytes {
-			b.exceeded = errTooLarge
-			panic(b.exceeded)
+		b.bytes += size
+		if size > MaxBytes || b.bytes > MaxWorkBytes/b.share {
+			b.stop(errTooLarge)
 		}
+		b.largest = max(b.largest, weight(results[0]))
+		b.spend(resultCost(name, size))
 		return results
-	}).Interface()
-}
-
-// predictedSize bounds the results of the functions that can make much from little.
-func predictedSize(name string, args []reflect.Value) float64 {
-	const perItem = 8
-	number := func(v reflect.Value) float64 { return float64(max(v.Int(), -v.Int(), -(v.Int() + 1))) }
-	length := func(i int) float64 { return float64(args[i].Len()) }
-	switch name {
-	case "until", "randAlpha", "randAlphaNum", "randAscii", "randNumeric", "randBytes":
-		return number(args[0]) * perItem
-	case "untilStep":
-		return (number(args[0]) + number(args[1])) / max(1, number(args[2])) * perItem
-	case "seq":
-		total := 0.0
-		for i := range args[0].Len() {
-			total += number(args[0].Index(i))
-		}
-		return total * perItem
-	case "repeat":
-		return number(args[0]) * length(1)
-	case "indent", "nindent":
-		return number(args[0]) * float64(1+strings.Count(args[1].String(), "\n"))
-	case "replace":
-		return length(1) * float64(strings.Count(args[2].String(), args[0].String()))
-	case "regexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAll", "mustRegexReplaceAllLiteral", "wrapWith":
-		return length(1) * length(2) / 64
-	case "join":
-		return length(0) * float64(measure(args[1], 0, MaxBytes)) / 64
 	}
-	return 0
 }
 
 // measure returns a value's size as text would have it, giving up once past limit. A value that
@@ -95,7 +134,7 @@ func measure(v reflect.Value, depth, limit int) int {
 		}
 	case reflect.Map:
 		for entry := v.MapRange(); size <= limit && entry.Next(); {
-			size += measure(entry.Key(), depth+1, limit) + measure(entry.Value(), depth+1, limit-size)
+			size += 2 + measure(entry.Key(), depth+1, limit) + measure(entry.Value(), depth+1, limit-size)
 		}
 	}
 	return size

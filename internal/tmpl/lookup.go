@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,58 +14,8 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/secret"
 )
-
-// clusterFuncs are the functions that need a Resolver.
-var clusterFuncs = strings.Fields(`lookup fromConfigMap fromSecret copyConfigMapData copySecretData fromClusterClaim
-	lookupClusterClaim getNodesWithExactRoles hasNodesWithExactRoles protect skipObject`)
-
-// function returns the implementation of a template function, or nil if there is none here.
-func (r *Resolver) function(name string) any {
-	switch name {
-	case "lookup":
-		return r.lookup
-	case "fromConfigMap":
-		return func(namespace, object, key string) (string, error) {
-			return r.value(name, api.ConfigMap, namespace, object, key)
-		}
-	case "fromSecret":
-		return func(namespace, object, key string) (string, error) {
-			return r.value(name, api.Secret, namespace, object, key)
-		}
-	case "copyConfigMapData":
-		return func(namespace, object string) (string, error) {
-			return r.copyData(name, api.ConfigMap, namespace, object)
-		}
-	case "copySecretData":
-		return func(namespace, object string) (string, error) { return r.copyData(name, api.Secret, namespace, object) }
-	case "fromClusterClaim", "lookupClusterClaim":
-		return func(claim string) (string, error) { return r.clusterClaim(claim, name == "fromClusterClaim") }
-	case "getNodesWithExactRoles":
-		return r.nodesWithRoles
-	case "hasNodesWithExactRoles":
-		return func(roles ...string) (bool, error) {
-			nodes, err := r.nodesWithRoles(roles...)
-			return len(kube.List(nodes["items"])) > 0, err
-		}
-	case "indent":
-		return r.indent
-	case "protect":
-		return r.protect
-	case "skipObject":
-		if r.Hub {
-			return nil
-		}
-		return r.skipObject
-	}
-	if fn := policyFuncs[name]; fn != nil {
-		return fn
-	}
-	if fn := Repeatable(name, r.Now.UTC(), r.Draws); fn != nil {
-		return fn
-	}
-	return General[name]
-}
 
 // read checks that a lookup is allowed, notes it, and returns where to look.
 func (r *Resolver) read(function string, kind *kube.Kind, namespace, name string) (kube.Key, error) {
@@ -95,7 +46,7 @@ func (r *Resolver) lookup(apiVersion, kindName, namespace, name string, selector
 		if r.Reads = append(r.Reads, Read{Kind: api.CRD}); r.Full {
 			return nil, errors.New("one or more API resources are not installed on the API server")
 		}
-		return map[string]any{}, nil
+		return nil, nil
 	}
 	key, err := r.read("lookup", kind, namespace, name)
 	if err != nil {
@@ -103,66 +54,34 @@ func (r *Resolver) lookup(apiVersion, kindName, namespace, name string, selector
 	}
 	if name != "" {
 		if o := r.Cluster.Get(kind, key); o != nil {
-			return TreeFor(o), nil
+			return r.treeOf(o), nil
 		}
-		return map[string]any{}, nil
+		return nil, nil
 	}
 	selector, err := labels.Parse(strings.Join(slices.DeleteFunc(selectors, func(s string) bool { return s == "" }), ","))
+	if origin, found := r.secrets.originOf(reflect.ValueOf(selectors)); err != nil && found {
+		return nil, errors.New(secret.Label(origin) + " is no label selector")
+	}
 	if err != nil {
 		return nil, err
 	}
 	items := []any{}
 	for _, o := range r.Cluster.List(kind, key.Namespace) {
 		if selector.Matches(labels.Set(o.Labels)) {
-			items = append(items, TreeFor(o))
+			items = append(items, r.treeOf(o))
 		}
 	}
 	return map[string]any{"items": items}, nil
 }
 
+func (r *Resolver) treeOf(o *kube.Object) map[string]any {
+	tree := TreeFor(o)
+	r.secrets.admit(secret.Place{}, tree)
+	return tree
+}
+
 // TreeFor returns an object for a template, which may change it: Sprig's set and merge do.
 func TreeFor(o *kube.Object) map[string]any { return runtime.DeepCopyJSON(o.Tree()) }
-
-func (r *Resolver) data(function string, kind *kube.Kind, namespace, name string) (map[string]any, kube.Key, error) {
-	if name == "" || namespace == "" && r.Namespace == "" {
-		return nil, kube.Key{}, errors.New("the input is invalid: namespace and name must be specified")
-	}
-	key, err := r.read(function, kind, namespace, name)
-	if err != nil {
-		return nil, key, err
-	}
-	o := r.Cluster.Get(kind, key)
-	if o == nil {
-		return nil, key, fmt.Errorf("failed getting the %s %s from %s: %w", kind.Name, name, key.Namespace, apierrors.NewNotFound(kind.Resource(), name))
-	}
-	return kube.Map(o.Field("data")), key, nil
-}
-
-func (r *Resolver) value(function string, kind *kube.Kind, namespace, name, key string) (string, error) {
-	data, at, err := r.data(function, kind, namespace, name)
-	if err != nil {
-		return "", err
-	}
-	value, present := data[key].(string)
-	if !present {
-		r.MissingKeys = append(r.MissingKeys, MissingKey{kind.Name + " " + at.String(), key})
-	}
-	if r.Hub && kind.Is(api.Secret) {
-		return r.protect(value)
-	}
-	return value, nil
-}
-
-func (r *Resolver) copyData(function string, kind *kube.Kind, namespace, name string) (string, error) {
-	data, _, err := r.data(function, kind, namespace, name)
-	copied := map[string]any{}
-	for key, value := range data {
-		if copied[key] = value; r.Hub && kind.Is(api.Secret) && err == nil {
-			copied[key], err = r.protect(kube.Text(value))
-		}
-	}
-	return string(kube.OfTree(copied).JSON()), err
-}
 
 func (r *Resolver) clusterClaim(name string, required bool) (string, error) {
 	claim, err := r.lookup(api.SpokeClusterClaim.APIVersion, api.SpokeClusterClaim.Name, "", name)

@@ -1,28 +1,29 @@
 // Package tmpl runs users' Go templates: those of policies, on the hub and on an SNO, and those
 // of the SiteConfig operator. A template reaches no file, variable or network, and is stopped
-// at the limits below.
+// at the limits in budget.go. What it computes from a Secret is followed, and told to package secret.
 package tmpl
 
 import (
-	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 	"text/template/parse"
 )
 
-// The limits on one run of a template.
-const (
-	MaxSteps     = 200_000  // loop turns and template calls
-	MaxBytes     = 4 << 20  // of output, and of any one value
-	MaxWorkBytes = 64 << 20 // of all values together
-)
-
-const stepFunc = "_step"
+// The functions that Compile adds to a template, to count its work and to see what it prints.
+const stepFunc, enterFunc, leaveFunc, printFunc = "_step", "_enter", "_leave", "_print"
 
 // Program is a parsed template. It is safe for concurrent use.
 type Program struct {
 	trees map[string]*parse.Tree
 	funcs []string // those that it calls
+	// texts and literals are in the order of the source.
+	texts    []*parse.TextNode
+	literals []string
+	// outline holds its functions and numbers, which stay the same when a hub template fills in names.
+	outline string
 }
 
 // Compile parses text whose actions lie between the delimiters. known says which functions exist.
@@ -31,40 +32,48 @@ func Compile(text, left, right string, known template.FuncMap) (*Program, error)
 	if err != nil {
 		return nil, err
 	}
-	step, err := template.New("step").Funcs(template.FuncMap{stepFunc: fmt.Sprint}).Parse("{{" + stepFunc + "}}")
-	if err != nil {
-		return nil, err
-	}
-	p := &Program{trees: map[string]*parse.Tree{}}
-	used := map[string]bool{}
-	for _, t := range parsed.Templates() {
+	c := &compiler{Program: &Program{trees: map[string]*parse.Tree{}}, known: known}
+	defined := parsed.Templates()
+	slices.SortFunc(defined, func(a, b *template.Template) int { return strings.Compare(a.Name(), b.Name()) })
+	for _, t := range defined {
 		if t.Tree != nil {
-			p.trees[t.Name()] = t.Tree
-			instrument(t.Root, step.Root.Nodes[0], used)
-			t.Root.Nodes = append([]parse.Node{step.Root.Nodes[0]}, t.Root.Nodes...)
+			c.trees[t.Name()] = t.Tree
+			size := c.instrument(t.Root)
+			t.Root.Nodes = slices.Concat([]parse.Node{callOf(enterFunc, size)}, t.Root.Nodes, []parse.Node{callOf(leaveFunc, size)})
 		}
 	}
-	for name := range used {
-		if known[name] != nil {
-			p.funcs = append(p.funcs, name)
-		}
-	}
-	return p, nil
+	c.outline = strings.Join(c.words, " ")
+	return c.Program, nil
 }
 
-// instrument puts step at the head of every loop, and notes the functions called.
-func instrument(node, step parse.Node, used map[string]bool) {
+type compiler struct {
+	*Program
+	known template.FuncMap
+	words []string
+}
+
+// instrument puts a step at the head of every loop and a look at the end of every action that prints.
+// It returns the number of nodes that one pass visits, less the bodies of loops.
+func (c *compiler) instrument(node parse.Node) (size int) {
 	var children []parse.Node
-	branch := func(b *parse.BranchNode) { children = []parse.Node{b.Pipe, b.List, b.ElseList} }
 	switch n := node.(type) {
 	case *parse.IdentifierNode:
-		used[n.Ident] = true
+		c.called(n.Ident)
+	case *parse.TextNode:
+		c.texts = append(c.texts, n)
+	case *parse.StringNode:
+		c.literals = append(c.literals, n.Text)
+	case *parse.NumberNode, *parse.BoolNode:
+		c.literals, c.words = append(c.literals, n.String()), append(c.words, n.String())
 	case *parse.ListNode:
 		if n != nil {
 			children = n.Nodes
 		}
 	case *parse.ActionNode:
-		children = []parse.Node{n.Pipe}
+		size = c.instrument(n.Pipe)
+		if len(n.Pipe.Decl) == 0 {
+			n.Pipe.Cmds = append(n.Pipe.Cmds, command(printFunc, n.Pos))
+		}
 	case *parse.TemplateNode:
 		children = []parse.Node{n.Pipe}
 	case *parse.ChainNode:
@@ -76,24 +85,55 @@ func instrument(node, step parse.Node, used map[string]bool) {
 			children = append(children, n.Cmds[i])
 		}
 	case *parse.IfNode:
-		branch(&n.BranchNode)
+		children = []parse.Node{n.Pipe, n.List, n.ElseList}
 	case *parse.WithNode:
-		branch(&n.BranchNode)
+		children = []parse.Node{n.Pipe, n.List, n.ElseList}
 	case *parse.RangeNode:
+		size = c.instrument(n.Pipe)
+		step := callOf(stepFunc, c.instrument(n.List))
 		n.List.Nodes = append([]parse.Node{step}, n.List.Nodes...)
-		branch(&n.BranchNode)
+		children = []parse.Node{n.ElseList}
 	}
 	for _, child := range children {
-		instrument(child, step, used)
+		size += c.instrument(child)
 	}
+	return size + 1
+}
+
+func (c *compiler) called(name string) {
+	c.words = append(c.words, name)
+	if (c.known[name] != nil || name == lenFunc) && !slices.Contains(c.funcs, name) {
+		c.funcs = append(c.funcs, name)
+	}
+}
+
+func command(function string, at parse.Pos, args ...parse.Node) *parse.CommandNode {
+	return &parse.CommandNode{NodeType: parse.NodeCommand, Pos: at, Args: append([]parse.Node{parse.NewIdentifier(function).SetPos(at)}, args...)}
+}
+
+func callOf(function string, size int) parse.Node {
+	number := &parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: int64(size), Text: strconv.Itoa(size)}
+	pipe := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command(function, 0, number)}}
+	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: pipe}
 }
 
 // Run executes the program. lookup returns the implementation of each function that it calls.
 func (p *Program) Run(data any, lookup func(name string) any) (string, error) {
-	b := &budget{}
-	funcs := template.FuncMap{stepFunc: b.step}
+	return p.run(data, lookup, &budget{share: 1}, &taint{})
+}
+
+func (p *Program) run(data any, lookup func(name string) any, b *budget, secrets *taint) (string, error) {
+	funcs := template.FuncMap{stepFunc: b.step, enterFunc: b.enter, leaveFunc: b.leave, printFunc: func(value reflect.Value) reflect.Value {
+		b.print(value)
+		secrets.print(value)
+		return value
+	}}
 	for _, name := range p.funcs {
-		funcs[name] = b.guard(name, lookup(name))
+		function := lookup(name)
+		if name == lenFunc && function == nil {
+			function = length
+		}
+		funcs[name] = wrap(name, function, b.guard, secrets.follow)
 	}
 	t := template.New("tmpl").Funcs(funcs)
 	for name, tree := range p.trees {
@@ -101,20 +141,28 @@ func (p *Program) Run(data any, lookup func(name string) any) (string, error) {
 			return "", err
 		}
 	}
-	var out limitedText
-	if err := t.Execute(&out, data); b.exceeded != nil {
+	out := &output{budget: b, secrets: secrets}
+	err := t.Execute(out, data)
+	if b.exceeded != nil {
 		return "", b.exceeded
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
-	return out.String(), nil
+	return out.text.String(), nil
 }
 
-type limitedText struct{ strings.Builder }
+type output struct {
+	text    strings.Builder
+	budget  *budget
+	secrets *taint
+}
 
-func (w *limitedText) Write(text []byte) (int, error) {
-	if w.Len()+len(text) > MaxBytes {
+func (o *output) Write(text []byte) (int, error) {
+	if o.text.Len()+len(text) > MaxBytes {
+		o.budget.exceeded = errTooLarge
 		return 0, errTooLarge
 	}
-	return w.Builder.Write(text)
+	o.secrets.wrote(o.text.Len(), text)
+	return o.text.Write(text)
 }

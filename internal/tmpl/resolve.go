@@ -1,18 +1,17 @@
 package tmpl
 
 import (
-	"bytes"
 	"fmt"
-	"regexp"
-	"strconv"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
-	"sync"
 	"text/template"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/secret"
 )
 
 // Resolver resolves the templates of one policy on one cluster, and remembers what they read.
@@ -24,16 +23,27 @@ type Resolver struct {
 	// cluster-scoped object that MayRead does not allow.
 	Namespace string
 	MayRead   func(kind *kube.Kind, name string) bool
-	// Cipher returns the cluster's key and the policy's initialization vector.
+	// Cipher returns the cluster's key and the policy's initialization vector. While it is nil,
+	// the hub encrypts nothing and an SNO decrypts nothing.
 	Cipher func() (key, iv []byte, err error)
 	Now    clock.Time
 	Draws  draw.Stream
+	// Shared is the run's, in which these are the templates of Policy for the cluster named For.
+	Shared      *Shared
+	Policy, For string
 
-	// Reads and MissingKeys grow with each Resolve.
+	// Reads, MissingKeys and Unrepeatable grow with each Resolve.
 	Reads       []Read
 	MissingKeys []MissingKey
+	// Unrepeatable names the functions called whose results differ from one real evaluation to the next.
+	Unrepeatable []string
 
+	// draws is the stream of this evaluation, once it has drawn.
+	draws *draw.Stream
+	// These are about one Resolve.
 	skipped bool
+	secrets *taint
+	order   order
 }
 
 // Read is one lookup. An empty name is a list, and a nil Kind one that was not served.
@@ -51,102 +61,128 @@ func (r Read) Covers(kind *kube.Kind, key kube.Key) bool {
 // MissingKey is a key that resolved to "" because its ConfigMap or Secret lacks it.
 type MissingKey struct{ Object, Key string }
 
-type contents struct{ hub, managed, encrypted bool }
-
-func contentsOf(p *kube.Part) contents {
-	return kube.Memo(p, func() contents {
-		text := p.JSON()
-		return contents{bytes.Contains(text, []byte("{{hub")), bytes.Contains(text, []byte("{{")), bytes.Contains(text, []byte(encryptedPrefix))}
-	})
-}
-
-// HasHub reports whether the Part holds a hub template.
-func HasHub(p *kube.Part) bool { return contentsOf(p).hub }
-
-// HasManaged reports whether the Part holds something for a managed cluster to resolve.
-func HasManaged(p *kube.Part) bool { return contentsOf(p).managed || contentsOf(p).encrypted }
-
-// source is a Part as template text, with its compiled forms and recent results.
-type source struct {
-	text     string
-	mu       sync.Mutex
-	programs map[[2]bool]compiled
-	results  map[string]*kube.Part // by output, so that clusters with one answer share it
-}
-
-type compiled struct {
-	program *Program
-	err     error
-}
-
-func sourceOf(p *kube.Part) *source {
-	return kube.Memo(p, func() *source {
-		text, raw := p.Tree().(string)
-		if !raw {
-			text = yamlfile.Marshal(p.Tree())
-		}
-		return &source{text: text, programs: map[[2]bool]compiled{}}
-	})
-}
-
 // Check reports a syntax error in the Part's templates.
-func (r *Resolver) Check(p *kube.Part) error { return r.compile(sourceOf(p)).err }
+func (r *Resolver) Check(p *kube.Part) error {
+	s := sourceOf(p)
+	return r.compile(s, s.text).err
+}
 
 // Resolve resolves a Part that is a JSON object, or YAML text. It returns nil if the template
-// called skipObject.
+// called skipObject. An error quotes the Part, which Brief takes out, and nothing else from a Secret.
 func (r *Resolver) Resolve(p *kube.Part, context any) (*kube.Part, error) {
+	r.skipped, r.order, r.secrets = false, order{}, &taint{scope: r.Shared.scope(r.For)}
 	s := sourceOf(p)
-	c := r.compile(s)
-	if c.err != nil {
-		return nil, fmt.Errorf("failed to parse the template JSON string %s: %w", p.JSON(), c.err)
-	}
-	r.skipped = false
-	output, err := c.program.Run(context, r.function)
-	if r.skipped {
-		return nil, nil
-	}
-	if err == nil && !r.Hub {
-		output, err = r.decrypt(output)
-	}
+	text, err := r.decrypt(s.text)
 	if err != nil {
 		return nil, fmt.Errorf("failed to resolve the template %s: %w", p.JSON(), err)
 	}
-	return s.parse(output)
-}
-
-func (s *source) parse(output string) (*kube.Part, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if result := s.results[output]; result != nil {
-		return result, nil
+	program, err := r.programOf(p, text)
+	if err != nil {
+		return nil, fmt.Errorf("failed to parse the template JSON string %s: %w", p.JSON(), err)
 	}
-	tree, err := ParseYAML(output)
+	r.admitContext(context)
+	output, err := r.Shared.run(program, r.job(), r.Now, context, r.function, r.secrets)
+	for _, name := range slices.Sorted(maps.Values(r.order.unsorted)) {
+		r.noteUnrepeatable(name)
+	}
+	if r.skipped {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("failed to resolve the template %s: %w", p.JSON(), r.secrets.withheld(err))
+	}
+	resolved, err := s.parse(output)
+	if err != nil && len(r.secrets.spans) > 0 {
+		_, maskedErr := ParseYAML(r.secrets.maskedOutput(output))
+		err = syntaxWithheld(err, maskedErr, r.secrets.spans[0].origin)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("failed to convert the resolved template to JSON: %w", err)
 	}
-	if tree == nil {
-		tree = []any{}
-	}
-	if s.results == nil || len(s.results) >= 64 {
-		s.results = map[string]*kube.Part{}
-	}
-	s.results[output] = kube.OfTree(tree)
-	return s.results[output], nil
+	r.secrets.land(output, resolved.Tree())
+	return resolved, nil
 }
 
-func (r *Resolver) compile(s *source) compiled {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	c, done := s.programs[[2]bool{r.Hub, r.Full}]
-	if !done {
-		left, right := "{{", "}}"
-		if r.Hub {
-			left, right = "{{hub", "hub}}"
-		}
-		c.program, c.err = Compile(rewriteAutoindent(stripQuotes(s.text, left, right), r.extraIndent()), left, right, r.known())
-		s.programs[[2]bool{r.Hub, r.Full}] = c
+// Render runs the template of a custom message. It is shown nothing that came from a Secret, so it can tell nothing.
+func (r *Resolver) Render(p *Program, message string, policy map[string]any) (string, error) {
+	scope := r.Shared.scope(r.For)
+	data := map[string]any{"DefaultMessage": scope.Text(message), "Policy": scope.Tree(policy)}
+	return r.Shared.Run(p, r.job(), r.Now, data, r.general)
+}
+
+func (r *Resolver) job() Job { return Job{Owner: r.Policy, Cluster: r.For, Hub: r.Hub} }
+
+// programOf compiles a Part's decrypted text, and marks the parts of it that the hub made from Secrets.
+func (r *Resolver) programOf(p *kube.Part, text string) (*Program, error) {
+	s := sourceOf(p)
+	whole := r.compile(s, text)
+	if r.Hub {
+		return whole.program, whole.err
 	}
-	return c
+	maskedText, origin, found := r.maskedSource(p, text != s.text)
+	if !found {
+		return whole.program, whole.err
+	}
+	masked := r.compile(s, maskedText)
+	if whole.err != nil {
+		return nil, syntaxWithheld(whole.err, masked.err, origin)
+	}
+	r.secrets.inherit(whole.program, masked.program, origin)
+	return whole.program, nil
+}
+
+// maskedSource returns a Part's text with a stand-in for each value that the hub took from a Secret, if there is any.
+func (r *Resolver) maskedSource(p *kube.Part, decrypted bool) (text, origin string, found bool) {
+	text, origin = sourceOf(p).text, r.secrets.origin
+	if r.secrets.scope.HasDrafts() {
+		tree := kube.MapText(p.Tree(), func(field string) string {
+			draft, drafted := r.secrets.scope.Draft(field)
+			if !drafted {
+				return field
+			}
+			origin, found = either(origin, draft.Origin), true
+			return draft.Masked
+		})
+		if found {
+			text = textOfTree(tree)
+		}
+	}
+	if decrypted {
+		text = encrypted.ReplaceAllStringFunc(text, func(string) string { return r.secrets.standIn() })
+	}
+	return text, origin, found || decrypted
+}
+
+// admitContext looks into the live object, which an SNO's template may be given.
+func (r *Resolver) admitContext(context any) {
+	if v := reflect.ValueOf(context); v.Kind() == reflect.Struct && !r.Hub {
+		live := map[string]any{}
+		if object := v.FieldByName("Object"); object.IsValid() {
+			live, _ = object.Interface().(map[string]any)
+		}
+		r.secrets.admit(secret.Place{}, live)
+		for _, field := range [...]string{"ObjectName", "ObjectNamespace"} {
+			if name := v.FieldByName(field); name.IsValid() {
+				r.secrets.admit(secret.Place{}, name.String())
+			}
+		}
+	}
+}
+
+// drawFor returns the next draw of an evaluation. Each evaluation draws afresh.
+func (r *Resolver) drawFor(function string) draw.Stream {
+	if r.draws == nil {
+		r.draws = new(r.Draws.Nth(int64(r.Now)).Nth(r.Shared.turn(r.job())))
+	}
+	r.noteUnrepeatable(function)
+	*r.draws = r.draws.For(function)
+	return *r.draws
+}
+
+func (r *Resolver) noteUnrepeatable(function string) {
+	if !slices.Contains(r.Unrepeatable, function) {
+		r.Unrepeatable = append(r.Unrepeatable, function)
+	}
 }
 
 // extraIndent is how deep a hub template's object lies in its Policy, which users count in.
@@ -160,7 +196,7 @@ func (r *Resolver) extraIndent() int {
 func (r *Resolver) known() template.FuncMap {
 	names := earlyFuncs
 	if r.Full {
-		names = append(append(kube.Keys(General), kube.Keys(policyFuncs)...), clusterFuncs...)
+		names = slices.Concat(kube.Keys(General), kube.Keys(policyFuncs), clusterFuncs)
 	}
 	known := template.FuncMap{}
 	for _, name := range names {
@@ -169,32 +205,6 @@ func (r *Resolver) known() template.FuncMap {
 		}
 	}
 	return known
-}
-
-var typedResult = regexp.MustCompile(`\|\s*(toInt|toBool|toLiteral)|copy(ConfigMap|Secret)Data`)
-
-// stripQuotes unquotes each mapping value that starts with an action giving a number, a boolean
-// or a literal, so that YAML reads the result as such.
-func stripQuotes(text, left, right string) string {
-	open, end := regexp.QuoteMeta(left), regexp.QuoteMeta(right)
-	value := regexp.MustCompile(`:\s+([|>]-?\s+)?('?)\s*(` + open + `.*` + end + `)(\s*')?`)
-	return value.ReplaceAllStringFunc(text, func(match string) string {
-		action := value.FindStringSubmatch(match)[3]
-		if !typedResult.MatchString(action) {
-			return match
-		}
-		return ": " + action
-	})
-}
-
-var autoindent = regexp.MustCompile(`(?m)^( *)(.*\| *)autoindent\b`)
-
-// rewriteAutoindent turns autoindent into an indent of the depth of its own line.
-func rewriteAutoindent(text string, extra int) string {
-	return autoindent.ReplaceAllStringFunc(text, func(match string) string {
-		m := autoindent.FindStringSubmatch(match)
-		return m[1] + m[2] + "indent " + strconv.Itoa(len(m[1])-extra)
-	})
 }
 
 func (r *Resolver) indent(spaces int, text string) string {

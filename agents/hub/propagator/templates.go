@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"strconv"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
@@ -16,8 +17,6 @@ type resolution struct {
 	*propagator
 	root, replica *kube.Object
 	reads         []tmpl.Read
-	// transient is a failed request, after which nothing must be written.
-	transient error
 }
 
 func (r *resolution) read(kind *kube.Kind, key kube.Key) *kube.Object {
@@ -28,38 +27,88 @@ func (r *resolution) read(kind *kube.Kind, key kube.Key) *kube.Object {
 // resolve resolves the spec's hub templates in place. One that fails stays as it is, with the
 // error in an annotation, and so do those after it.
 func (r *resolution) resolve(spec *api.PolicySpec) error {
-	if !tmpl.HasHub(r.root.Spec) || r.root.Annotations[api.DisableTemplates] == "true" {
+	if !tmpl.HasHub(r.root.Spec) || r.lacksAccount(spec) {
 		return nil
 	}
-	cluster := r.replica.Namespace
-	resolver := &tmpl.Resolver{
-		Cluster: r.API, Hub: true, Full: r.Release.FullTemplates, Namespace: r.root.Namespace, Cipher: r.cipher,
-		Now: r.Now(), Draws: r.Draws.For("hub-template", cluster, r.replica.Name),
-		MayRead: func(kind *kube.Kind, name string) bool {
-			return r.Release.AnyClusterLookup || kind.Is(api.ManagedCluster) && name == cluster
-		},
+	if disabled, _ := strconv.ParseBool(r.root.Annotations[api.DisableTemplates]); disabled {
+		return nil
 	}
-	if options := spec.HubTemplateOptions; options != nil && options.ServiceAccountName != "" {
-		resolver.Namespace = "" // RBAC is not modelled: the account may read everything
-	}
-	context := r.context()
+	resolver, context := r.resolver(spec), r.context()
 	for i := range spec.Templates {
 		t := &spec.Templates[i]
 		if !tmpl.HasHub(t.Definition) {
 			continue
+		}
+		// Encryption stays on for the later templates, but only one that asks for it is told the vector.
+		encrypts := tmpl.Encrypts(t.Definition)
+		if encrypts && resolver.Cipher == nil {
+			key, iv, err := r.cipher()
+			if err != nil {
+				return err
+			}
+			resolver.Cipher = func() ([]byte, []byte, error) { return key, iv, nil }
 		}
 		resolved, err := resolver.Resolve(t.Definition, context)
 		if err != nil {
 			t.Definition = r.markFailed(t.Definition, err)
 			break
 		}
-		t.Definition = r.withIV(resolved)
+		t.Definition = resolved
+		if encrypts {
+			t.Definition = annotate(resolved, api.EncryptionIV, r.replica.Annotations[api.EncryptionIV])
+		}
 	}
-	for _, missing := range resolver.MissingKeys {
-		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingKey, Policy: r.replica.Name, Object: missing.Object, Field: missing.Key})
-	}
+	r.note(resolver)
 	r.reads = append(r.reads, resolver.Reads...)
-	return r.transient
+	return nil
+}
+
+func accountOf(spec *api.PolicySpec) string {
+	if spec.HubTemplateOptions == nil {
+		return ""
+	}
+	return spec.HubTemplateOptions.ServiceAccountName
+}
+
+// lacksAccount reports whether the account to resolve as is missing, and then says so on each hub template.
+func (r *resolution) lacksAccount(spec *api.PolicySpec) bool {
+	account := kube.Key{Namespace: r.root.Namespace, Name: accountOf(spec)}
+	if account.Name == "" || r.read(api.ServiceAccount, account) != nil {
+		return false
+	}
+	problem := fmt.Sprintf("the service account in hubTemplateOptions.serviceAccountName (%s) does not exist", account)
+	for i := range spec.Templates {
+		if t := &spec.Templates[i]; tmpl.HasHub(t.Definition) {
+			t.Definition = annotate(t.Definition, api.HubTemplatesError, problem)
+		}
+	}
+	return true
+}
+
+func (r *resolution) resolver(spec *api.PolicySpec) *tmpl.Resolver {
+	cluster := r.replica.Namespace
+	resolver := &tmpl.Resolver{
+		Cluster: r.API, Hub: true, Full: r.Release.FullTemplates, Namespace: r.root.Namespace,
+		Now: r.Now(), Draws: r.Draws.For("hub-template", cluster, r.replica.Name),
+		Shared: r.Templates, Policy: r.replica.Name, For: cluster,
+		MayRead: func(kind *kube.Kind, name string) bool {
+			return r.Release.AnyClusterLookup || kind.Is(api.ManagedCluster) && name == cluster
+		},
+	}
+	if accountOf(spec) != "" {
+		resolver.Namespace = "" // RBAC is not modelled: the account may read everything
+	}
+	return resolver
+}
+
+func (r *resolution) note(resolver *tmpl.Resolver) {
+	cluster, policy := r.replica.Namespace, r.replica.Name
+	for _, missing := range resolver.MissingKeys {
+		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingKey, Policy: policy, Object: missing.Object, Field: missing.Key})
+	}
+	for _, function := range resolver.Unrepeatable {
+		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.Unrepeatable, Policy: policy, Object: function})
+	}
 }
 
 func annotate(definition *kube.Part, key, value string) *kube.Part {
@@ -72,13 +121,6 @@ func (r *resolution) markFailed(definition *kube.Part, err error) *kube.Part {
 		Message: fmt.Sprintf("Failed to resolve templates for cluster %s: %v", r.replica.Namespace, err),
 	}))
 	return annotate(definition, api.HubTemplatesError, err.Error())
-}
-
-func (r *resolution) withIV(definition *kube.Part) *kube.Part {
-	if iv := r.replica.Annotations[api.EncryptionIV]; iv != "" {
-		return annotate(definition, api.EncryptionIV, iv)
-	}
-	return definition
 }
 
 type usesLabels bool
@@ -111,9 +153,6 @@ func (r *resolution) cipher() (key, iv []byte, err error) {
 	key, iv = []byte(r.Draws.For("key", cluster).Text(hex, 32)), []byte(r.Draws.For("iv", cluster, r.replica.Name).Text(hex, 16))
 	secret := api.Secret.New(cluster, api.EncryptionKeySecret)
 	secret.Rest = kube.OfTree(map[string]any{"data": map[string]any{"key": base64.StdEncoding.EncodeToString(key)}})
-	if err = r.API.Ensure(secret); err != nil {
-		r.transient = err
-	}
 	r.replica.Annotations[api.EncryptionIV] = base64.StdEncoding.EncodeToString(iv)
-	return key, iv, err
+	return key, iv, r.API.Ensure(secret)
 }

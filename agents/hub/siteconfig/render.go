@@ -128,7 +128,7 @@ func run(site *reconcile.Site, configMap *kube.Object, spec *instanceSpec, vars 
 		return ofCluster[kind]
 	}
 	for _, program := range compiled.list {
-		text, err := program.Run(struct {
+		text, err := site.Templates.Run(program, tmpl.Job{Owner: configMap.Key().String(), Hub: true}, site.Now(), struct {
 			Spec        *instanceSpec
 			SpecialVars specialVars
 		}{spec, vars}, lookup)

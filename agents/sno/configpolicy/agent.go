@@ -143,6 +143,9 @@ func (c *controller) note(e *evaluation) {
 		for _, missing := range e.templates.MissingKeys {
 			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingKey, Policy: parent, Object: missing.Object, Field: missing.Key})
 		}
+		for _, function := range e.templates.Unrepeatable {
+			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.Unrepeatable, Policy: parent, Object: function})
+		}
 	}
 }
 

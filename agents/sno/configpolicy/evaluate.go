@@ -201,8 +201,7 @@ func (e *evaluation) message() string {
 	if err != nil {
 		return failed("parse custom template", err)
 	}
-	data := map[string]any{"DefaultMessage": message, "Policy": tmpl.TreeFor(policy)}
-	if custom, err = program.Run(data, func(name string) any { return tmpl.General[name] }); err != nil {
+	if custom, err = e.resolver().Render(program, message, tmpl.TreeFor(policy)); err != nil {
 		return failed("execute", err)
 	}
 	return string(state) + "; " + strings.TrimPrefix(custom, string(state)+"; ")
@@ -247,7 +246,11 @@ func (e *evaluation) resolves(definition *kube.Part) bool {
 func (e *evaluation) resolver() *tmpl.Resolver {
 	if e.templates == nil {
 		e.templates = &tmpl.Resolver{
-			Cluster: e.api, Full: e.release.FullTemplates, Now: e.site.Now(), Draws: e.site.Draws.For("template", e.policy.Name), Cipher: e.cipher,
+			Cluster: e.api, Full: e.release.FullTemplates, Now: e.site.Now(), Draws: e.site.Draws.For("template", e.policy.Name),
+			Shared: e.site.Templates, Policy: e.policy.Name, For: e.site.Cluster,
+		}
+		if e.policy.Annotations[api.EncryptionIV] != "" {
+			e.templates.Cipher = e.cipher
 		}
 	}
 	return e.templates

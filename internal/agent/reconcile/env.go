@@ -8,6 +8,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/tmpl"
 )
 
 // Env is all that an agent is given.
@@ -29,6 +30,8 @@ type Site struct {
 	// Cluster is the SNO's name; it is empty on the hub.
 	Cluster string
 	World   World
+	// Templates is what the templates of the whole run share. It may be nil.
+	Templates *tmpl.Shared
 
 	lastStamp clock.Time
 }

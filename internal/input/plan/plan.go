@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/release"
@@ -12,6 +11,7 @@ import (
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/secret"
 )
 
 // Plan is a scenario, ready to run. Runs share it and never change it.
@@ -41,8 +41,8 @@ type Plan struct {
 	// Remarks become findings, and Supplied the run's assumptions.
 	Remarks  []Remark
 	Supplied []Supplied
-	// Scrub removes the input's Secret values from text.
-	Scrub *strings.Replacer
+	// Scrub removes the input's Secret values from a message. A run adds what its templates make of them.
+	Scrub *secret.Input
 	// Resolved is the scenario as one file, less those values.
 	Resolved string
 }

@@ -37,7 +37,7 @@ type Process struct {
 	Heard func() bool
 	// LogDir, if set, gets its log, after Scrub.
 	LogDir string
-	Scrub  *strings.Replacer
+	Scrub  func(line string) string
 	// OnExit is called if it ends unasked.
 	OnExit func(error)
 

@@ -11,7 +11,7 @@ import (
 
 // log keeps a process's output line by line, so that Secret values can be taken out of it.
 type log struct {
-	scrub *strings.Replacer
+	scrub func(string) string
 	file  *os.File
 
 	mu      sync.Mutex
@@ -19,7 +19,7 @@ type log struct {
 	last    []string
 }
 
-func newLog(dir, name string, scrub *strings.Replacer) (l *log, err error) {
+func newLog(dir, name string, scrub func(string) string) (l *log, err error) {
 	if l = (&log{scrub: scrub}); dir != "" {
 		l.file, err = os.Create(filepath.Join(dir, name+".log"))
 	}
@@ -35,7 +35,7 @@ func (l *log) Write(text []byte) (int, error) {
 		if !whole && len(line) < longest {
 			return len(text), nil
 		}
-		clean := l.scrub.Replace(string(line))
+		clean := l.scrub(string(line))
 		l.partial, l.last = rest, append(l.last[max(0, len(l.last)-kept+1):], clean[:min(len(clean), 400)])
 		if l.file != nil {
 			if _, err := l.file.WriteString(clean + "\n"); err != nil {
@@ -48,13 +48,13 @@ func (l *log) Write(text []byte) (int, error) {
 func (l *log) tail() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return cmp.Or(strings.TrimSpace(strings.Join(l.last, "\n")+"\n"+l.scrub.Replace(string(l.partial))), "(it wrote nothing)")
+	return cmp.Or(strings.TrimSpace(strings.Join(l.last, "\n")+"\n"+l.scrub(string(l.partial))), "(it wrote nothing)")
 }
 
 func (l *log) close() error {
 	if l == nil || l.file == nil {
 		return nil
 	}
-	_, err := l.file.WriteString(l.scrub.Replace(string(l.partial)))
+	_, err := l.file.WriteString(l.scrub(string(l.partial)))
 	return cmp.Or(err, l.file.Close())
 }

@@ -17,10 +17,14 @@ import (
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/internal/secret"
 )
 
 // Observer is safe for concurrent use.
 type Observer struct {
+	// Secrets is what every record is cleared of.
+	Secrets *secret.Ledger
+
 	plan  *plan.Plan
 	clock clock.Clock
 	epoch clock.Time
@@ -61,7 +65,8 @@ type watched struct {
 // New returns an observer of some of a plan's clusters, whose time starts at epoch.
 func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub kube.Reader) *Observer {
 	o := &Observer{
-		plan: p, clock: c, epoch: epoch, hub: hub, fleet: map[string]*watched{}, instances: map[kube.Key]string{},
+		Secrets: secret.NewLedger(p.Scrub),
+		plan:    p, clock: c, epoch: epoch, hub: hub, fleet: map[string]*watched{}, instances: map[kube.Key]string{},
 		rebind: map[pair]bool{}, bindings: map[kube.Key]int{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Refused{},
 		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
 	}
@@ -101,9 +106,7 @@ func (o *Observer) emit(cluster string, r history.Record) {
 		return
 	}
 	*r.Head() = history.Seen{T: o.Now(), Cluster: cluster}
-	if text, has := r.(history.Worded); has {
-		*text.Words() = o.plan.Scrub.Replace(*text.Words())
-	}
+	o.Secrets.On(cluster).Record(r)
 	o.pending = append(o.pending, r)
 }
 

@@ -15,7 +15,6 @@ import (
 // explain compares the SNO with them field by field.
 func (o *Observer) Probe(cluster string, sno kube.Reader, all bool, explain func() map[string][]history.Mismatch) {
 	mismatches := sync.OnceValue(explain)
-	scrub := o.plan.Scrub.Replace
 	for _, policy := range sno.List(api.Policy, cluster) {
 		probe, compliant := probeTemplates(sno, policy)
 		if compliant && !all {
@@ -23,13 +22,10 @@ func (o *Observer) Probe(cluster string, sno kube.Reader, all bool, explain func
 		}
 		for _, details := range kube.As[api.PolicyStatus](policy.Status).Details {
 			if len(details.History) > 0 && details.Compliant != api.Compliant {
-				probe.Messages = append(probe.Messages, scrub(message.Brief(details.History[0].Message)))
+				probe.Messages = append(probe.Messages, message.Brief(details.History[0].Message))
 			}
 		}
-		for _, m := range mismatches()[policy.Name] {
-			m.Wanted, m.Actual, m.Says = scrub(m.Wanted), scrub(m.Actual), scrub(m.Says)
-			probe.Mismatches = append(probe.Mismatches, m)
-		}
+		probe.Mismatches = mismatches()[policy.Name]
 		o.addAuthors(cluster, sno, probe)
 		o.Record(cluster, probe)
 	}

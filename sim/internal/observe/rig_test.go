@@ -15,6 +15,7 @@ import (
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/fakecluster"
+	"github.com/snosim/snosim/internal/secret"
 	"github.com/snosim/snosim/internal/testkit"
 )
 
@@ -52,7 +53,7 @@ func newRig(t *testing.T) *rig {
 	r.sno = &server{fakecluster.New(kube.NewKinds(api.Builtin, api.SpokeCustom, []*kube.Kind{samplePolicy}), &r.time), r, "sno1", "someone"}
 	p := &plan.Plan{
 		Members: []plan.Member{{Name: "sno1"}, {Name: "sno2", Instance: api.ClusterInstance.New("sites", "second")}, {Name: "sno3"}},
-		Rules:   operators.NewSet(nil), Scrub: strings.NewReplacer(password, history.Redacted),
+		Rules:   operators.NewSet(nil), Scrub: secret.NewInput([]any{map[string]any{"kind": "Secret", "stringData": map[string]any{"key": password}}}, nil),
 	}
 	r.Observer = New(p, p.Members[:2], &r.time, clock.Epoch, r.hub)
 	r.hub.OnChange = r.HubChange

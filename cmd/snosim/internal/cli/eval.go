@@ -62,7 +62,8 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	if err = errors.Join(err, kindsErr); err != nil {
 		return err
 	}
-	site := &reconcile.Site{Clock: &clock.Stepped{}, Release: release.Table(f.release)}
+	secrets := newEvalSecrets(policy, objects)
+	site := &reconcile.Site{Clock: &clock.Stepped{}, Release: release.Table(f.release), Templates: secrets.shared}
 	cluster := fakecluster.New(kinds, site)
 	cluster.Seed(defaultNamespace)
 	var inputs []*kube.Object
@@ -72,8 +73,9 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	cluster.Load(inputs...)
 	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, leniently(policy.Object), f.enforce)
 	if err != nil {
-		return yamlfile.Bad(policy.At, "%v", err)
+		return yamlfile.Bad(policy.At, "%s", secrets.failure(err))
 	}
+	verdict = secrets.verdict(verdict)
 	if f.objectsOut != "" {
 		if err := os.WriteFile(f.objectsOut, []byte(dump(cluster)), 0o600); err != nil {
 			return err

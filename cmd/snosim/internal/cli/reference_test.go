@@ -109,7 +109,7 @@ func TestReference(t *testing.T) {
 		{"folder", fmt.Sprint(manifest.MaxFiles, " files")}, {"fleet", fmt.Sprint(plan.MaxClusters, " clusters; on the embedded hub, no more than the machine has MiB of memory")},
 		{"duration", fmt.Sprint(yamlfile.MaxDuration.Hours()/24, " days")}, {"step", fmt.Sprint(plan.MaxRepeats, " repeats")},
 		{"expectation", fmt.Sprintf("%d characters, and a CEL cost of %d", expect.MaxLength, expect.MaxCost)},
-		{"template", fmt.Sprintf("%d loop turns and calls; %d MiB of output or in one value; %d MiB in all values", tmpl.MaxSteps, tmpl.MaxBytes>>20, tmpl.MaxWorkBytes>>20)},
+		{"template", tmpl.Limits()},
 	})
 	r.commands()
 	const path = "../../../../docs/reference.md"

@@ -8,11 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/Masterminds/sprig/v3"
 
-	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -29,8 +27,9 @@ func general() template.FuncMap {
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 		"toYaml": toYAML, "toYAML": toYAML, "fromYaml": ParseYAML, "fromYAML": ParseYAML,
 		"keys": sortedKeys, "values": sortedValues,
+		"buildCustomCert": buildCustomCert, "derivePassword": remembering(funcs["derivePassword"].(deriveFunc)),
 	})
-	for _, name := range []string{"fromJson", "mustFromJson", "toJson", "mustToJson", "toRawJson", "mustToRawJson", "toPrettyJson", "mustToPrettyJson"} {
+	for _, name := range []string{"fromJson", "mustFromJson", "toJson", "mustToJson", "toRawJson", "mustToRawJson"} {
 		funcs[strings.Replace(name, "Json", "JSON", 1)] = funcs[name]
 	}
 	return funcs
@@ -101,34 +100,4 @@ func decode(text string) string {
 func atoi(text string) int {
 	number, _ := strconv.Atoi(text)
 	return number
-}
-
-// Repeatable returns a stand-in, on the simulated clock and the seed, for the Sprig functions
-// that read the wall clock or draw at random; nil for any other name.
-func Repeatable(name string, now time.Time, draws draw.Stream) any {
-	const letters, digits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
-	next := func() draw.Stream {
-		draws = draws.For(name)
-		return draws
-	}
-	text := func(alphabet string) any { return func(n int) string { return next().Text(alphabet, n) } }
-	switch name {
-	case "now":
-		return func() time.Time { return now }
-	case "ago":
-		return func(t time.Time) string { return now.Sub(t).Round(time.Second).String() }
-	case "uuidv4":
-		return func() string { return next().UUID() }
-	case "randInt":
-		return func(low, high int) int { return low + int(next().Float()*float64(high-low)) }
-	case "randBytes":
-		return func(n int) string { return encode(next().Text(letters, n)) }
-	case "randAlpha":
-		return text(letters)
-	case "randNumeric":
-		return text(digits)
-	case "randAlphaNum", "randAscii":
-		return text(letters + digits)
-	}
-	return nil
 }
