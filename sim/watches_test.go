@@ -48,7 +48,7 @@ func TestAnSNOWatchesOnlyItsOwnObjectsOnTheHub(t *testing.T) {
 	agents := snoAgents(operators.NewSet(nil))
 	for name, site := range everySite() {
 		wantScopes(t, name, snoScopes(watchedBy(site, agents...).onHub, "sno1"),
-			"ManagedCluster /sno1", "ManagedClusterAction sno1/", "ManagedClusterAddOn sno1/", "ManagedClusterView sno1/", "Policy sno1/")
+			"ManagedCluster /sno1", "ManagedClusterAction sno1/", "ManagedClusterAddOn sno1/", "ManagedClusterView sno1/", "Policy sno1/", "Secret sno1/")
 	}
 }
 
