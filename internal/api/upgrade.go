@@ -24,6 +24,7 @@ const (
 	AmbiguousNames         = "AmbiguousManagedPoliciesNames"
 	NotAllPoliciesExist    = "NotAllManagedPoliciesExist"
 	UnresolvableDependency = "UnresolvableDenpendency" // as TALM spells it
+	InvalidPlatformImage   = "InvalidPlatformImage"
 )
 
 // CGUSpec is the spec of a ClusterGroupUpgrade.
@@ -52,23 +53,26 @@ type CGUActions struct {
 	AfterCompletion ClusterActions `json:"afterCompletion,omitzero"`
 }
 
-// ClusterActions change a ManagedCluster's labels.
+// ClusterActions change a ManagedCluster's labels and annotations.
 type ClusterActions struct {
-	AddLabels     map[string]string `json:"addClusterLabels,omitempty"`
-	RemoveLabels  []string          `json:"removeClusterLabels,omitempty"`
-	DeleteLabels  map[string]string `json:"deleteClusterLabels,omitempty"`
-	DeleteObjects *bool             `json:"deleteObjects,omitempty"`
+	AddLabels         map[string]string `json:"addClusterLabels,omitempty"`
+	RemoveLabels      []string          `json:"removeClusterLabels,omitempty"`
+	DeleteLabels      map[string]string `json:"deleteClusterLabels,omitempty"`
+	AddAnnotations    map[string]string `json:"addClusterAnnotations,omitempty"`
+	RemoveAnnotations []string          `json:"removeClusterAnnotations,omitempty"`
+	DeleteObjects     *bool             `json:"deleteObjects,omitempty"`
 }
 
 // CGUStatus is the status of a ClusterGroupUpgrade.
 type CGUStatus struct {
-	Conditions             Conditions     `json:"conditions,omitempty"`
-	ComputedMaxConcurrency int            `json:"computedMaxConcurrency,omitempty"`
-	Policies               []Ref          `json:"managedPoliciesForUpgrade,omitempty"`
-	CompliantBefore        []string       `json:"managedPoliciesCompliantBeforeUpgrade,omitempty"`
-	Plan                   [][]string     `json:"remediationPlan,omitempty"`
-	Clusters               []ClusterState `json:"clusters,omitempty"`
-	Progress               CGUProgress    `json:"status,omitzero"`
+	Conditions             Conditions        `json:"conditions,omitempty"`
+	ComputedMaxConcurrency int               `json:"computedMaxConcurrency,omitempty"`
+	Policies               []Ref             `json:"managedPoliciesForUpgrade,omitempty"`
+	CompliantBefore        []string          `json:"managedPoliciesCompliantBeforeUpgrade,omitempty"`
+	Content                map[string]string `json:"managedPoliciesContent,omitempty"` // by policy, a JSON list of the Refs of its Subscriptions
+	Plan                   [][]string        `json:"remediationPlan,omitempty"`
+	Clusters               []ClusterState    `json:"clusters,omitempty"`
+	Progress               CGUProgress       `json:"status,omitzero"`
 }
 
 // ClusterState is how a cluster's remediation ended: "complete" or "timedout".

@@ -4,34 +4,62 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/managed"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// approvePlans approves the manual InstallPlans of the Subscriptions in a cluster's current policy,
-// which the hub can reach only through views and actions. It reports whether any is still awaited.
-func (u *upgrade) approvePlans(index int, cluster string) (awaited bool, err error) {
-	policy := u.status.Policies[index]
-	replica := u.API.Get(api.Policy, kube.Key{Namespace: cluster, Name: api.ReplicaName(kube.Key{Namespace: policy.Namespace, Name: policy.Name})})
-	if replica == nil {
-		return false, nil
-	}
-	for _, t := range api.Wanted(replica) {
-		ref := t.Ref()
-		if !api.Subscription.Describes(ref.APIVersion, ref.Kind) || ref.Name == "" || ref.Namespace == "" || t.ComplianceType.Is(api.MustNotHave) ||
-			strings.ContainsAny(ref.Namespace+ref.Name, "{<") {
+// monitored is the JSON list of a root's Subscriptions, as a CGU's status holds it.
+type monitored string
+
+// noteSubscriptions stores the Subscriptions of each root, so a later edit of the root does not change them.
+func (u *upgrade) noteSubscriptions(roots []*kube.Object) error {
+	u.status.Content = nil
+	for _, root := range roots {
+		policy := u.inspect(root)
+		if policy.PanicStage == managed.ReadingSubscriptions {
+			return errPanic
+		}
+		if len(policy.Subscriptions) == 0 {
 			continue
 		}
-		awaited = true
-		name := u.safeName(longestObject, u.cgu.Namespace, "subscription", ref.Name)
-		if err := u.approvePlan(kube.Key{Namespace: cluster, Name: name}, kube.Key{Namespace: ref.Namespace, Name: ref.Name}); err != nil {
-			return false, err
-		}
+		list := kube.Memo(root.Spec, func() monitored { return listOf(policy.Subscriptions) })
+		u.status.Content = kube.Union(u.status.Content, map[string]string{root.Name: string(list)})
 	}
-	return awaited, nil
+	return nil
 }
 
-func (u *upgrade) approvePlan(view, subscription kube.Key) error {
-	seen, err := u.view(view, api.Subscription, subscription)
+func listOf(subscriptions []managed.Subscription) monitored {
+	var refs []api.Ref
+	for _, s := range subscriptions {
+		refs = append(refs, api.Ref{APIVersion: s.APIVersion, Kind: api.Subscription.Name, Namespace: s.Namespace, Name: s.Name})
+	}
+	return monitored(kube.Of(refs).JSON())
+}
+
+// subscriptions returns those that were stored for a policy.
+func (u *upgrade) subscriptions(index int) []api.Ref {
+	list, stored := u.status.Content[u.status.Policies[index].Name]
+	if !stored {
+		return nil
+	}
+	return *kube.As[[]api.Ref](kube.OfText([]byte(list)))
+}
+
+func (u *upgrade) approvePlans(cluster string, subscriptions []api.Ref) error {
+	for _, subscription := range subscriptions {
+		if err := u.approvePlan(cluster, subscription); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// approvePlan approves a Subscription's manual InstallPlan, which the hub can reach only through views and actions.
+// A template in the Subscription's name goes into the view's, which the hub then refuses.
+func (u *upgrade) approvePlan(cluster string, subscription api.Ref) error {
+	view := kube.Key{Namespace: cluster, Name: u.safeName(longestObject, u.cgu.Namespace, subscription.Kind, subscription.Name)}
+	group, _, _ := strings.Cut(subscription.APIVersion, "/")
+	seen, err := u.view(view, "subscription."+group, kube.Key{Namespace: subscription.Namespace, Name: subscription.Name})
 	if seen == nil {
 		return err
 	}
@@ -40,7 +68,7 @@ func (u *upgrade) approvePlan(view, subscription kube.Key) error {
 		return nil
 	}
 	key := kube.Key{Namespace: view.Namespace, Name: status.InstallPlan.Name}
-	plan, err := u.view(key, api.InstallPlan, kube.Key{Namespace: subscription.Namespace, Name: key.Name})
+	plan, err := u.view(key, "installplan."+api.InstallPlan.Group, kube.Key{Namespace: subscription.Namespace, Name: key.Name})
 	if plan == nil {
 		return err
 	}
@@ -64,10 +92,10 @@ func (u *upgrade) approvePlan(view, subscription kube.Key) error {
 }
 
 // view keeps a view of an object on the cluster, and returns what it shows, or nil.
-func (u *upgrade) view(key kube.Key, kind *kube.Kind, target kube.Key) (*kube.Object, error) {
+func (u *upgrade) view(key kube.Key, resource string, target kube.Key) (*kube.Object, error) {
 	view := u.API.Get(api.View, key)
 	if view == nil {
-		scope := api.ViewScope{Resource: strings.ToLower(kind.Name) + "." + kind.Group, Namespace: target.Namespace, Name: target.Name}
+		scope := api.ViewScope{Resource: resource, Namespace: target.Namespace, Name: target.Name}
 		return nil, u.API.Ensure(u.newObject(api.View, key).WithSpec(kube.Of(api.ViewSpec{Scope: scope})))
 	}
 	status := kube.As[api.ResultStatus](view.Status)

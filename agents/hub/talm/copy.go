@@ -20,9 +20,6 @@ var (
 // copyPolicy returns the ConfigMaps that a policy's enforce copy needs, then the copy; or nil if
 // it has a hub template that cannot be moved to the CGU's namespace.
 func (u *upgrade) copyPolicy(root *kube.Object) (objects []*kube.Object) {
-	if root == nil {
-		return nil
-	}
 	name := u.safeName(longestName-len(u.cgu.Namespace)-1, root.Name)
 	policy := u.newObject(api.Policy, kube.Key{Namespace: u.cgu.Namespace, Name: name}).OwnedBy(u.cgu)
 	policy.Labels, policy.Annotations = kube.Union(root.Labels, policy.Labels, map[string]string{api.CopyOfLabel: root.Name}), root.Annotations

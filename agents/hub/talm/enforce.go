@@ -1,6 +1,7 @@
 package talm
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,19 +16,6 @@ const (
 	longestObject  = 253
 )
 
-// generated finds, kind by kind in the order of deletion, the objects that a CGU made.
-var generated = func() (indexes []*kube.Index) {
-	for _, kind := range []*kube.Kind{api.PlacementBinding, api.PlacementRule, api.Policy, api.View, api.Action} {
-		indexes = append(indexes, &kube.Index{Kind: kind, Values: func(o *kube.Object) []string {
-			if key := upgradeOf(o); key.Name != "" && !api.IsReplica(o) {
-				return []string{key.String()}
-			}
-			return nil
-		}})
-	}
-	return indexes
-}()
-
 func upgradeOf(o *kube.Object) kube.Key {
 	return kube.Key{Namespace: o.Labels[namespaceLabel], Name: o.Labels[api.CGULabel]}
 }
@@ -40,7 +28,7 @@ func (u *upgrade) newObject(kind *kube.Kind, key kube.Key) *kube.Object {
 
 // safeName cuts a name to fit and adds a suffix, which is drawn and so needs no remembering.
 func (u *upgrade) safeName(limit int, words ...string) string {
-	base := u.cgu.Name + "-" + strings.Join(words, "-")
+	base := strings.ToLower(u.cgu.Name + "-" + strings.Join(words, "-"))
 	suffix := u.cgu.Annotations["cluster-group-upgrades-operator/name-suffix"]
 	if suffix == "" {
 		suffix = u.Draws.For("talm", u.cgu.Namespace, base).Suffix()
@@ -57,8 +45,12 @@ func (u *upgrade) placementKey(index int) kube.Key {
 	return key
 }
 
-func selectingNothing() api.RuleSpec {
-	return api.RuleSpec{ClusterReplicas: new(int), ClusterConditions: []api.ConditionFilter{{Type: api.Available, Status: api.True}}}
+func (u *upgrade) selectingNothing() api.RuleSpec {
+	spec := api.RuleSpec{ClusterReplicas: new(int)}
+	if u.Release.PlacesOnlyAvailable {
+		spec.ClusterConditions = []api.ConditionFilter{{Type: api.Available, Status: api.True}}
+	}
+	return spec
 }
 
 // createEnforcers makes, for each policy, what will enforce it on the clusters later placed there.
@@ -71,7 +63,12 @@ func (u *upgrade) createEnforcers() error {
 		}
 		var objects []*kube.Object
 		if u.Release.EnforceCopies {
-			if objects = u.copyPolicy(u.root(index)); objects == nil {
+			root, err := u.root(index)
+			if err != nil {
+				return err
+			}
+			objects = u.copyPolicy(root)
+			if objects == nil {
 				return nil
 			}
 			fields.Subjects[0].Name = objects[len(objects)-1].Name
@@ -80,7 +77,7 @@ func (u *upgrade) createEnforcers() error {
 		}
 		b := u.newObject(api.PlacementBinding, key)
 		b.Rest = kube.Of(fields)
-		if err := u.API.Ensure(append(objects, u.newObject(api.PlacementRule, key).WithSpec(kube.Of(selectingNothing())), b)...); err != nil {
+		if err := u.API.Ensure(append(objects, u.newObject(api.PlacementRule, key).WithSpec(kube.Of(u.selectingNothing())), b)...); err != nil {
 			return err
 		}
 	}
@@ -90,8 +87,11 @@ func (u *upgrade) createEnforcers() error {
 // enforce adds clusters to a policy's placement.
 func (u *upgrade) enforce(index int, clusters []string) error {
 	rule := u.API.Get(api.PlacementRule, u.placementKey(index))
-	if rule == nil {
+	if rule == nil && u.Release.EnforceCopies { // its copy may be possible by now
 		return u.createEnforcers()
+	}
+	if rule == nil {
+		return fmt.Errorf("PlacementRule %s not found", u.placementKey(index))
 	}
 	return reconcile.Err(u.API.Save(rule, rule.WithSpec(kube.Edit(rule.Spec, func(s *api.RuleSpec) {
 		s.ClusterReplicas, s.Clusters = nil, slices.Clip(s.Clusters)
@@ -106,26 +106,9 @@ func (u *upgrade) enforce(index int, clusters []string) error {
 func (u *upgrade) emptyPlacements() error {
 	for index := range u.status.Policies {
 		if rule := u.API.Get(api.PlacementRule, u.placementKey(index)); rule != nil {
-			if _, err := u.API.Save(rule, rule.WithSpec(kube.Of(selectingNothing()))); err != nil {
+			if _, err := u.API.Save(rule, rule.WithSpec(kube.Of(u.selectingNothing()))); err != nil {
 				return err
 			}
-		}
-	}
-	return nil
-}
-
-// cleanUp deletes what the CGU made: with one request for each kind and namespace or, in some releases, one by one.
-func (u *upgrade) cleanUp() error {
-	for _, index := range generated {
-		objects := u.API.Find(index, u.cgu.Key().String())
-		if !u.Release.DeleteOneByOne {
-			objects = slices.CompactFunc(objects, func(a, b *kube.Object) bool { return a.Namespace == b.Namespace })
-			for i, o := range objects {
-				objects[i] = u.newObject(index.Kind, kube.Key{Namespace: o.Namespace})
-			}
-		}
-		if err := u.API.Delete(objects...); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -6,142 +6,179 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-const (
-	inProgress = "InProgress"
-	tooLong    = "Policy remediation took too long"
-)
+const inProgress = "InProgress"
 
-func (u *upgrade) startBatch(number int) {
+func (u *upgrade) batch() []string { return u.status.Plan[u.status.Progress.CurrentBatch-1] }
+
+// nextBatch leaves it to the next pass to start the batch.
+func (u *upgrade) nextBatch() {
+	u.status.Progress.CurrentBatch++
+	u.status.Progress.CurrentBatchStartedAt = 0
+}
+
+func (u *upgrade) startBatch() {
 	p := &u.status.Progress
-	p.CurrentBatch, p.CurrentBatchStartedAt, p.Clusters = number, u.Now(), map[string]api.ClusterProgress{}
-	for _, cluster := range u.status.Plan[number-1] {
+	p.CurrentBatchStartedAt, p.Clusters = u.Now(), map[string]api.ClusterProgress{}
+	for _, cluster := range u.batch() {
 		p.Clusters[cluster] = api.ClusterProgress{State: "NotStarted"}
 	}
-	u.tell("CguStarted", fmt.Sprintf("batch index %d upgrade started", number))
+	u.tell("CguStarted", fmt.Sprintf("batch index %d upgrade started", p.CurrentBatch))
 }
 
-func (u *upgrade) root(index int) *kube.Object {
-	ref := u.status.Policies[index]
-	return u.API.Get(api.Policy, kube.Key{Namespace: ref.Namespace, Name: ref.Name})
-}
-
-func (u *upgrade) progress() (time.Duration, error) {
-	p, after := &u.status.Progress, atLeisure
-	if p.CurrentBatch < 1 || p.CurrentBatch > len(u.status.Plan) { // somebody edited the status
-		return u.begin()
+// root returns the root of a policy in the plan. One that was deleted fails the pass.
+func (u *upgrade) root(index int) (*kube.Object, error) {
+	key := kube.Key{Namespace: u.status.Policies[index].Namespace, Name: u.status.Policies[index].Name}
+	root := u.API.Get(api.Policy, key)
+	if root == nil {
+		return nil, fmt.Errorf("policy %s not found", key)
 	}
-	p.Clusters = maps.Clone(p.Clusters)
-	unfinished := map[int][]string{}
-	for _, cluster := range kube.Keys(p.Clusters) {
+	return root, nil
+}
+
+// progress is a pass over a CGU that has started.
+func (u *upgrade) progress() (time.Duration, error) {
+	p := &u.status.Progress
+	p.CurrentBatch = max(1, p.CurrentBatch)
+	if p.CurrentBatch > len(u.status.Plan) { // somebody edited the status
+		return 0, errPanic
+	}
+	if p.CurrentBatchStartedAt == 0 {
+		u.startBatch()
+	}
+	if u.Now() > u.deadline() {
+		return 0, u.giveUp()
+	}
+	waiting, err := u.advanceBatch()
+	if err != nil {
+		return 0, err
+	}
+	last := p.CurrentBatch == len(u.status.Plan)
+	switch {
+	case len(waiting) > 0:
+	case last:
+		return u.conclude()
+	default:
+		u.nextBatch()
+		return atOnce, u.emptyPlacements()
+	}
+	after, err := u.remediate(waiting)
+	if err == nil && !last && u.batchOverdue() {
+		return atOnce, u.giveUpBatch()
+	}
+	return after, err
+}
+
+// routine returns the time until the next look that nothing prompts. The first is 5 minutes into the batch.
+func (u *upgrade) routine() time.Duration {
+	return cmp.Or(u.Left(u.status.Progress.CurrentBatchStartedAt.Add(atLeisure)), atLeisure)
+}
+
+// advanceBatch returns the clusters that are not yet complete, by the index of their current policy.
+func (u *upgrade) advanceBatch() (waiting map[int][]string, err error) {
+	p := &u.status.Progress
+	p.Clusters = kube.Union(p.Clusters)
+	waiting = map[int][]string{}
+	for _, cluster := range u.batch() {
 		at := p.Clusters[cluster]
 		if at.State == api.Completed {
 			continue
 		}
-		at = u.advance(cluster, at)
+		at, err = u.advance(cluster, at)
+		if err != nil {
+			return nil, err
+		}
 		p.Clusters[cluster] = at
-		if at.State == api.Completed {
-			if err := u.complete(cluster); err != nil {
-				return 0, err
+		if at.State != api.Completed {
+			waiting[at.PolicyIndex] = append(waiting[at.PolicyIndex], cluster)
+			continue
+		}
+		if err := u.complete(cluster); err != nil {
+			return nil, err
+		}
+		if err := u.cleanUpCluster(cluster, api.View); err != nil {
+			return nil, err
+		}
+	}
+	return waiting, nil
+}
+
+// advance moves a cluster past every policy that it meets or is not listed by. It never goes back.
+func (u *upgrade) advance(cluster string, at api.ClusterProgress) (api.ClusterProgress, error) {
+	at.State = inProgress
+	for ; at.PolicyIndex < len(u.status.Policies); at.PolicyIndex++ {
+		root, err := u.root(at.PolicyIndex)
+		if err != nil {
+			return at, err
+		}
+		unmet, listed := needs(root, cluster)
+		if unmet {
+			at.FirstCompliantAt = 0
+			return at, nil
+		}
+		if soak, soaks := u.soak(root); soaks && listed {
+			at.FirstCompliantAt = cmp.Or(at.FirstCompliantAt, u.Now())
+			if u.Now().Sub(at.FirstCompliantAt) <= soak {
+				return at, nil
 			}
-		} else {
-			unfinished[at.PolicyIndex] = append(unfinished[at.PolicyIndex], cluster)
 		}
-		if at.FirstCompliantAt != 0 { // it is soaking
-			after = soon
-		}
+		at.FirstCompliantAt = 0
 	}
-	if ended, err := u.endBatch(len(unfinished) == 0); ended || err != nil {
-		return atOnce, err
+	return api.ClusterProgress{State: api.Completed, PolicyIndex: at.PolicyIndex}, nil
+}
+
+// soak returns how long a cluster must have met a policy. Even no time at all costs it a pass.
+func (u *upgrade) soak(root *kube.Object) (d time.Duration, soaks bool) {
+	text, given := root.Annotations["ran.openshift.io/soak-seconds"]
+	if !given || !u.Release.Soak {
+		return 0, false
 	}
-	for _, index := range slices.Sorted(maps.Keys(unfinished)) {
-		if err := u.enforce(index, unfinished[index]); err != nil {
+	seconds, err := strconv.Atoi(text)
+	return time.Duration(seconds) * time.Second, err == nil && seconds >= 0
+}
+
+// remediate enforces each waiting cluster's current policy, and then approves its InstallPlans.
+func (u *upgrade) remediate(waiting map[int][]string) (time.Duration, error) {
+	indexes := slices.Sorted(maps.Keys(waiting))
+	for _, index := range indexes {
+		if err := u.enforce(index, waiting[index]); err != nil {
 			return 0, err
 		}
-		for _, cluster := range unfinished[index] {
-			awaited, err := u.approvePlans(index, cluster)
-			if err != nil {
-				return 0, err
-			}
-			if awaited && u.Release.PollInstallPlans {
+	}
+	after := u.routine()
+	for _, index := range indexes {
+		subscriptions := u.subscriptions(index)
+		for _, cluster := range waiting[index] {
+			soaking := u.status.Progress.Clusters[cluster].FirstCompliantAt != 0
+			if soaking || subscriptions != nil && u.Release.PollInstallPlans {
 				after = soon
+			}
+			if err := u.approvePlans(cluster, subscriptions); err != nil {
+				return 0, err
 			}
 		}
 	}
 	return after, nil
 }
 
-// advance moves a cluster past every policy that it meets or is not listed by. It never goes back.
-func (u *upgrade) advance(cluster string, at api.ClusterProgress) api.ClusterProgress {
-	at.State = inProgress
-	for ; at.PolicyIndex < len(u.status.Policies); at.PolicyIndex++ {
-		root := u.root(at.PolicyIndex)
-		unmet, listed := needs(root, cluster)
-		if unmet {
-			at.FirstCompliantAt = 0
-			return at
-		}
-		if soak, _ := strconv.Atoi(root.Annotations["ran.openshift.io/soak-seconds"]); soak > 0 && listed && u.Release.Soak {
-			at.FirstCompliantAt = cmp.Or(at.FirstCompliantAt, u.Now())
-			if u.Now().Sub(at.FirstCompliantAt) <= time.Duration(soak)*time.Second {
-				return at
-			}
-		}
-		at.FirstCompliantAt = 0
-	}
-	return api.ClusterProgress{State: api.Completed, PolicyIndex: at.PolicyIndex}
-}
-
-// endBatch goes on to the next batch, or ends the CGU, if this batch is finished or out of time.
-func (u *upgrade) endBatch(finished bool) (ended bool, err error) {
-	p := &u.status.Progress
-	left := len(u.status.Plan) - p.CurrentBatch
-	deadline := p.StartedAt.Add(time.Duration(cmp.Or(u.spec.Strategy.Timeout, api.DefaultTimeout)) * time.Minute)
-	switch share := deadline.Sub(p.CurrentBatchStartedAt) / time.Duration(left+1); {
-	case finished && left == 0 && u.earlierBatchesComply():
-		u.tell("CguSuccess", fmt.Sprintf("all clusters in the batch index %d are compliant with managed policies", p.CurrentBatch))
-		return true, u.finish(true, "All clusters are compliant with all the managed policies")
-	case finished && left > 0:
-	case u.Now().Sub(p.CurrentBatchStartedAt) <= share:
-		return false, nil
-	default:
-		u.recordTimeouts()
-		switch {
-		case slices.Contains(u.spec.Strategy.Canaries, u.status.Plan[p.CurrentBatch-1][0]):
-			return true, u.finish(false, tooLong+" on canary clusters")
-		case left == 0:
-			return true, u.finish(false, tooLong)
-		case strings.EqualFold(u.spec.BatchTimeoutAction, "Abort"):
-			return true, u.finish(false, tooLong+" on some clusters")
-		}
-	}
-	u.startBatch(p.CurrentBatch + 1)
-	return true, u.emptyPlacements()
-}
-
-func (u *upgrade) earlierBatchesComply() bool {
+// conclude ends a CGU whose last batch is complete, once the clusters of the earlier ones comply too.
+func (u *upgrade) conclude() (time.Duration, error) {
 	for _, cluster := range slices.Concat(u.status.Plan[:len(u.status.Plan)-1]...) {
 		for index := range u.status.Policies {
-			if unmet, _ := needs(u.root(index), cluster); unmet {
-				return false
+			root, err := u.root(index)
+			if err != nil {
+				return 0, err
+			}
+			if unmet, _ := needs(root, cluster); unmet {
+				return u.routine(), nil
 			}
 		}
 	}
-	return true
-}
-
-func (u *upgrade) recordTimeouts() {
-	u.status.Clusters = slices.Clip(u.status.Clusters)
-	for _, cluster := range kube.Keys(u.status.Progress.Clusters) {
-		if at := u.status.Progress.Clusters[cluster]; at.State != api.Completed {
-			current := &api.CurrentPolicy{Name: u.status.Policies[at.PolicyIndex].Name, Status: api.NonCompliant}
-			u.status.Clusters = append(u.status.Clusters, api.ClusterState{Name: cluster, State: "timedout", CurrentPolicy: current})
-		}
-	}
+	u.tell("CguSuccess", fmt.Sprintf("all clusters in the batch index %d are compliant with managed policies", u.status.Progress.CurrentBatch))
+	return 0, u.finish(remediated)
 }

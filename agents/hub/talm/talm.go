@@ -25,15 +25,13 @@ const (
 	atOnce                 = time.Millisecond
 )
 
-type manager struct{ *reconcile.Env }
-
-// remediating finds the unfinished CGUs of a cluster.
-var remediating = &kube.Index{Kind: api.CGU, Values: func(o *kube.Object) []string {
-	return kube.Keys(kube.As[api.CGUStatus](o.Status).Progress.Clusters)
-}}
+type manager struct {
+	*reconcile.Env
+	assumed map[string]bool // what it has said
+}
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	m := manager{env}
+	m := manager{env, map[string]bool{}}
 	upgrades := reconcile.Controller{Hop: timing.TALM, Workers: 5, Cost: 100 * time.Millisecond, Reconcile: m.reconcile}
 	upgrades.Watches = []reconcile.Watch{reconcile.Self(api.CGU).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: m.upgradesOf}}
 	if env.Release.OneCGUWorker {
@@ -49,22 +47,6 @@ func start(env *reconcile.Env) []reconcile.Controller {
 			reconcile.Mapped(api.CGU, func(o *kube.Object) kube.Key { return kube.Key{Name: o.Name} }).Where(func(c kube.Change) bool { return c.New == nil }),
 		},
 	}}
-}
-
-func (m manager) upgradesOf(c kube.Change, add func(kube.Key)) {
-	switch policy := c.Latest(); {
-	case api.IsReplica(policy):
-	case m.Release.WakeOnCopies:
-		if key := upgradeOf(policy); key.Name != "" && !reconcile.NotStatus(c) {
-			add(key)
-		}
-	default:
-		api.ChangedEntries(c, func(cluster string, _ *api.RootEntry) {
-			for _, cgu := range m.API.Find(remediating, cluster) {
-				add(cgu.Key())
-			}
-		})
-	}
 }
 
 func isDone(cluster *kube.Object) bool {
@@ -118,13 +100,20 @@ func (m manager) watchCluster(key kube.Key) (time.Duration, error) {
 	return 0, m.API.Ensure(api.CGU.New(api.ZTPNamespace, key.Name).OwnedBy(cluster).WithSpec(kube.Of(spec)))
 }
 
+// replicas returns the replicas in a cluster's namespace, less those of TALM's own copies.
+func (m manager) replicas(cluster string) []*kube.Object {
+	return slices.DeleteFunc(m.API.List(api.Policy, cluster), func(policy *kube.Object) bool {
+		return !api.IsReplica(policy) || policy.Labels[api.CGULabel] != ""
+	})
+}
+
 func informs(replica *kube.Object) bool {
-	return api.IsReplica(replica) && !api.Enforces(kube.As[api.PolicySpec](replica.Spec).RemediationAction)
+	return !api.Enforces(kube.As[api.PolicySpec](replica.Spec).RemediationAction)
 }
 
 func (m manager) wavedPolicies(cluster string) (names []string, err error) {
 	waves := map[string]int{}
-	for _, replica := range m.API.List(api.Policy, cluster) {
+	for _, replica := range m.replicas(cluster) {
 		if wave, waved := replica.Annotations[api.WaveAnnotation]; waved && informs(replica) {
 			if waves[api.RootOf(replica.Name).Name], err = strconv.Atoi(wave); err != nil {
 				return nil, fmt.Errorf("%s in policy %s is not an integer: %w", api.WaveAnnotation, replica.Name, err)

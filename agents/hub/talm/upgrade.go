@@ -1,16 +1,19 @@
 package talm
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 const finalizer = "ran.openshift.io/cleanup-finalizer"
+
+// errPanic ends a pass in which the real TALM panics. It recovers, and tries again with backoff.
+var errPanic = errors.New("the pass panicked")
 
 // upgrade is one pass over one CGU.
 type upgrade struct {
@@ -36,13 +39,16 @@ func (m manager) reconcile(key kube.Key) (after time.Duration, err error) {
 	if u.cgu, err = m.API.AddFinalizer(cgu, finalizer); err != nil {
 		return 0, err
 	}
-	switch conditions := u.status.Conditions; {
-	case conditions.Get(api.Succeeded).Status != "":
+	switch {
+	case ended(&u.status):
 		return 0, nil
-	case conditions.IsTrue(api.Progressing):
+	case u.status.Conditions.IsTrue(api.Progressing):
 		after, err = u.progress()
 	default:
 		after, err = u.begin()
+	}
+	if errors.Is(err, errPanic) {
+		return 0, errors.Join(err, u.writeBatchSize())
 	}
 	if err != nil {
 		return 0, err
@@ -64,95 +70,74 @@ func (u *upgrade) tell(reason, message string) {
 	u.events = append(u.events, [2]string{reason, message})
 }
 
+// writeBatchSize writes the one thing that the real TALM stores before it reads any policy.
+func (u *upgrade) writeBatchSize() error {
+	_, err := u.API.SetStatus(u.cgu, kube.Edit(u.cgu.Status, func(s *api.CGUStatus) {
+		s.ComputedMaxConcurrency = u.status.ComputedMaxConcurrency
+	}))
+	return err
+}
+
+// begin validates and plans a CGU that has not started, afresh at each pass.
 func (u *upgrade) begin() (time.Duration, error) {
-	clusters, missing := u.selectClusters()
-	if missing != "" {
-		u.set(api.ClustersSelected, api.False, "ClusterNotFound", "Unable to select clusters: cluster "+missing+" is not a ManagedCluster")
+	clusters, err := u.selectClusters()
+	if err != nil {
+		u.set(api.ClustersSelected, api.False, "ClusterNotFound", fmt.Sprint("Unable to select clusters: ", err))
 		return atLeisure, nil
 	}
 	u.set(api.ClustersSelected, api.True, "ClusterSelectionCompleted", "All selected clusters are valid")
-	roots, reason, message := u.validate(clusters)
-	if reason != "" {
-		u.set(api.Validated, api.False, reason, message)
-		return later, nil
+	u.status.ComputedMaxConcurrency = batchSize(u.spec.Strategy.MaxConcurrency, len(clusters))
+
+	roots, objection, err := u.validate(clusters)
+	if err != nil {
+		return 0, err
+	}
+	if objection != nil {
+		u.set(api.Validated, api.False, objection.reason, objection.message)
+		return objection.retry, nil
 	}
 	u.set(api.Validated, api.True, "ValidationCompleted", "Completed validation")
+
 	compliant := u.plan(clusters, roots)
+	if err := u.createEnforcers(); err != nil {
+		return 0, err
+	}
+	if err := u.noteSubscriptions(roots); err != nil {
+		return 0, err
+	}
 	if u.spec.Enable != nil && !*u.spec.Enable {
 		u.set(api.Progressing, api.False, "NotEnabled", "Not enabled")
-		return atLeisure, u.createEnforcers()
+		return atLeisure, nil
+	}
+	return u.start(roots, compliant)
+}
+
+// start sets an enabled CGU going. Its clock runs even while it is blocked.
+func (u *upgrade) start(roots []*kube.Object, compliant []string) (time.Duration, error) {
+	if u.status.Progress.StartedAt == 0 {
+		u.status.Progress.StartedAt = u.Now()
 	}
 	if reason, message := u.blocked(); reason != "" {
 		u.set(api.Progressing, api.False, reason, message)
 		return later, nil
 	}
-	if err := u.relabel(u.spec.Actions.BeforeEnable, clusters...); err != nil {
-		return 0, err
-	}
-	if err := u.complete(compliant...); err != nil {
-		return 0, err
-	}
-	u.status.Progress.StartedAt = u.Now()
 	u.tell("CguStarted", "started remediating policies")
+	if u.followsBlockers() {
+		clusters := u.completedByBlockers(slices.Concat(u.status.Plan...))
+		if len(clusters) == 0 {
+			return 0, u.finish(noneLeft)
+		}
+		compliant = append(compliant, u.plan(clusters, roots)...)
+	}
+	if err := u.complete(unique(compliant)...); err != nil {
+		return 0, err
+	}
+	if err := u.act(u.spec.Actions.BeforeEnable, slices.Concat(u.status.Plan...)...); err != nil {
+		return 0, err
+	}
 	if len(u.status.Plan) == 0 {
-		return 0, u.finish(true, "All clusters already compliant with the specified managed policies")
+		return 0, u.finish(nothingToDo)
 	}
 	u.set(api.Progressing, api.True, "InProgress", "Remediating non-compliant policies")
-	u.startBatch(1)
-	return atOnce, u.createEnforcers()
-}
-
-func (u *upgrade) blocked() (reason, message string) {
-	var missing, unfinished []string
-	for _, ref := range u.spec.BlockingCRs {
-		if other := u.API.Get(api.CGU, kube.Key{Namespace: ref.Namespace, Name: ref.Name}); other == nil {
-			missing = append(missing, ref.Name)
-		} else if !kube.As[api.CGUStatus](other.Status).Conditions.IsTrue(api.Succeeded) {
-			unfinished = append(unfinished, ref.Name)
-		}
-	}
-	if missing != nil {
-		return "MissingBlockingCR", fmt.Sprint("Missing blocking CRs: ", missing)
-	}
-	if unfinished != nil {
-		return "IncompleteBlockingCR", fmt.Sprint("Blocking CRs that are not completed: ", unfinished)
-	}
-	return "", ""
-}
-
-func (u *upgrade) relabel(actions api.ClusterActions, clusters ...string) error {
-	for _, name := range clusters {
-		if cluster := u.API.Get(api.ManagedCluster, kube.Key{Name: name}); cluster != nil {
-			next := cluster.WithLabels(actions.AddLabels)
-			next.Labels = kube.Without(next.Labels, append(kube.Keys(actions.DeleteLabels), actions.RemoveLabels...)...)
-			if err := reconcile.Err(u.API.Save(cluster, next)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (u *upgrade) complete(clusters ...string) error {
-	u.status.Clusters = slices.Clip(u.status.Clusters)
-	for _, name := range clusters {
-		u.status.Clusters = append(u.status.Clusters, api.ClusterState{Name: name, State: "complete"})
-		u.tell("CguSuccess", "cluster "+name+" upgrade finished successfully")
-	}
-	return u.relabel(u.spec.Actions.AfterCompletion, clusters...)
-}
-
-func (u *upgrade) finish(succeeded bool, message string) error {
-	reason, progress := "TimedOut", message
-	if succeeded {
-		reason, progress = api.Completed, "All clusters are compliant with all the managed policies"
-	}
-	u.set(api.Progressing, api.False, reason, progress)
-	u.set(api.Succeeded, api.StatusOf(succeeded), reason, message)
-	u.tell("Cgu"+reason, "finished: "+message)
-	u.status.Progress = api.CGUProgress{StartedAt: u.status.Progress.StartedAt, CompletedAt: u.Now()}
-	if keep := u.spec.Actions.AfterCompletion.DeleteObjects; keep != nil && !*keep {
-		return nil
-	}
-	return u.cleanUp()
+	return atOnce, nil
 }

@@ -99,7 +99,7 @@ func TestSubscriptions(t *testing.T) {
 		return "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {" + metadata + "}}"
 	}
 	one := func(namespace, name string, templatedNamespace, templatedName bool) []Subscription {
-		return []Subscription{{kube.Key{Namespace: namespace, Name: name}, "operators.coreos.com", templatedName, templatedNamespace}}
+		return []Subscription{{kube.Key{Namespace: namespace, Name: name}, "operators.coreos.com/v1alpha1", templatedName, templatedNamespace}}
 	}
 	for spec, want := range map[string][]Subscription{
 		plain(subscription("name: a, namespace: b")):                                                            one("b", "a", false, false),

@@ -2,7 +2,6 @@ package managed
 
 import (
 	"regexp"
-	"strings"
 
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -10,7 +9,7 @@ import (
 // Subscription is one whose InstallPlans TALM tries to approve. Key is as TALM reads it, with no template resolved.
 type Subscription struct {
 	kube.Key
-	Group string // TALM takes a Subscription of any API group
+	APIVersion string // TALM takes a Subscription of any API group
 
 	// A template is left in the name or the namespace, or took its place. No view then finds the Subscription.
 	TemplatedName, TemplatedNamespace bool
@@ -34,9 +33,8 @@ func (p *Policy) readSubscriptions(entries []entry) {
 		if p.PanicStage == ReadingSubscriptions {
 			return
 		}
-		group, _, _ := strings.Cut(apiVersion, "/")
 		p.Subscriptions = append(p.Subscriptions, Subscription{
-			Key: kube.Key{Namespace: namespace, Name: name}, Group: group,
+			Key: kube.Key{Namespace: namespace, Name: name}, APIVersion: apiVersion,
 			TemplatedName: e.templated(name), TemplatedNamespace: e.templated(namespace),
 		})
 	}
