@@ -80,9 +80,12 @@ func (w Watch) Hub() Watch {
 	return w
 }
 
-// NotStatus passes every change but one of the status alone.
+// NotStatus passes every change but one of the status alone. An object with a new UID is another object.
 func NotStatus(c kube.Change) bool {
-	return c.Old == nil || c.New == nil || c.Old.Generation != c.New.Generation || c.Old.Deleting() != c.New.Deleting() ||
+	if c.Old == nil || c.New == nil || c.Old.UID != c.New.UID {
+		return true
+	}
+	return c.Old.Generation != c.New.Generation || c.Old.Deleting() != c.New.Deleting() ||
 		!kube.SameText(c.Old.Labels, c.New.Labels) || !kube.SameText(c.Old.Annotations, c.New.Annotations) ||
 		!c.Old.Rest.Equal(c.New.Rest)
 }

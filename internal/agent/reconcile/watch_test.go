@@ -78,6 +78,7 @@ func TestNotStatus(t *testing.T) {
 	}{
 		"status":      {func(o *kube.Object) { o.Status, o.ResourceVersion = part, "2" }, false},
 		"generation":  {func(o *kube.Object) { o.Generation++ }, true},
+		"UID":         {func(o *kube.Object) { o.UID = "second" }, true},
 		"deleting":    {func(o *kube.Object) { o.DeletionTimestamp = &metav1.Time{} }, true},
 		"labels":      {func(o *kube.Object) { o.Labels = map[string]string{"a": "b"} }, true},
 		"annotations": {func(o *kube.Object) { o.Annotations = map[string]string{"a": "b"} }, true},
