@@ -2,7 +2,6 @@ package api
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -144,21 +143,9 @@ func RootOf(replica string) kube.Key {
 
 // PolicySetSpec lists the policies that binding the set binds.
 type PolicySetSpec struct {
-	Policies   []string `json:"policies"`
-	Exclusions []struct {
-		PolicyName   string   `json:"policyName"`
-		ClusterNames []string `json:"clusterNames"`
-	} `json:"exclusions,omitempty"`
-}
-
-// Excludes reports whether the set keeps a policy from a cluster.
-func (s *PolicySetSpec) Excludes(policy, cluster string) bool {
-	for _, exclusion := range s.Exclusions {
-		if exclusion.PolicyName == policy && slices.Contains(exclusion.ClusterNames, cluster) {
-			return true
-		}
-	}
-	return false
+	Policies []string `json:"policies"`
+	// Exclusions came after the newest release that is modelled.
+	Exclusions []*kube.Part `json:"exclusions,omitempty"`
 }
 
 // PolicySetStatus sums up a set's members.

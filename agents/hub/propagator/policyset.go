@@ -11,6 +11,23 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
+// setWatches follow a set's members, and all that decides which clusters the set is bound to.
+func (p *propagator) setWatches() []reconcile.Watch {
+	watches := []reconcile.Watch{reconcile.Self(api.PolicySet).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: p.setsOf}}
+	for _, kind := range binding.Kinds {
+		if !kind.Is(api.PolicySet) {
+			watches = append(watches, reconcile.Watch{Kind: kind, Keys: p.setsBeside})
+		}
+	}
+	return watches
+}
+
+func (p *propagator) setsBeside(c kube.Change, add func(kube.Key)) {
+	for _, set := range p.API.List(api.PolicySet, c.Latest().Namespace) {
+		add(set.Key())
+	}
+}
+
 func (p *propagator) setsOf(c kube.Change, add func(kube.Key)) {
 	if policy := c.Latest(); !api.IsReplica(policy) {
 		for _, set := range p.API.List(api.PolicySet, policy.Namespace) {
@@ -35,6 +52,10 @@ func (p *propagator) syncSet(key kube.Key) error {
 		return nil
 	}
 	spec, clusters := kube.As[api.PolicySetSpec](set.Spec), map[string]bool{}
+	if len(spec.Exclusions) > 0 {
+		p.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: "The exclusions of PolicySet " + key.String() +
+			" keep no policy from any cluster: the hub of this release does not know the field, and drops it."})
+	}
 	for _, b := range binding.OfSet(p.API, key) {
 		binding.Decided(p.API, b, func(cluster string) { clusters[cluster] = true })
 	}
@@ -47,8 +68,8 @@ func (p *propagator) syncSet(key kube.Key) error {
 		case kube.As[api.PolicySpec](root.Spec).Disabled:
 			remark = remarkDisabled
 		default:
-			state := stateOver(root, func(cluster string) bool { return clusters[cluster] && !spec.Excludes(name, cluster) })
-			remark = map[api.State]string{api.Pending: remarkPending, "": remarkSilent}[state]
+			state := stateOver(root, clusters)
+			remark = remarkOn(state)
 			overall, reported = api.Worse(overall, state), true
 		}
 		remarks[remark] = append(remarks[remark], name)
@@ -67,10 +88,20 @@ func (p *propagator) syncSet(key kube.Key) error {
 	})))
 }
 
-func stateOver(root *kube.Object, counts func(cluster string) bool) api.State {
+func remarkOn(state api.State) string {
+	switch state {
+	case api.Pending:
+		return remarkPending
+	case "":
+		return remarkSilent
+	}
+	return ""
+}
+
+func stateOver(root *kube.Object, clusters map[string]bool) api.State {
 	state, found := api.Compliant, false
 	for _, entry := range api.RootStatusOf(root).Clusters {
-		if counts(entry.Cluster) {
+		if clusters[entry.Cluster] {
 			state, found = api.Worse(state, entry.Compliant), true
 		}
 	}

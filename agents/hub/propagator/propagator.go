@@ -61,8 +61,9 @@ func start(env *reconcile.Env) []reconcile.Controller {
 			Extra:   func(root kube.Key) time.Duration { return p.entries(root) * rootEntryCost },
 			Watches: p.statusWatches(),
 		},
-		{Hop: timing.RootStatus, Reconcile: reconcile.Once(p.syncSet), Watches: []reconcile.Watch{
-			reconcile.Self(api.PolicySet).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: p.setsOf},
+		{Hop: timing.RootStatus, Reconcile: reconcile.Once(p.syncSet), Watches: p.setWatches()},
+		{Reconcile: reconcile.Once(p.deleteStray), Watches: []reconcile.Watch{
+			reconcile.Self(api.Policy).Where(func(c kube.Change) bool { return p.isStray(c.New) }),
 		}},
 	}
 }
@@ -80,14 +81,24 @@ func (p *propagator) pairsOf(policy *kube.Object, visit func(root kube.Key, clus
 	switch {
 	case api.IsReplica(policy):
 		visit(api.RootOf(policy.Name), policy.Namespace)
-	case p.API.Get(api.ManagedCluster, kube.Key{Name: policy.Namespace}) != nil:
-		_ = p.API.Delete(policy) // a cluster's namespace is for replicas only; a failure leaves a stray that does no harm
-	default:
+	case !p.isStray(policy):
 		visit(policy.Key(), "")
 		for _, cluster := range p.clustersOf(policy.Key()) {
 			visit(policy.Key(), cluster)
 		}
 	}
+}
+
+// isStray reports whether a policy, which may be nil, is a root in a cluster's namespace. That is for replicas only.
+func (p *propagator) isStray(policy *kube.Object) bool {
+	return policy != nil && !api.IsReplica(policy) && p.API.Get(api.ManagedCluster, kube.Key{Name: policy.Namespace}) != nil
+}
+
+func (p *propagator) deleteStray(key kube.Key) error {
+	if policy := p.API.Get(api.Policy, key); p.isStray(policy) {
+		return p.API.Delete(policy)
+	}
+	return nil
 }
 
 // clustersOf returns the clusters that a root has a replica on, is bound to or lists.

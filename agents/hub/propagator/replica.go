@@ -64,6 +64,7 @@ func inherited(entries map[string]string, spec *api.PolicySpec) map[string]strin
 }
 
 // qualify points dependencies at replicas, and expands those on a PolicySet.
+// Where no namespace is given, a name with a dot is taken to be a replica's already.
 func (r *resolution) qualify(dependencies []api.Dependency) (qualified []api.Dependency) {
 	for _, d := range dependencies {
 		key := kube.Key{Namespace: d.Namespace, Name: d.Name}
@@ -71,18 +72,22 @@ func (r *resolution) qualify(dependencies []api.Dependency) (qualified []api.Dep
 			key.Namespace = r.root.Namespace
 		}
 		switch {
-		case d.Kind == api.PolicySet.Name && r.read(api.PolicySet, key) != nil:
+		case isOn(d, api.PolicySet) && r.read(api.PolicySet, key) != nil:
 			for _, name := range kube.As[api.PolicySetSpec](r.read(api.PolicySet, key).Spec).Policies {
 				member := api.ReplicaName(kube.Key{Namespace: key.Namespace, Name: name})
 				qualified = append(qualified, api.Dependency{APIVersion: api.Policy.APIVersion, Kind: api.Policy.Name, Name: member, Compliance: d.Compliance})
 			}
 			continue
-		case d.Kind == api.Policy.Name && (d.Namespace != "" || !strings.HasPrefix(d.Name, key.Namespace+".")):
+		case isOn(d, api.Policy) && (d.Namespace != "" || !strings.Contains(d.Name, ".")):
 			d.Name, d.Namespace = api.ReplicaName(key), ""
 		}
 		qualified = append(qualified, d)
 	}
 	return qualified
+}
+
+func isOn(d api.Dependency, kind *kube.Kind) bool {
+	return d.Kind == kind.Name && d.APIVersion == kind.APIVersion
 }
 
 // variants are the specs that a root's replicas have, so that clusters with the same one share it.

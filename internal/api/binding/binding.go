@@ -65,7 +65,7 @@ func Select(hub kube.Reader, root kube.Key, cluster string) (s Selection) {
 				continue
 			}
 			for _, o := range bindingsOf(hub, decider, true) {
-				if b := Of(o); binds(hub, b, root, cluster) {
+				if b := Of(o); binds(hub, b, root) {
 					s.Listed, s.Bound = true, s.Bound || b.SubFilter == ""
 					if api.Enforces(b.Overrides.RemediationAction) {
 						s.Override = b.Overrides.RemediationAction
@@ -89,13 +89,13 @@ func bindingsOf(hub kube.Reader, o *kube.Object, ifPlacementExists bool) []*kube
 	return hub.Find(byPlacement, qualified(o.Namespace, kind, name))
 }
 
-func binds(hub kube.Reader, b *api.Binding, root kube.Key, cluster string) bool {
+func binds(hub kube.Reader, b *api.Binding, root kube.Key) bool {
 	return slices.ContainsFunc(b.Subjects, func(subject api.Ref) bool {
 		if subject.Kind != api.PolicySet.Name {
 			return subject.Kind == api.Policy.Name && subject.Name == root.Name
 		}
 		set := setSpec(hub.Get(api.PolicySet, kube.Key{Namespace: root.Namespace, Name: subject.Name}))
-		return slices.Contains(set.Policies, root.Name) && !set.Excludes(root.Name, cluster)
+		return slices.Contains(set.Policies, root.Name)
 	})
 }
 

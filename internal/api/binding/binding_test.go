@@ -52,10 +52,7 @@ func TestSelect(t *testing.T) {
 		{"no member of the set", objects{fleetRule, bySet, duSet("other")}, nothing},
 		{"a set in another namespace", objects{fleetRule, bySet, elsewhere(duSet("base"))}, nothing},
 		{"a missing set of the policy's name", objects{fleetRule, bind("set", "PlacementRule/fleet", "PolicySet/base")}, nothing},
-		{"an exclusion", objects{fleetRule, bySet, excluding("base", "sno1", duSet("base"))}, nothing},
-		{"an exclusion of another cluster", objects{fleetRule, bySet, excluding("base", "sno2", duSet("base"))}, bound},
-		{"an exclusion from another policy", objects{fleetRule, bySet, excluding("other", "sno1", duSet("base", "other"))}, bound},
-		{"an exclusion, and a binding of its own", objects{fleetRule, bySet, byRule, excluding("base", "sno1", duSet("base"))}, bound},
+		{"an exclusion, which the hub drops", objects{fleetRule, bySet, excluding("base", "sno1", duSet("base"))}, bound},
 
 		{"an override", objects{fleetRule, overriding("enforce", byRule)}, enforced},
 		{"an override with a capital", objects{fleetRule, overriding("Enforce", byRule)}, Selection{Listed: true, Bound: true, Override: "Enforce"}},
