@@ -4,6 +4,8 @@
 package framework
 
 import (
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
@@ -33,6 +35,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	return []reconcile.Controller{
 		{Hop: timing.SpecSync, Reconcile: reconcile.Once(a.syncSpec), Watches: []reconcile.Watch{
 			reconcile.Self(api.Policy).Hub().Where(reconcile.NotStatus), reconcile.Self(api.Policy).Where(reconcile.NotStatus), deployed,
+			{Kind: api.Secret, OnHub: true, Keys: a.usersOfKey},
 		}},
 		{Hop: timing.TemplateSync, Reconcile: reconcile.Once(a.syncTemplates), Watches: []reconcile.Watch{{Keys: a.templatesConcerned}}},
 		{Hop: timing.StatusSync, Reconcile: reconcile.Once(a.syncStatus), Watches: []reconcile.Watch{
@@ -63,12 +66,27 @@ func (a *addon) syncSpec(key kube.Key) error {
 	return reconcile.Err(a.API.Save(local, next))
 }
 
+// usersOfKey queues the replicas that hold encrypted values, when their key changes on the hub.
+func (a *addon) usersOfKey(c kube.Change, add func(kube.Key)) {
+	if c.Latest().Name != api.EncryptionKeySecret {
+		return
+	}
+	for _, replica := range a.Hub.List(api.Policy, a.Cluster) {
+		if replica.Annotations[api.EncryptionIV] != "" {
+			add(replica.Key())
+		}
+	}
+}
+
 func (a *addon) syncEncryptionKey(replica *kube.Object) error {
 	if replica.Annotations[api.EncryptionIV] == "" {
 		return nil
 	}
 	secret := api.Secret.New(a.Cluster, api.EncryptionKeySecret)
 	onHub, err := a.Hub.Do(kube.Request{Verb: kube.Get, Object: secret})
+	if apierrors.IsNotFound(err) {
+		return a.API.Delete(a.API.Get(api.Secret, secret.Key()))
+	}
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,8 @@ func (a *addon) templatesConcerned(c kube.Change, add func(kube.Key)) {
 	}
 	edited := c.Old == nil || c.New == nil || c.Old.Generation != c.New.Generation || !kube.SameText(c.Old.Annotations, c.New.Annotations)
 	if parent := o.Labels[api.ParentPolicyLabel]; parent != "" && edited {
-		add(kube.Key{Namespace: o.Namespace, Name: parent})
+		a.templateKind(o) // after a restart, this is how the kinds in use become known again
+		add(kube.Key{Namespace: cmp.Or(o.Namespace, a.Cluster), Name: parent})
 	}
 	if c.Kind.Is(api.Policy) && edited {
 		add(o.Key())
@@ -42,8 +43,11 @@ func (a *addon) templatesConcerned(c kube.Change, add func(kube.Key)) {
 
 func (a *addon) syncTemplates(key kube.Key) error {
 	policy := a.API.Get(api.Policy, key)
-	if !policy.Live() || key.Namespace != a.Cluster {
-		return nil // garbage collection removes the templates
+	if key.Namespace != a.Cluster {
+		return nil
+	}
+	if !policy.Live() {
+		return a.deleteUnowned(key.Name)
 	}
 	spec := kube.As[api.PolicySpec](policy.Spec)
 	var names []string
@@ -62,13 +66,24 @@ func (a *addon) syncTemplates(key kube.Key) error {
 		}
 	}
 	for _, kind := range a.templateKinds {
-		for _, o := range a.API.List(kind, a.Cluster) {
+		for _, o := range a.API.List(kind, a.namespaceFor(kind)) {
 			if o.Labels[api.ParentPolicyLabel] == policy.Name && !slices.Contains(names, o.Name) {
 				failure = cmp.Or(a.API.Delete(o), failure)
 			}
 		}
 	}
 	return failure
+}
+
+// deleteUnowned removes the cluster-scoped templates of a policy that has gone. Garbage collection removes the others.
+func (a *addon) deleteUnowned(policy string) error {
+	var unowned []*kube.Object
+	for _, kind := range a.templateKinds {
+		if !kind.Namespaced {
+			unowned = append(unowned, a.API.List(kind, "")...)
+		}
+	}
+	return a.API.Delete(slices.DeleteFunc(unowned, func(o *kube.Object) bool { return o.Labels[api.ParentPolicyLabel] != policy })...)
 }
 
 func templateName(index int, t api.PolicyTemplate) string {
@@ -84,11 +99,20 @@ func (a *addon) syncTemplate(policy *kube.Object, t api.PolicyTemplate) (message
 	if err != nil {
 		return templateError + "Failed to decode policy template with err: " + err.Error(), nil //nolint:nilerr // it is the policy's fault, and goes into its status
 	}
+	if name := a.conflict(policy, t); name != "" {
+		return templateError + "Failed to decode policy template with err: dependency on " + name + " has conflicting compliance states", nil
+	}
 	kind, objection := a.templateKind(definition)
 	if kind == nil {
 		return templateError + objection, nil
 	}
 	existing := a.API.Get(kind, kube.Key{Namespace: a.namespaceFor(kind), Name: definition.Name})
+	if message := a.pending(policy, t); message != "" {
+		return message, a.API.Delete(existing)
+	}
+	if hubError := definition.Annotations[api.HubTemplatesError]; hubError != "" && a.Release.HubErrorsAtSync {
+		return templateError + hubError, a.deleteWithoutPruning(existing)
+	}
 	if existing != nil && existing.Labels[api.ParentPolicyLabel] != policy.Name {
 		place := "outside of a Policy"
 		if other := existing.Labels[api.ParentPolicyLabel]; other != "" {
@@ -96,12 +120,6 @@ func (a *addon) syncTemplate(policy *kube.Object, t api.PolicyTemplate) (message
 		}
 		message = fmt.Sprintf("Template name must be unique. Policy template with kind: %s name: %s already exists %s", kind.Name, existing.Name, place)
 		return templateError + message, errors.New(message) // the other may yet go
-	}
-	if hubError := definition.Annotations[api.HubTemplatesError]; hubError != "" && a.Release.HubErrorsAtSync {
-		return templateError + hubError, a.deleteWithoutPruning(existing)
-	}
-	if message := a.pending(policy, t); message != "" {
-		return message, a.API.Delete(existing)
 	}
 	return a.write(policy, a.wanted(policy, kind, definition), existing)
 }
@@ -126,53 +144,6 @@ func (a *addon) write(policy, wanted, existing *kube.Object) (message string, er
 	return "", err
 }
 
-func (a *addon) templateKind(definition *kube.Object) (kind *kube.Kind, objection string) {
-	kind = a.API.Lookup(definition.APIVersion, definition.Kind)
-	if kind == nil {
-		return nil, fmt.Sprintf("Mapping not found, check if you have the CRD deployed: no matches for kind %q in version %q", definition.Kind, definition.APIVersion)
-	}
-	if slices.ContainsFunc(a.templateKinds, kind.Is) {
-		return kind, ""
-	}
-	crd := a.API.Get(api.CRD, kube.Key{Name: kind.Plural + "." + kind.Group})
-	if !strings.HasSuffix(kind.Group, "gatekeeper.sh") && (crd == nil || crd.Labels[api.TemplateKindLabel] != "template") {
-		return nil, fmt.Sprintf("policy-template kind is not supported: %s, Kind=%s", definition.APIVersion, definition.Kind)
-	}
-	a.templateKinds = append(a.templateKinds, kind)
-	return kind, ""
-}
-
-func (a *addon) namespaceFor(kind *kube.Kind) string {
-	if kind.Namespaced {
-		return a.Cluster
-	}
-	return ""
-}
-
-type informSpec struct{ *kube.Part }
-type enforceSpec struct{ *kube.Part }
-
-func (a *addon) wanted(policy *kube.Object, kind *kube.Kind, definition *kube.Object) *kube.Object {
-	o := kind.New(a.namespaceFor(kind), definition.Name).OwnedBy(policy)
-	o.APIVersion, o.Annotations, o.Spec, o.Rest = definition.APIVersion, definition.Annotations, definition.Spec, definition.Rest
-	o.Labels = kube.Union(definition.Labels, map[string]string{
-		api.ParentPolicyLabel: policy.Name, api.ClusterNameLabel: a.Cluster, api.ClusterNamespaceLabel: a.Cluster,
-		"cluster-name": a.Cluster, "cluster-namespace": a.Cluster,
-	})
-	with := func(action string) *kube.Part {
-		return kube.OfTree(kube.With[any](definition.Spec.Map(), "remediationAction", action))
-	}
-	own, override := kube.Text(definition.Spec.Tree(), "remediationAction"), kube.As[api.PolicySpec](policy.Spec).RemediationAction
-	switch {
-	case kind.Group != api.PolicyGroup:
-	case strings.EqualFold(own, "informonly") || override != "" && !api.Enforces(override):
-		o.Spec = kube.Memo(definition.Spec, func() informSpec { return informSpec{with("inform")} }).Part
-	case override != "":
-		o.Spec = kube.Memo(definition.Spec, func() enforceSpec { return enforceSpec{with("enforce")} }).Part
-	}
-	return o
-}
-
 func (a *addon) deleteWithoutPruning(template *kube.Object) error {
 	if template.Live() && len(template.Finalizers) > 0 {
 		if _, err := a.API.Patch(template, map[string]any{"spec": map[string]any{"pruneObjectBehavior": "None"}}); err != nil {
@@ -180,33 +151,6 @@ func (a *addon) deleteWithoutPruning(template *kube.Object) error {
 		}
 	}
 	return a.API.Delete(template)
-}
-
-// pending returns the message for a template whose dependencies are not met, or "".
-func (a *addon) pending(policy *kube.Object, t api.PolicyTemplate) string {
-	var unmet []string
-	for _, d := range slices.Concat(kube.As[api.PolicySpec](policy.Spec).Dependencies, t.ExtraDependencies) {
-		a.hasDependencies = true
-		kind := a.API.Lookup(cmp.Or(d.APIVersion, api.Policy.APIVersion), d.Kind)
-		if kind != nil && (kind.Group == api.PolicyGroup || d.Namespace == "") {
-			d.Namespace = a.namespaceFor(kind)
-		}
-		if kind == nil || api.StateOf(a.API.Get(kind, kube.Key{Namespace: d.Namespace, Name: d.Name})) != d.Compliance {
-			unmet = append(unmet, d.Kind+" "+d.Name)
-		}
-	}
-	slices.Sort(unmet)
-	verb := "is"
-	if unmet = slices.Compact(unmet); len(unmet) == 0 {
-		return ""
-	} else if len(unmet) > 1 {
-		verb = "are"
-	}
-	text := fmt.Sprintf("Dependencies were not satisfied: %d %s still pending (%s)", len(unmet), verb, strings.Join(unmet, ", "))
-	if t.IgnorePending {
-		return "Compliant; " + text + " but ignorePending is true"
-	}
-	return "Pending; " + text
 }
 
 // tell sends a compliance Event on a template's behalf, unless that is already its newest message.
