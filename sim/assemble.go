@@ -37,7 +37,8 @@ import (
 // hubAgents are in the order in which they run within a round.
 var hubAgents = []reconcile.Agent{
 	siteconfig.Agent, baremetal.Agent, assisted.Agent, imagebased.Agent, hive.Deployments, hive.Pools, hive.Claims,
-	registration.Agent, registration.Importer, registration.AddOns, placement.Agent, propagator.Agent, talm.Agent, garbage.Agent,
+	registration.Agent, registration.Importer, registration.AddOns, registration.Detector,
+	placement.Agent, propagator.Agent, talm.Agent, garbage.Agent,
 }
 
 func snoAgents(rules *operators.Set) []reconcile.Agent {

@@ -1,10 +1,7 @@
 package api
 
 import (
-	"slices"
 	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
@@ -12,18 +9,27 @@ import (
 
 // Names of registration.
 const (
-	ClusterGroup       = "cluster.open-cluster-management.io"
-	Available          = "ManagedClusterConditionAvailable"
-	Joined             = "ManagedClusterJoined"
-	ClockSynced        = "ManagedClusterConditionClockSynced"
-	ImportSucceeded    = "ManagedClusterImportSucceeded"
-	WaitingForImport   = "ManagedClusterWaitForImporting"
-	ClusterLease       = "managed-cluster-lease"
-	AutoImportSecret   = "auto-import-secret"
-	FrameworkAddOn     = "governance-policy-framework"
-	PlacementLabel     = ClusterGroup + "/placement"
-	PlacementSatisfied = "PlacementSatisfied"
-	NoSetBindings      = "NoManagedClusterSetBindings"
+	ClusterGroup     = "cluster.open-cluster-management.io"
+	Available        = "ManagedClusterConditionAvailable"
+	Joined           = "ManagedClusterJoined"
+	ClockSynced      = "ManagedClusterConditionClockSynced"
+	ImportSucceeded  = "ManagedClusterImportSucceeded"
+	WaitingForImport = "ManagedClusterWaitForImporting"
+	ClusterLease     = "managed-cluster-lease"
+	AutoImportSecret = "auto-import-secret"
+	FrameworkAddOn   = "governance-policy-framework"
+	WorkManagerAddOn = "work-manager"
+	Unreachable      = ClusterGroup + "/unreachable"
+	Unavailable      = ClusterGroup + "/unavailable"
+)
+
+// The claims from which the hub learns what a cluster is.
+const (
+	IDClaim          = "id.openshift.io"
+	VersionClaim     = "version.openshift.io"
+	KubeVersionClaim = "kubeversion.open-cluster-management.io"
+	PlatformClaim    = "platform.open-cluster-management.io"
+	ProductClaim     = "product.open-cluster-management.io"
 )
 
 // ClusterSpec is the spec of a ManagedCluster.
@@ -41,16 +47,52 @@ type Taint struct {
 	TimeAdded clock.Time `json:"timeAdded,omitempty"`
 }
 
+// ClusterStatus is the status of a ManagedCluster.
+type ClusterStatus struct {
+	Conditions  Conditions     `json:"conditions,omitempty"`
+	Allocatable *kube.Part     `json:"allocatable,omitempty"`
+	Capacity    *kube.Part     `json:"capacity,omitempty"`
+	Version     ClusterRelease `json:"version,omitzero"`
+	Claims      []Claim        `json:"clusterClaims,omitempty"`
+}
+
+// ClusterRelease is the Kubernetes version that a cluster reports.
+type ClusterRelease struct {
+	Kubernetes string `json:"kubernetes,omitempty"`
+}
+
+// Claim is a ClusterClaim of an SNO, as the hub shows it.
+type Claim struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Claim returns the value of a claim, or "".
+func (s *ClusterStatus) Claim(name string) string {
+	for _, claim := range s.Claims {
+		if claim.Name == name {
+			return claim.Value
+		}
+	}
+	return ""
+}
+
 // ConditionsOf returns the conditions of an object whose agents write a ConditionsStatus; none for nil.
 func ConditionsOf(o *kube.Object) Conditions {
 	if o == nil || o.Status == nil {
 		return nil
+	}
+	if o.Kind == ManagedCluster.Name {
+		return kube.As[ClusterStatus](o.Status).Conditions
 	}
 	return kube.As[ConditionsStatus](o.Status).Conditions
 }
 
 // SetConditions writes an object's conditions if they changed, keeping the rest of its status.
 func SetConditions(c *kube.Client, o *kube.Object, conditions Conditions) (*kube.Object, error) {
+	if o.Kind == ManagedCluster.Name { // a status that keeps its own type is never decoded
+		return c.SetStatus(o, kube.Edit(o.Status, func(s *ClusterStatus) { s.Conditions = conditions }))
+	}
 	return c.SetStatus(o, kube.Edit(o.Status, func(s *ConditionsStatus) { s.Conditions = conditions }))
 }
 
@@ -124,125 +166,6 @@ type ActionWork struct {
 	Namespace string     `json:"namespace,omitempty"`
 	Name      string     `json:"name,omitempty"`
 	Template  *kube.Part `json:"template,omitempty"`
-}
-
-// RuleSpec is the spec of a PlacementRule.
-type RuleSpec struct {
-	Clusters          []Ref                 `json:"clusters,omitempty"`
-	ClusterSelector   *metav1.LabelSelector `json:"clusterSelector,omitempty"`
-	ClusterConditions []ConditionFilter     `json:"clusterConditions,omitempty"`
-	ClusterReplicas   *int                  `json:"clusterReplicas,omitempty"`
-}
-
-// ConditionFilter drops the clusters that have the condition with another status.
-type ConditionFilter struct {
-	Type   string `json:"type"`
-	Status string `json:"status"`
-}
-
-// RuleStatus is the status of a PlacementRule.
-type RuleStatus struct {
-	Decisions []RuleDecision `json:"decisions,omitempty"`
-}
-
-// Same is kube.Part's quick comparison.
-func (s *RuleStatus) Same(other any) bool {
-	return slices.Equal(s.Decisions, other.(*RuleStatus).Decisions)
-}
-
-// JSONSize is kube.Part's quick estimate.
-func (s *RuleStatus) JSONSize() int {
-	size := len(`{"decisions":[]}`)
-	for _, d := range s.Decisions {
-		size += len(`{"clusterName":"","clusterNamespace":""},`) + len(d.Cluster) + len(d.Namespace)
-	}
-	return size
-}
-
-// RuleDecision is one cluster that a PlacementRule selects.
-type RuleDecision struct {
-	Cluster   string `json:"clusterName"`
-	Namespace string `json:"clusterNamespace"`
-}
-
-// DecisionStatus is the status of a PlacementDecision.
-type DecisionStatus struct {
-	Decisions []Decision `json:"decisions"`
-}
-
-// Decision is one cluster that a Placement selects.
-type Decision struct {
-	Cluster string `json:"clusterName"`
-	Reason  string `json:"reason"`
-}
-
-// Decided is the set of clusters that a PlacementRule or a PlacementDecision lists.
-type Decided map[string]bool
-
-// DecidedBy returns the clusters that a PlacementRule or a PlacementDecision lists; none for nil.
-func DecidedBy(o *kube.Object) Decided {
-	if o == nil || o.Status == nil {
-		return nil
-	}
-	return kube.Memo(o.Status, func() Decided {
-		clusters := Decided{}
-		if o.Kind == PlacementRule.Name {
-			for _, d := range kube.As[RuleStatus](o.Status).Decisions {
-				clusters[d.Cluster] = true
-			}
-			return clusters
-		}
-		for _, d := range kube.As[DecisionStatus](o.Status).Decisions {
-			clusters[d.Cluster] = true
-		}
-		return clusters
-	})
-}
-
-// PlacementSpec is the spec of a Placement.
-type PlacementSpec struct {
-	ClusterSets      []string     `json:"clusterSets,omitempty"`
-	NumberOfClusters *int         `json:"numberOfClusters,omitempty"`
-	Predicates       []Predicate  `json:"predicates,omitempty"`
-	Tolerations      []Toleration `json:"tolerations,omitempty"`
-}
-
-// Predicate is one of a Placement's alternatives.
-type Predicate struct {
-	Required struct {
-		LabelSelector *metav1.LabelSelector `json:"labelSelector,omitempty"`
-	} `json:"requiredClusterSelector"`
-}
-
-// Toleration lets a Placement keep a tainted cluster.
-type Toleration struct {
-	Key      string `json:"key,omitempty"`
-	Operator string `json:"operator,omitempty"`
-	Value    string `json:"value,omitempty"`
-	Effect   string `json:"effect,omitempty"`
-	Seconds  *int   `json:"tolerationSeconds,omitempty"`
-}
-
-// PlacementStatus is the status of a Placement.
-type PlacementStatus struct {
-	Selected   int        `json:"numberOfSelectedClusters"`
-	Conditions Conditions `json:"conditions,omitempty"`
-}
-
-// ClusterSetSpec is the spec of a ManagedClusterSet.
-type ClusterSetSpec struct {
-	Selector ClusterSetSelector `json:"clusterSelector"`
-}
-
-// ClusterSetSelector picks a set's members; by default, by the clusterset label.
-type ClusterSetSelector struct {
-	Type          string                `json:"selectorType,omitempty"`
-	LabelSelector *metav1.LabelSelector `json:"labelSelector,omitempty"`
-}
-
-// ClusterSetBindingSpec is the spec of a ManagedClusterSetBinding.
-type ClusterSetBindingSpec struct {
-	ClusterSet string `json:"clusterSet"`
 }
 
 // LeasePeriod returns how often a cluster, which may be nil, should renew its lease.

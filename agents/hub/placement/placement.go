@@ -3,11 +3,10 @@ package placement
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -16,130 +15,152 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-const decisionSize = 100
+// schedulingDisabled is the annotation that leaves a Placement's decisions to somebody else.
+const schedulingDisabled = api.ClusterGroup + "/experimental-scheduling-disable"
 
-// globalSet is the key that makes the cluster set of that name, which every hub has.
-var globalSet = kube.Key{Name: "global"}
-
-// filter is a Placement, compiled.
-type filter struct {
-	spec             *api.PlacementSpec
-	sets, predicates []labels.Selector
+// scheduler is a Placement, compiled.
+type scheduler struct {
+	placer
+	key        kube.Key
+	spec       *api.PlacementSpec
+	scope      scope
+	predicates *predicates
+	strategy   *strategy
 }
 
-func (p placer) filterOf(placement *kube.Object) filter {
-	f := filter{spec: kube.As[api.PlacementSpec](placement.Spec)}
-	f.predicates = kube.Memo(placement.Spec, func() (selectors []labels.Selector) {
-		for _, predicate := range f.spec.Predicates {
-			selectors = append(selectors, api.Selector(predicate.Required.LabelSelector))
-		}
-		return selectors
-	})
-	for _, b := range p.API.List(api.ClusterSetBinding, placement.Namespace) {
-		set := p.API.Get(api.ClusterSet, kube.Key{Name: kube.As[api.ClusterSetBindingSpec](b.Spec).ClusterSet})
-		if set == nil || len(f.spec.ClusterSets) > 0 && !slices.Contains(f.spec.ClusterSets, set.Name) {
-			continue
-		}
-		if selector := kube.As[api.ClusterSetSpec](set.Spec).Selector; selector.Type == "LabelSelector" {
-			f.sets = append(f.sets, api.Selector(selector.LabelSelector))
-		} else {
-			f.sets = append(f.sets, labels.SelectorFromValidatedSet(labels.Set{api.ClusterGroup + "/clusterset": set.Name}))
-		}
-	}
-	return f
+func (p placer) schedulerOf(placement *kube.Object) scheduler {
+	return scheduler{p, placement.Key(), kube.As[api.PlacementSpec](placement.Spec), p.scopeOf(placement), p.predicatesOf(placement), p.strategyOf(placement)}
 }
 
-// until returns how long the cluster stays selected: zero if it is not.
-func (f filter) until(cluster *kube.Object) clock.Time {
-	matches := func(s labels.Selector) bool { return s.Matches(labels.Set(cluster.Labels)) }
-	if !cluster.Live() || !slices.ContainsFunc(f.sets, matches) || len(f.predicates) > 0 && !slices.ContainsFunc(f.predicates, matches) {
-		return 0
-	}
-	until := clock.Never
-	for _, taint := range kube.As[api.ClusterSpec](cluster.Spec).Taints {
-		if taint.Effect != "PreferNoSelect" {
-			until = min(until, f.tolerates(taint))
-		}
-	}
-	return until
+// standing is all that a Placement makes of one cluster, scores apart.
+type standing struct {
+	member, matched bool
+	welcome         welcome
+	group           int
 }
 
-func (f filter) tolerates(taint api.Taint) (until clock.Time) {
-	for _, t := range f.spec.Tolerations {
-		switch {
-		case t.Effect != "" && t.Effect != taint.Effect, t.Key != "" && t.Key != taint.Key, t.Operator != "Exists" && t.Value != taint.Value:
-		case t.Seconds == nil:
-			return clock.Never
-		default:
-			until = max(until, taint.TimeAdded.Add(time.Duration(*t.Seconds)*time.Second))
-		}
+func (s scheduler) standingOf(cluster *kube.Object) standing {
+	member := s.scope.holds(cluster)
+	if !member || !s.match(s.key, s.predicates, cluster) {
+		return standing{member: member}
 	}
-	return until
+	return standing{true, true, welcomeOf(s.spec.Tolerations, cluster), s.strategy.groupOf(cluster)}
 }
 
 func (p placer) placementsConcerned(c kube.Change, add func(kube.Key)) {
-	if !reconcile.NotStatus(c) {
-		return
+	edited, resized := reconcile.NotStatus(c), false
+	if c.Old != nil && c.New != nil {
+		before, after := kube.As[api.ClusterStatus](c.Old.Status), kube.As[api.ClusterStatus](c.New.Status)
+		resized = !before.Allocatable.Equal(after.Allocatable)
+		edited = edited || resized || !slices.Equal(before.Claims, after.Claims)
 	}
 	for _, placement := range p.API.List(api.Placement, "") {
-		if f := p.filterOf(placement); f.until(c.Old) != f.until(c.New) {
-			add(placement.Key())
+		if !edited && !p.predicatesOf(placement).hasCEL {
+			continue
+		}
+		s := p.schedulerOf(placement)
+		before, after := s.standingOf(c.Old), s.standingOf(c.New)
+		if before != after || resized && after.matched && s.spec.NumberOfClusters != nil {
+			add(s.key)
 		}
 	}
+}
+
+// schedule is the outcome of one pass over the fleet.
+type schedule struct {
+	// members counts the clusters of the Placement's sets.
+	members int
+	picked  []*kube.Object
+	// objection is why the Placement is misconfigured: the name of the check, if it has one, a colon and a sentence.
+	objection string
+	// next is when a toleration runs out.
+	next clock.Time
+}
+
+// schedule runs the checks in the real order, each only if the one before has left a cluster.
+func (s scheduler) schedule() schedule {
+	decided := api.Decided{}
+	for _, decision := range binding.Decisions(s.API, s.key) {
+		maps.Copy(decided, api.DecidedBy(decision))
+	}
+	result, matched := schedule{next: clock.Never}, false
+	for _, cluster := range s.API.List(api.ManagedCluster, "") {
+		standing := s.standingOf(cluster)
+		if standing.member {
+			result.members++
+		}
+		matched = matched || standing.matched
+		until := standing.welcome.take
+		if decided[cluster.Name] {
+			until = standing.welcome.keep
+		}
+		if until > s.Now() {
+			result.picked, result.next = append(result.picked, cluster), min(result.next, until)
+		}
+	}
+	weights, objection := weightsOf(s.spec.Prioritizers)
+	if matched {
+		objection = cmp.Or(checkTolerations(s.spec.Tolerations), objection)
+	}
+	if result.members > 0 {
+		objection = cmp.Or(s.predicates.objection, objection)
+	}
+	if objection != "" {
+		return schedule{members: result.members, objection: objection, next: clock.Never}
+	}
+	if limit := s.spec.NumberOfClusters; limit != nil && *limit < len(result.picked) {
+		result.picked = contest{s.API, s.key, result.picked, decided}.winners(weights, max(0, *limit))
+	}
+	return result
+}
+
+func (s scheduler) satisfied(result schedule) (status, reason, message string) {
+	switch {
+	case s.scope.bound == 0:
+		return api.False, api.NoSetBindings, "No valid ManagedClusterSetBindings found in placement namespace"
+	case len(s.scope.names) == 0:
+		return api.False, "NoIntersection", fmt.Sprintf("None of ManagedClusterSets [%s] is bound to placement namespace", strings.Join(s.spec.ClusterSets, ","))
+	case result.members == 0:
+		return api.False, "AllManagedClusterSetsEmpty", fmt.Sprintf("All ManagedClusterSets [%s] have no member ManagedCluster", strings.Join(s.scope.names, ","))
+	case len(result.picked) == 0:
+		return api.False, "NoManagedClusterMatched", "No ManagedCluster matches any of the cluster predicate"
+	case s.spec.NumberOfClusters != nil && *s.spec.NumberOfClusters > len(result.picked):
+		return api.False, "NotAllDecisionsScheduled", fmt.Sprintf("%d cluster decisions unscheduled", *s.spec.NumberOfClusters-len(result.picked))
+	}
+	return api.True, "AllDecisionsScheduled", "All cluster decisions scheduled"
+}
+
+func (s scheduler) conditions(before api.Conditions, result schedule) api.Conditions {
+	status, reason, message := api.False, "Succeedconfigured", "Placement configurations check pass"
+	if objection := cmp.Or(s.strategy.objection, result.objection); objection != "" {
+		status, reason, message = api.True, "Misconfigured", objection
+	}
+	conditions := before.Set(s.Now(), api.PlacementMisconfigured, status, reason, message)
+	status, reason, message = s.satisfied(result)
+	return conditions.Set(s.Now(), api.PlacementSatisfied, status, reason, message)
 }
 
 func (p placer) decidePlacement(key kube.Key) (time.Duration, error) {
-	if key == globalSet {
-		spec := api.ClusterSetSpec{Selector: api.ClusterSetSelector{Type: "LabelSelector", LabelSelector: &metav1.LabelSelector{}}}
-		return 0, p.API.Ensure(api.ClusterSet.New("", key.Name).WithSpec(kube.Of(spec)))
-	}
 	placement := p.API.Get(api.Placement, key)
-	if !placement.Live() {
+	if !placement.Live() || placement.Annotations[schedulingDisabled] == "true" {
+		delete(p.judged, key)
 		return 0, nil
 	}
-	f, next, decisions := p.filterOf(placement), clock.Never, binding.Decisions(p.API, key)
-	var names []string
-	for _, cluster := range p.API.List(api.ManagedCluster, "") {
-		if until := f.until(cluster); until > p.Now() {
-			names, next = append(names, cluster.Name), min(next, until)
-		}
+	s := p.schedulerOf(placement)
+	if s.scope.broken {
+		return 0, nil // the real pass fails before any write, until the set is mended
 	}
-	names = capped(names, f.spec.NumberOfClusters, func(name string) bool {
-		return slices.ContainsFunc(decisions, func(d *kube.Object) bool { return api.DecidedBy(d)[name] })
-	})
-	if err := p.writeDecisions(placement, names, decisions); err != nil {
+	s.noteAssumptions()
+	result := s.schedule()
+	groups, err := p.writeDecisions(placement, s.strategy.divide(result.picked))
+	if err != nil {
 		return 0, err
 	}
-	status, reason, message := api.True, "AllDecisionsScheduled", "All cluster decisions scheduled"
-	if len(f.sets) == 0 {
-		status, reason, message = api.False, api.NoSetBindings, "No valid ManagedClusterSetBindings found in placement namespace"
-	} else if len(names) == 0 {
-		status, reason, message = api.False, "NoManagedClusterMatched", "No ManagedCluster matches any of the cluster predicate"
-	}
-	_, err := p.API.SetStatus(placement, kube.Edit(placement.Status, func(s *api.PlacementStatus) {
-		s.Selected, s.Conditions = len(names), s.Conditions.Set(p.Now(), api.PlacementSatisfied, status, reason, message)
+	_, err = p.API.SetStatus(placement, kube.Edit(placement.Status, func(status *api.PlacementStatus) {
+		status.Selected, status.Groups, status.Conditions = len(result.picked), groups, s.conditions(status.Conditions, result)
 	}))
-	if next == clock.Never {
+	if result.next == clock.Never {
 		return 0, err
 	}
-	return p.Left(next), err
-}
-
-func (p placer) writeDecisions(placement *kube.Object, names []string, existing []*kube.Object) error {
-	for i := range max(1, (len(names)+decisionSize-1)/decisionSize) {
-		wanted := api.PlacementDecision.New(placement.Namespace, fmt.Sprintf("%s-decision-%d", placement.Name, i+1)).
-			OwnedBy(placement).WithLabels(map[string]string{api.PlacementLabel: placement.Name})
-		if err := p.API.Ensure(wanted); err != nil {
-			return err
-		}
-		status := api.DecisionStatus{Decisions: []api.Decision{}}
-		for _, name := range names[i*decisionSize : min(len(names), (i+1)*decisionSize)] {
-			status.Decisions = append(status.Decisions, api.Decision{Cluster: name})
-		}
-		if _, err := p.API.SetStatus(cmp.Or(p.API.Get(api.PlacementDecision, wanted.Key()), wanted), kube.Of(status)); err != nil {
-			return err
-		}
-		existing = slices.DeleteFunc(existing, func(o *kube.Object) bool { return o.Name == wanted.Name })
-	}
-	return p.API.Delete(existing...)
+	return p.Left(result.next), err
 }

@@ -18,7 +18,8 @@ apply
   ---
   {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Placement, metadata: {name: edge, namespace: ztp}}
 wait 1m
-> +1s create ManagedClusterSet global
+> +0s create ManagedClusterSet global
+> +0s create ManagedClusterSet default
 > +1s create PlacementDecision ztp/edge-decision-1
 > +1s update-status PlacementDecision ztp/edge-decision-1
     status.decisions.0.clusterName: sno001

@@ -1,5 +1,3 @@
-// Package placement models the two controllers that decide which clusters a PlacementRule and a
-// Placement select.
 package placement
 
 import (
@@ -9,18 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
-	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
-
-// Agent runs on the hub.
-var Agent = reconcile.Agent{Name: "placement", Start: start}
-
-type placer struct {
-	*reconcile.Env
-	matches map[kube.Key]*matches
-}
 
 // matches are the clusters that one version of a rule selects, so that a change costs no look at the whole fleet.
 type matches struct {
@@ -28,24 +17,6 @@ type matches struct {
 	names []string // sorted
 	// stale are the clusters that have changed since.
 	stale []string
-}
-
-func start(env *reconcile.Env) []reconcile.Controller {
-	p := placer{env, map[kube.Key]*matches{}}
-	placements := func(_ kube.Change, add func(kube.Key)) {
-		for _, o := range env.API.List(api.Placement, "") {
-			add(o.Key())
-		}
-	}
-	return []reconcile.Controller{
-		{Hop: timing.Placement, Reconcile: reconcile.Once(p.decideRule), Watches: []reconcile.Watch{
-			reconcile.Self(api.PlacementRule).Where(reconcile.NotStatus), {Kind: api.ManagedCluster, Keys: p.rulesConcerned},
-		}},
-		{Hop: timing.Placement, Reconcile: p.decidePlacement, Initial: []kube.Key{globalSet}, Watches: []reconcile.Watch{
-			reconcile.Self(api.Placement).Where(reconcile.NotStatus), {Kind: api.ManagedCluster, Keys: p.placementsConcerned},
-			{Kind: api.ClusterSet, Keys: placements}, {Kind: api.ClusterSetBinding, Keys: placements},
-		}},
-	}
 }
 
 // bySelector is the index value of the rules that name no cluster.
@@ -130,10 +101,16 @@ func (p placer) selected(rule *kube.Object) (names []string) {
 	return names
 }
 
+// ownSchedulers are the schedulerNames of the rules that the hub decides. Any other is left to that scheduler.
+var ownSchedulers = []string{"", "default", "mcm"}
+
 func (p placer) decideRule(key kube.Key) error {
 	rule := p.API.Get(api.PlacementRule, key)
 	if !rule.Live() {
 		delete(p.matches, key)
+		return nil
+	}
+	if !slices.Contains(ownSchedulers, kube.As[api.RuleSpec](rule.Spec).SchedulerName) {
 		return nil
 	}
 	names := capped(p.selected(rule), kube.As[api.RuleSpec](rule.Spec).ClusterReplicas, func(name string) bool { return api.DecidedBy(rule)[name] })

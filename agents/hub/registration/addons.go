@@ -27,7 +27,7 @@ func enabledAddOns(config *kube.Object) map[string]bool {
 		spec = kube.As[api.AddonConfigSpec](config.Spec)
 	}
 	return map[string]bool{
-		"work-manager": true, "config-policy-controller": spec.PolicyController.Enabled, api.FrameworkAddOn: spec.PolicyController.Enabled,
+		api.WorkManagerAddOn: true, "config-policy-controller": spec.PolicyController.Enabled, api.FrameworkAddOn: spec.PolicyController.Enabled,
 		"application-manager": spec.ApplicationManager.Enabled, "cert-policy-controller": spec.CertPolicyController.Enabled,
 		"search-collector": spec.SearchCollector.Enabled,
 	}

@@ -1,9 +1,8 @@
 // Package registration models the hub's side of a ManagedCluster: accepting it, watching its
-// lease, importing it, and giving it add-ons.
+// lease, importing it, giving it add-ons, and labelling it with what it turns out to be.
 package registration
 
 import (
-	"slices"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -17,8 +16,6 @@ var Agent = reconcile.Agent{Name: "registration", Start: start}
 
 const (
 	finalizer    = api.ClusterGroup + "/api-resource-cleanup"
-	unreachable  = api.ClusterGroup + "/unreachable"
-	unavailable  = api.ClusterGroup + "/unavailable"
 	gracePeriods = 5
 )
 
@@ -68,7 +65,7 @@ func (r *registrar) reconcile(key kube.Key) (time.Duration, error) {
 		return 0, r.API.RemoveFinalizer(cluster, finalizer)
 	}
 	if !kube.As[api.ClusterSpec](cluster.Spec).HubAcceptsClient {
-		return 0, nil
+		return 0, reconcile.Err(r.API.Save(cluster, r.defaulted(cluster)))
 	}
 	lease, err := r.ensureLease(key.Name)
 	if err != nil {
@@ -98,22 +95,4 @@ func (r *registrar) ensureLease(cluster string) (*kube.Object, error) {
 	lease := api.Lease.New(cluster, api.ClusterLease).WithSpec(kube.Of(api.LeaseSpec{HolderIdentity: api.ClusterLease, RenewTime: clock.Micro(r.Now())}))
 	lease.Labels = map[string]string{"open-cluster-management.io/cluster-name": cluster}
 	return lease, r.API.Ensure(api.Namespace.New("", cluster), lease)
-}
-
-// decorated returns the cluster with its finalizer, the labels that every cluster has, and its taints.
-func (r *registrar) decorated(cluster *kube.Object) *kube.Object {
-	next := cluster.Copy()
-	if !slices.Contains(next.Finalizers, finalizer) {
-		next.Finalizers = append(slices.Clip(next.Finalizers), finalizer)
-		next.Labels = kube.Union(map[string]string{"name": cluster.Name, "clusterID": r.Draws.For("id", cluster.Name).UUID()}, next.Labels)
-		next.Annotations = kube.With(next.Annotations, "open-cluster-management/created-via", "other")
-	}
-	wanted := map[string]string{api.True: "", api.False: unavailable, api.Unknown: unreachable, "": unreachable}[api.ConditionsOf(cluster).Get(api.Available).Status]
-	next.Spec = kube.Edit(cluster.Spec, func(s *api.ClusterSpec) {
-		s.Taints = slices.DeleteFunc(slices.Clone(s.Taints), func(t api.Taint) bool { return t.Key != wanted && (t.Key == unreachable || t.Key == unavailable) })
-		if wanted != "" && !slices.ContainsFunc(s.Taints, func(t api.Taint) bool { return t.Key == wanted }) {
-			s.Taints = append(s.Taints, api.Taint{Key: wanted, Effect: "NoSelect", TimeAdded: r.Now()})
-		}
-	})
-	return next
 }

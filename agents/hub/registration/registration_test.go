@@ -11,3 +11,5 @@ func TestRegistration(t *testing.T) { transcript.OnHub(t, "testdata/registration
 func TestImporter(t *testing.T) { transcript.OnHub(t, "testdata/import", Importer) }
 
 func TestAddOns(t *testing.T) { transcript.OnHub(t, "testdata/addons", AddOns) }
+
+func TestDetector(t *testing.T) { transcript.OnHub(t, "testdata/detect", Detector) }

@@ -1,4 +1,4 @@
-// Package klusterlet models the agent that joins an SNO to the hub: it reports availability,
+// Package klusterlet models the agent that joins an SNO to the hub: it reports availability and claims,
 // renews the lease, runs the add-ons, and answers views and actions.
 package klusterlet
 
@@ -43,6 +43,8 @@ func start(env *reconcile.Env) []reconcile.Controller {
 		{Reconcile: k.report, Watches: []reconcile.Watch{cluster}},
 		{Reconcile: k.renew, Watches: []reconcile.Watch{cluster}},
 		{Reconcile: k.runAddOn, Watches: []reconcile.Watch{reconcile.Self(api.AddOn).Hub(), addOns}},
+		{Reconcile: reconcile.Once(k.makeClaims), Watches: k.claimWatches()},
+		{Reconcile: reconcile.Once(k.describe), Watches: k.describeWatches()},
 		{Hop: timing.View, Reconcile: k.answerView, Watches: []reconcile.Watch{
 			reconcile.Self(api.View).Hub().Where(reconcile.NotStatus), {Keys: k.viewsOf},
 		}},
@@ -74,9 +76,12 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 		}
 	}
 	k.checked = k.Now()
-	if _, err := api.SetConditions(k.Hub, cluster, conditions.
-		Set(k.Now(), api.Joined, api.True, api.Joined, "Managed cluster joined").
-		Set(k.Now(), api.Available, api.True, "ManagedClusterAvailable", "Managed cluster is available")); err != nil {
+	status := kube.Edit(k.described(cluster), func(s *api.ClusterStatus) {
+		s.Conditions = conditions.
+			Set(k.Now(), api.Joined, api.True, api.Joined, "Managed cluster joined").
+			Set(k.Now(), api.Available, api.True, "ManagedClusterAvailable", "Managed cluster is available")
+	})
+	if _, err := k.Hub.SetStatus(cluster, status); err != nil {
 		return time.Second, nil //nolint:nilerr // likewise
 	}
 	return 0, nil

@@ -4,7 +4,7 @@ package plan
 var (
 	HubAgents = []string{
 		"siteconfig", "baremetal", "assisted-service", "image-based-install", "hive", "hive-pool", "hive-claim",
-		"registration", "cluster-import", "addon-manager", "placement", "propagator", "talm", "garbage-collector",
+		"registration", "cluster-import", "addon-manager", "cluster-info", "placement", "propagator", "talm", "garbage-collector",
 	}
 	SNOAgents = []string{
 		"klusterlet", "policy-framework", "config-policy", "olm", "operators",

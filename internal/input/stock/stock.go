@@ -3,7 +3,6 @@ package stock
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +26,7 @@ type data struct {
 	Operators     []string            `json:"clusterOperators"`
 	Operator      map[string]any      `json:"clusterOperator"`
 	Objects       []map[string]any    `json:"objects"`
+	Claims        map[string]string   `json:"claims"`
 	PerCluster    []map[string]any    `json:"perCluster"`
 }
 
@@ -77,34 +77,6 @@ var shared = sync.OnceValue(func() (objects []*kube.Object) {
 	}
 	return objects
 })
-
-// Objects returns one SNO's objects. images is how many container images its Node lists,
-// which is what makes real Nodes differ in size.
-func Objects(cluster string, images int) []*kube.Object {
-	objects := slices.Clone(shared())
-	for _, tree := range load().PerCluster {
-		o := stored(kube.Union(tree, kube.Expand(kube.Without(tree, "status"), cluster, nil)))
-		if o.Kind == api.Node.Name {
-			o.Status = nodeStatus(o.Status.Map(), images)
-		}
-		objects = append(objects, o)
-	}
-	return objects
-}
-
-var nodeStatuses sync.Map // by number of images
-
-func nodeStatus(base map[string]any, images int) *kube.Part {
-	status, known := nodeStatuses.Load(images)
-	if !known {
-		image := map[string]any{"names": []any{"registry.example.com/release@sha256:" + strings.Repeat("0", 64)}, "sizeBytes": int64(400_000_000)}
-		if images > 0 {
-			base = kube.With[any](base, "images", slices.Repeat([]any{image}, images))
-		}
-		status, _ = nodeStatuses.LoadOrStore(images, kube.OfTree(base))
-	}
-	return status.(*kube.Part)
-}
 
 func stored(tree map[string]any) *kube.Object {
 	o, err := kube.FromTree(tree)

@@ -48,37 +48,24 @@ clusterOperator:
       - {type: Degraded, status: "False"}
 
 objects:
-  - apiVersion: config.openshift.io/v1
-    kind: ClusterVersion
-    metadata: {name: version}
-    spec: {channel: stable-4.21}
-    status:
-      desired: {version: 4.21.14}
-      history: [{state: Completed, version: 4.21.14}]
-      conditions:
-        - {type: Available, status: "True"}
-        - {type: Failing, status: "False"}
-        - {type: Progressing, status: "False"}
   - {apiVersion: config.openshift.io/v1, kind: OperatorHub, metadata: {name: cluster}, spec: {}}
   - {apiVersion: config.openshift.io/v1, kind: APIServer, metadata: {name: cluster}, spec: {audit: {profile: Default}}}
   - {apiVersion: config.openshift.io/v1, kind: OAuth, metadata: {name: cluster}, spec: {}}
   - {apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster}, spec: {trustedCA: {name: ""}}}
   - {apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}, spec: {mastersSchedulable: true}}
   - {apiVersion: config.openshift.io/v1, kind: Network, metadata: {name: cluster}, spec: {networkType: OVNKubernetes}}
-  - apiVersion: config.openshift.io/v1
-    kind: Infrastructure
-    metadata: {name: cluster}
-    spec: {platformSpec: {type: None}}
-    status: {platform: None, controlPlaneTopology: SingleReplica, infrastructureTopology: SingleReplica}
   - {apiVersion: operator.openshift.io/v1, kind: Console, metadata: {name: cluster}, spec: {managementState: Managed}}
   - apiVersion: operator.openshift.io/v1
     kind: Network
     metadata: {name: cluster}
     spec: {managementState: Managed, disableNetworkDiagnostics: false, defaultNetwork: {type: OVNKubernetes}}
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: collect-profiles-config, namespace: openshift-operator-lifecycle-manager}, data: {pprof-config.yaml: "disabled: False\n"}}
-  - {apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: ClusterClaim, metadata: {name: product.open-cluster-management.io}, spec: {value: OpenShift}}
-  - {apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: ClusterClaim, metadata: {name: platform.open-cluster-management.io}, spec: {value: BareMetal}}
-  - {apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: ClusterClaim, metadata: {name: version.openshift.io}, spec: {value: 4.21.14}}
+  - apiVersion: v1
+    kind: Secret
+    metadata: {name: pull-secret, namespace: openshift-config}
+    type: kubernetes.io/dockerconfigjson
+    data: # made-up logins for cloud.openshift.com, quay.io and registry.redhat.io
+      .dockerconfigjson: eyJhdXRocyI6eyJjbG91ZC5vcGVuc2hpZnQuY29tIjp7ImF1dGgiOiJjMjV2YzJsdE9tNXZibVU9IiwiZW1haWwiOiJub2JvZHlAZXhhbXBsZS5jb20ifSwicXVheS5pbyI6eyJhdXRoIjoiYzI1dmMybHRPbTV2Ym1VPSIsImVtYWlsIjoibm9ib2R5QGV4YW1wbGUuY29tIn0sInJlZ2lzdHJ5LnJlZGhhdC5pbyI6eyJhdXRoIjoiYzI1dmMybHRPbTV2Ym1VPSIsImVtYWlsIjoibm9ib2R5QGV4YW1wbGUuY29tIn19fQ==
   - &catalog
     apiVersion: operators.coreos.com/v1alpha1
     kind: CatalogSource
@@ -134,8 +121,52 @@ objects:
       degradedMachineCount: 0
       conditions: *updated
 
+# From here on, ${cluster} is the SNO's name, ${id} its UUID and ${infra} its infrastructure name.
+
+# The ClusterClaims that describe every OpenShift cluster.
+claims:
+  id.k8s.io: ${id}
+  id.openshift.io: ${id}
+  version.openshift.io: 4.21.14
+  apiserverurl.openshift.io: https://api.${cluster}.example.com:6443
+  controlplanetopology.openshift.io: SingleReplica
+  infrastructure.openshift.io: '{"infraName":"${infra}"}'
+  oauthredirecturis.openshift.io: https://oauth-openshift.apps.${cluster}.example.com/oauth/token/implicit
+  consoleurl.cluster.open-cluster-management.io: https://console-openshift-console.apps.${cluster}.example.com
+  kubeversion.open-cluster-management.io: v1.34.6
+  platform.open-cluster-management.io: BareMetal
+  product.open-cluster-management.io: OpenShift
+  schedulable.open-cluster-management.io: "true"
+
 perCluster:
-  - {apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: ClusterClaim, metadata: {name: name}, spec: {value: "${cluster}"}}
+  - apiVersion: cluster.open-cluster-management.io/v1alpha1
+    kind: ClusterClaim
+    metadata: {name: name, labels: {open-cluster-management.io/hub-managed: "", open-cluster-management.io/spoke-only: ""}}
+    spec: {value: "${cluster}"}
+  - apiVersion: config.openshift.io/v1
+    kind: ClusterVersion
+    metadata: {name: version}
+    spec: {channel: stable-4.21, clusterID: "${id}"}
+    status:
+      desired: {version: 4.21.14}
+      history: [{state: Completed, version: 4.21.14}]
+      conditions:
+        - {type: Available, status: "True"}
+        - {type: Failing, status: "False"}
+        - {type: Progressing, status: "False"}
+  - apiVersion: config.openshift.io/v1
+    kind: Infrastructure
+    metadata: {name: cluster}
+    spec: {platformSpec: {type: None}}
+    status:
+      infrastructureName: ${infra}
+      apiServerURL: https://api.${cluster}.example.com:6443
+      apiServerInternalURI: https://api-int.${cluster}.example.com:6443
+      platform: None
+      platformStatus: {type: None}
+      controlPlaneTopology: SingleReplica
+      infrastructureTopology: SingleReplica
+  - {apiVersion: config.openshift.io/v1, kind: DNS, metadata: {name: cluster}, spec: {baseDomain: "${cluster}.example.com"}}
   - {apiVersion: config.openshift.io/v1, kind: Ingress, metadata: {name: cluster}, spec: {domain: "apps.${cluster}.example.com"}}
   - apiVersion: v1
     kind: Node

@@ -1,0 +1,61 @@
+package registration
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// Detector labels a cluster with its vendor, cloud, ID and version, once it has reported its claims.
+var Detector = reconcile.Agent{Name: "cluster-info", Start: func(env *reconcile.Env) []reconcile.Controller {
+	hasClaims := func(c kube.Change) bool {
+		return c.New.Live() && len(kube.As[api.ClusterStatus](c.New.Status).Claims) > 0
+	}
+	return []reconcile.Controller{{
+		Reconcile: reconcile.Once(func(key kube.Key) error { return detect(env, key) }),
+		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(hasClaims)},
+	}}
+}}
+
+// autoDetect is the value of a label that asks to be detected. Any other value, or none, stays.
+const autoDetect = "auto-detect"
+
+// clouds holds the label cloud for each platform claim that has one of its own.
+var clouds = map[string]string{
+	"AWS": "Amazon", "Azure": "Azure", "GCP": "Google", "IBM": "IBM", "IBMZPlatform": "IBMZPlatform", "IBMPowerPlatform": "IBMPowerPlatform",
+	"VSphere": "VSphere", "OpenStack": "OpenStack", "RHV": "RHV", "AlibabaCloud": "AlibabaCloud", "BareMetal": "BareMetal", "Nutanix": "Nutanix",
+}
+
+func detect(env *reconcile.Env, key kube.Key) error {
+	cluster := env.API.Get(api.ManagedCluster, key)
+	if !cluster.Live() {
+		return nil
+	}
+	status, next := kube.As[api.ClusterStatus](cluster.Status), cluster
+	label := func(name, value string) {
+		if value != "" && cluster.Labels[name] != value {
+			next = next.WithLabels(map[string]string{name: value})
+		}
+	}
+	if cluster.Labels["vendor"] == autoDetect {
+		label("vendor", status.Claim(api.ProductClaim))
+	}
+	if platform := status.Claim(api.PlatformClaim); cluster.Labels["cloud"] == autoDetect && platform != "" {
+		label("cloud", cmp.Or(clouds[platform], "Other"))
+	}
+	label("clusterID", status.Claim(api.IDClaim))
+	version := status.Claim(api.VersionClaim)
+	label("openshiftVersion", version)
+	numbers := strings.SplitN(version, ".", 3)
+	label("openshiftVersion-major", numbers[0])
+	if len(numbers) > 1 {
+		label("openshiftVersion-major-minor", numbers[0]+"."+numbers[1])
+	}
+	if next == cluster {
+		return nil
+	}
+	return reconcile.Err(env.API.Update(next))
+}
