@@ -133,6 +133,7 @@ func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
 func (l *loader) instances(path plan.Path) []manifest.Manifest {
 	found, err := files.Read(path.Beside())
 	l.problems.Take(path.At, err)
+	l.sites = append(l.sites, found...)
 	found = slices.DeleteFunc(found, func(m manifest.Manifest) bool {
 		name := kube.Text(m.Spec.Tree(), "clusterName")
 		usable := validation.IsDNS1123Label(name) == nil && kube.List(kube.At(m.Spec.Tree(), "nodes")) != nil

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -42,6 +39,7 @@ func (l *loader) loadCRDs() {
 		l.HubCRDs = append(slices.DeleteFunc(l.HubCRDs, func(o *kube.Object) bool { return o.Name == m.Name }), manifest.Fresh(m.Object))
 	}
 	for _, crd := range l.HubCRDs {
+		l.learn(crd)
 		kind := api.Defined(crd)
 		if !l.Rules.Replace(crd) && (!slices.ContainsFunc(api.HubCustom, kind.Is) || slices.ContainsFunc(api.SpokeCustom, kind.Is)) {
 			l.SNOSeed = append(l.SNOSeed, crd)
@@ -77,39 +75,27 @@ func (l *loader) kindNames() (names []string) {
 	return names
 }
 
-// mistaken says why a kind that is not served must not be assumed: it is near one that is known,
-// or in a group that only Kubernetes defines.
-func mistaken(kinds kube.Kinds, ref api.Ref) string {
-	if validation.IsDNS1035Label(strings.ToLower(ref.Kind)) != nil {
-		return "a kind's name has only ASCII letters, digits and hyphens"
-	}
-	group, best := kube.GroupOf(ref.APIVersion), ""
-	for _, kind := range kinds {
-		near := kind.Group == group && len(ref.Kind) < 64 && levenshtein.ComputeDistance(strings.ToLower(kind.Name), strings.ToLower(ref.Kind)) <= min(2, len(kind.Name)/4)
-		if hint := fmt.Sprintf("did you mean %s %s?", kind.APIVersion, kind.Name); near && hint > best {
-			best = hint
-		}
-	}
-	if best == "" && (!strings.Contains(group, ".") || slices.ContainsFunc(api.Builtin, func(k *kube.Kind) bool { return k.Group == group })) {
-		return "Kubernetes has no such kind, or snosim does not model it"
-	}
-	return best
-}
-
 // assumeKinds serves the kinds that the input uses and nothing provides.
 func (l *loader) assumeKinds() {
 	hub, sno := l.hubKinds(), l.snoKinds()
 	for _, m := range l.hubObjects() {
-		ref := api.Ref{APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Namespace}
-		if hub.Lookup(m.APIVersion, m.Kind) == nil {
-			if hint := mistaken(hub, ref); hint != "" {
-				l.problems.Add(m.At, fmt.Sprintf("a hub has no kind %s in %s", m.Kind, m.APIVersion), hint)
-			} else {
-				l.HubCRDs = append(l.HubCRDs, l.assume(hub, ref, ""))
-			}
+		if hub.Lookup(m.APIVersion, m.Kind) == nil && l.checkHubKind(hub, sno, m) {
+			kind := kube.NewKind(m.APIVersion, m.Kind, "", m.Namespace != "")
+			hub[kind.ID.Value()], l.HubCRDs = kind, append(l.HubCRDs, api.Definition(kind))
 		}
 		if api.Policy.Describes(m.APIVersion, m.Kind) {
 			l.assumeForPolicy(sno, m)
+		}
+	}
+	others := slices.Clone(l.sites)
+	for _, s := range l.steps {
+		if s.step.Target == plan.OnHub && s.step.Apply == nil {
+			others = append(others, s.Manifest)
+		}
+	}
+	for _, m := range others {
+		if hub.Lookup(m.APIVersion, m.Kind) == nil {
+			l.checkHubKind(hub, sno, m)
 		}
 	}
 }
@@ -137,8 +123,7 @@ func (l *loader) assumeForPolicy(sno kube.Kinds, m manifest.Manifest) {
 			continue
 		}
 		if sno.Lookup(ref.APIVersion, ref.Kind) == nil {
-			if hint := mistaken(sno, ref); hint != "" {
-				l.Warnings.Add(positionOf(m, ref), fmt.Sprintf("an SNO has no kind %s in %s", ref.Kind, ref.APIVersion), hint)
+			if !l.checkSNOKind(sno, m, ref) {
 				continue
 			}
 			l.SNOSeed = append(l.SNOSeed, l.assume(sno, ref, api.ReplicaName(m.Key())))
@@ -146,7 +131,9 @@ func (l *loader) assumeForPolicy(sno kube.Kinds, m manifest.Manifest) {
 		// Whatever would have brought the kind would have brought its namespace.
 		assumed := slices.ContainsFunc(l.Assumed, func(a plan.Assumed) bool { return a.Policy != "" && a.Kind.Describes(ref.APIVersion, ref.Kind) })
 		if assumed && ref.Namespace != "" && !strings.ContainsAny(ref.Namespace, "{<") && !l.makesNamespace(ref.Namespace) {
-			l.SNOSeed = append(l.SNOSeed, stock.Namespace(ref.Namespace))
+			namespace := stock.Namespace(ref.Namespace)
+			l.SNOSeed = append(l.SNOSeed, namespace)
+			l.supply(manifest.Manifest{Object: namespace, At: positionOf(m, ref)}, "Every SNO was given ", ", for objects whose kind nothing provides.")
 		}
 	}
 }

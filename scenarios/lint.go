@@ -4,55 +4,62 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/api/binding"
+	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/fakecluster"
+	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/tmpl"
 )
 
-// tryPolicies applies each revision to a hub in memory, so that a refusal comes before anything starts.
+// tryPolicies checks the fields of every object, and then applies each revision to a hub in memory,
+// so that a refusal comes before anything starts.
 func (l *loader) tryPolicies() {
+	refused := l.checkFields()
 	for _, revision := range l.revisions() {
 		hub := fakecluster.New(l.hubKinds(), &clock.Stepped{})
 		hub.PolicyWebhook = l.Behaviour.PolicyWebhook
 		for _, m := range revision {
-			response, err := hub.Handle(kube.Request{Verb: kube.Create, Object: m.Object})
-			if err != nil && hub.Lookup(m.APIVersion, m.Kind) != nil {
+			_, err := hub.Handle(kube.Request{Verb: kube.Create, Object: m.Object})
+			if err != nil && hub.Lookup(m.APIVersion, m.Kind) != nil && !refused[m.Object] {
 				l.problems.Add(m.At, fmt.Sprintf("the hub refuses %s: %s", m.Ref(), l.Scrub.Replace(err.Error())), "")
 			}
-			for _, warning := range response.Warnings {
-				l.Warnings.Add(m.At, fmt.Sprintf("the hub drops a field of %s: %s", m.Ref(), warning), "")
-			}
 		}
-		for _, m := range revision {
-			switch {
-			case api.Policy.Describes(m.APIVersion, m.Kind):
-				l.lintPolicy(m)
-			case m.Kind == api.PlacementBinding.Name:
-				l.lintBinding(m, revision)
-			}
+	}
+	for _, m := range l.hubObjects() {
+		switch {
+		case api.Policy.Describes(m.APIVersion, m.Kind):
+			l.lintPolicy(m)
+		case api.ClusterSetBinding.Describes(m.APIVersion, m.Kind) && !refused[m.Object]:
+			l.lintSetBinding(m)
 		}
 	}
 }
 
-func (l *loader) lintPolicy(m manifest.Manifest) {
-	if wave, waved := m.Annotations[api.WaveAnnotation]; waved {
-		if _, err := strconv.Atoi(wave); err != nil {
-			l.Warnings.Add(m.At, fmt.Sprintf("the wave %q is not an integer, so TALM makes no CGU for the policy's clusters", wave), "")
-		}
+// lintSetBinding is the check of the cluster manager's webhook.
+func (l *loader) lintSetBinding(m manifest.Manifest) {
+	if set := kube.As[api.ClusterSetBindingSpec](m.Spec).ClusterSet; set != m.Name {
+		cause := fmt.Sprintf("the hub refuses %s: it binds the set %q", m.Ref(), set)
+		l.problems.Add(files.Locate(m, "spec", "clusterSet"), cause, "a binding has the name of the set that it binds")
 	}
-	l.checkPolicySpec(m)
-	if kube.As[api.PolicySpec](m.Spec).Templates == nil {
-		l.problems.Add(m.At, fmt.Sprintf("the hub refuses %s: spec.policy-templates: Required value", m.Ref()), yamlfile.Suggest("policy-templates", kube.Keys(m.Spec.Map())))
+}
+
+func (l *loader) lintPolicy(m manifest.Manifest) {
+	if wave, waved := m.Annotations[api.WaveAnnotation]; waved && !strings.Contains(wave, placeholder) {
+		if _, err := strconv.Atoi(wave); err != nil {
+			l.remark(m, remark{
+				class: result.ClassReference, path: fields.Path{"metadata", "annotations", api.WaveAnnotation},
+				before: fmt.Sprintf("The wave %.100q of ", wave), after: " is not an integer, so TALM makes no CGU for its clusters.",
+			})
+		}
 	}
 	for _, t := range api.KnownTemplates(m.Object) {
 		at := positionOf(m, api.Ref{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name})
-		l.checkTemplateSpec(m, at, t)
 		if m.Annotations[api.DisableTemplates] != "true" && t.Annotations[api.DisableTemplates] != "true" {
 			l.lintTemplates(m, at, t)
 		}
@@ -83,21 +90,6 @@ func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, templa
 	for _, t := range objects {
 		if t.Definition != nil && !tmpl.HasHub(t.Definition) && tmpl.HasManaged(t.Definition) {
 			report(positionOf(m, t.Ref()), onSNO.Check(t.Definition))
-		}
-	}
-}
-
-func (l *loader) lintBinding(m manifest.Manifest, revision []manifest.Manifest) {
-	b := binding.Of(m.Object)
-	for _, ref := range append([]api.Ref{b.PlacementRef}, b.Subjects...) {
-		var names []string
-		for _, other := range revision {
-			if other.Kind == ref.Kind && other.Namespace == m.Namespace {
-				names = append(names, other.Name)
-			}
-		}
-		if !slices.Contains(names, ref.Name) {
-			l.Warnings.Add(m.At, fmt.Sprintf("%s names the %s %q, which is not in its namespace", m.Ref(), ref.Kind, ref.Name), yamlfile.Suggest(ref.Name, names))
 		}
 	}
 }

@@ -100,13 +100,13 @@ func TestBadInputNamesFileLineAndCause(t *testing.T) {
 		{"faults: [{type: partition, code: 409}]", "", "code means nothing to a partition fault"},
 		{"policies: [p.yaml]", policy("{{hub fromConfigMop hub}}"), `p.yaml:5: a template of Policy ztp/p is broken: function "fromConfigMop" not defined (did you mean "fromConfigMap"?)`},
 		{"policies: [p.yaml]", policy("{{ if }}"), "p.yaml:5: a template of Policy ztp/p is broken"},
-		{"policies: [p.yaml]", strings.Replace(policy(""), "kind: Policy\n", "kind: Polcy\n", 1), "p.yaml:2: a hub has no kind Polcy"},
+		{"policies: [p.yaml]", strings.Replace(policy(""), "kind: Policy\n", "kind: Polcy\n", 1), "p.yaml:3: a hub has no kind Polcy"},
 		{"policies: [p.yaml]", strings.Replace(policy(""), "name: p,", "name: P_,", 1), "p.yaml:2: the hub refuses Policy ztp/P_: Policy.policy.open-cluster-management.io \"P_\" is invalid"},
 		{"policies: [p.yaml]", policy("1") + policy("2"), "also defined, differently"},
-		{"policies: [p.yaml]", configured("evaluationInterval: {compliant: 1d}"), `refuses the evaluationInterval "1d"`},
+		{"policies: [p.yaml]", configured("evaluationInterval: {compliant: 1d}"), `spec.evaluationInterval.compliant cannot be "1d" (write it like 10s,`},
 		{"policies: [p.yaml]", configured("evaluationInterval: 10m"), "spec.evaluationInterval cannot be a YAML string"},
 		{"policies: [p.yaml]", configured("pruneObjectBehavior: DeleteAl"), `unknown pruneObjectBehavior "DeleteAl" (did you mean "DeleteAll"?)`},
-		{"policies: [p.yaml]", strings.Replace(policy(""), "musthave", "musthav", 1), `p.yaml:5: unknown complianceType "musthav"`},
+		{"policies: [p.yaml]", strings.Replace(policy(""), "musthave", "musthav", 1), `p.yaml:5: an SNO refuses the ConfigurationPolicy of Policy ztp/p: unknown complianceType "musthav" (did you mean "musthave"?)`},
 		{"policies: [p.yaml]", "just: text", "p.yaml:1: this is not a Kubernetes object"},
 	} {
 		if _, err := load(t, Options{}, "s.yaml", testkit.Scenario(c[0]), "p.yaml", c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -50,21 +49,7 @@ func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
 		}
 		l.problems.Take(path.At, err)
 	}
-	// An export of a live hub holds replicas too, which are the propagator's to make.
-	all = slices.DeleteFunc(all, func(m manifest.Manifest) bool { return m.Kind == api.Policy.Name && api.IsReplica(m.Object) })
-	kinds := kube.NewKinds(api.Builtin, api.HubCustom)
-	for i := range all {
-		m := &all[i]
-		m.Object = manifest.Fresh(m.Object)
-		if kind := kinds.Lookup(m.APIVersion, m.Kind); kind != nil && kind.Namespaced {
-			m.Namespace = cmp.Or(m.Namespace, "default")
-		} else if kind != nil {
-			m.Namespace = ""
-		}
-		if m.Namespace != "" {
-			all = append(all, manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At})
-		}
-	}
+	all = l.asApplied(all)
 	all, err := gitops.Distinct(all)
 	l.problems.Take(l.at("policies"), err)
 	rank := func(m manifest.Manifest) int {
@@ -72,6 +57,49 @@ func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
 	}
 	slices.SortStableFunc(all, func(a, b manifest.Manifest) int { return rank(a) - rank(b) })
 	return all
+}
+
+// asApplied leaves out what a server or a controller made, and adds the namespaces that the objects lack.
+func (l *loader) asApplied(given []manifest.Manifest) (all []manifest.Manifest) {
+	namespaces := map[string]bool{}
+	for _, m := range given {
+		if m.Kind == api.Policy.Name && api.IsReplica(m.Object) {
+			l.supply(m, "Replicas are the propagator's to make, so the hub was not given ", ".")
+			continue
+		}
+		if len(m.Finalizers)+len(m.OwnerReferences) > 0 {
+			l.supply(m, "The finalizers and owner references of ", " were left out.")
+		}
+		m.Object = manifest.Fresh(m.Object)
+		l.settleNamespace(m)
+		if m.Kind == api.Namespace.Name {
+			namespaces[m.Name] = true
+		}
+		all = append(all, m)
+	}
+	for _, m := range slices.Clone(all) {
+		if m.Namespace != "" && !namespaces[m.Namespace] {
+			namespaces[m.Namespace] = true
+			made := manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At}
+			all, l.made = append(all, made), append(l.made, made)
+		}
+	}
+	return all
+}
+
+var shippedHubKinds = kube.NewKinds(api.Builtin, api.HubCustom)
+
+// settleNamespace changes the object, which must be the loader's own.
+func (l *loader) settleNamespace(m manifest.Manifest) {
+	kind := shippedHubKinds.Lookup(m.APIVersion, m.Kind)
+	switch {
+	case kind == nil:
+	case !kind.Namespaced:
+		m.Namespace = ""
+	case m.Namespace == "":
+		l.supply(m, "For want of a namespace, ", " went into the namespace default.")
+		m.Namespace = "default"
+	}
 }
 
 // revisions returns every set of objects that the hub gets as policies.
@@ -88,11 +116,9 @@ func (l *loader) revisions() [][]manifest.Manifest {
 // hubObjects returns all that the hub ever gets from the user.
 func (l *loader) hubObjects() []manifest.Manifest {
 	all := slices.Concat(l.revisions()...)
-	for _, a := range l.Actions {
-		for _, tree := range a.Objects {
-			if o, err := kube.FromTree(tree); err == nil && a.Target == plan.OnHub && a.Apply != nil {
-				all = append(all, manifest.Manifest{Object: o, At: a.At})
-			}
+	for _, s := range l.steps {
+		if s.appliedToHub() {
+			all = append(all, s.Manifest)
 		}
 	}
 	return all

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -38,7 +39,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{document: document, Plan: &plan.Plan{}}
+	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}}
 	l.override(options)
 	yamlfile.Decode(document, &l.Spec, &l.problems)
 	l.check()
@@ -46,6 +47,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err := l.problems.Err(); err != nil {
 		return nil, err
 	}
+	l.review()
 	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
 }
 
@@ -54,6 +56,26 @@ type loader struct {
 	*plan.Plan
 	document *yamlfile.Node
 	problems yamlfile.Problems
+	// sites is all that the groups' sites and patterns hold, and steps the objects of the timeline.
+	sites []manifest.Manifest
+	steps []stepObject
+	// schemas holds what is known of each kind that was met. The user's CRDs are there from the start.
+	schemas map[api.Ref]schema
+	remarks remarks
+	// made are the namespaces that the hub is given although the input lacks them.
+	made []manifest.Manifest
+}
+
+// review says what is doubtful in a scenario that can run, and what it lacks.
+func (l *loader) review() {
+	l.reviewObjects()
+	l.reviewSites()
+	l.reviewReferences()
+	l.reviewSelectors()
+	l.reviewHubPolicies()
+	l.reviewDisabled()
+	l.listSupplied()
+	l.publishRemarks()
 }
 
 // at returns where a top-level field was written.

@@ -38,10 +38,10 @@ func (l *loader) action(index int) plan.Action {
 		a.Revision = l.policies(step.Policies)
 	}
 	if objects := cmp.Or(step.Apply, step.Patch, step.Delete); objects != nil {
-		a.Objects = l.objects(objects)
+		a.Objects = l.objects(step, objects)
 	}
 	if l.Deadline > 0 && step.Last() > l.Deadline.D() {
-		l.Warnings.Add(step.At, "this step comes after the deadline", "")
+		l.Warnings.Add(step.At, "a step of the timeline comes after the deadline", "")
 	}
 	return a
 }
@@ -65,8 +65,16 @@ func (l *loader) sortOutPools(a *plan.Action) {
 	a.Chosen = kept
 }
 
+// stepObject is an object that a step applies, patches with or deletes.
+type stepObject struct {
+	manifest.Manifest
+	step *plan.Step
+}
+
+func (s stepObject) appliedToHub() bool { return s.step.Target == plan.OnHub && s.step.Apply != nil }
+
 // objects reads an object, a path, or a list of them.
-func (l *loader) objects(n *yamlfile.Node) (trees []map[string]any) {
+func (l *loader) objects(step *plan.Step, n *yamlfile.Node) (trees []map[string]any) {
 	var documents []*yamlfile.Node
 	items := n.Items
 	if !n.IsList() {
@@ -86,11 +94,18 @@ func (l *loader) objects(n *yamlfile.Node) (trees []map[string]any) {
 		}
 	}
 	for _, document := range documents {
-		manifest.KeepLabels(document)
+		unquoted := manifest.KeepLabels(document)
 		tree := kube.Copy(kube.Map(document.Tree()))
 		tree["metadata"] = kube.Without(kube.Map(tree["metadata"]), "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
 		l.checkObject(document.Position, tree)
 		trees = append(trees, tree)
+		if o, err := kube.FromTree(tree); err == nil && o.APIVersion != "" && o.Kind != "" {
+			m := manifest.Manifest{Object: o, At: document.Position, Source: document, Unquoted: unquoted}
+			if step.Target == plan.OnHub {
+				l.settleNamespace(m)
+			}
+			l.steps = append(l.steps, stepObject{m, step})
+		}
 	}
 	return trees
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,10 @@ type Manifest struct {
 	At yamlfile.Position
 	// Inner tells where each object that a policy wants was written.
 	Inner map[history.Ref]yamlfile.Position
+	// Source is the document as it was written, or nil for an object that was generated.
+	Source *yamlfile.Node
+	// Unquoted tells where a label or the like was a number or a truth, and has been read as text.
+	Unquoted []yamlfile.Position
 }
 
 // Ref names the object.
@@ -31,16 +36,24 @@ func RefOf(tree any) history.Ref {
 // Of makes a manifest of a document.
 func Of(document *yamlfile.Node) (Manifest, error) {
 	if document.Text("apiVersion") == "" || document.Text("kind") == "" {
-		return Manifest{}, yamlfile.Problems{{Position: document.Position, Cause: "this is not a Kubernetes object", Hint: "it needs apiVersion and kind"}}
+		return Manifest{}, yamlfile.Problems{{Position: document.Position, Cause: "this is not a Kubernetes object", Hint: headHint(document)}}
 	}
-	m := Manifest{At: document.Position, Inner: map[history.Ref]yamlfile.Position{}}
-	KeepLabels(document)
+	m := Manifest{At: document.Position, Inner: map[history.Ref]yamlfile.Position{}, Source: document, Unquoted: KeepLabels(document)}
 	m.noteInner(document)
 	var err error
 	if m.Object, err = kube.FromTree(kube.Map(document.Tree())); err != nil {
 		return Manifest{}, yamlfile.Bad(document.Position, "%v", err)
 	}
 	return m, nil
+}
+
+func headHint(document *yamlfile.Node) string {
+	for _, field := range document.Fields {
+		if meant := yamlfile.SlipOf(field.Key, []string{"apiVersion", "kind"}); meant != "" {
+			return fmt.Sprintf("line %d has %q: did you mean %q?", field.At.Line, field.Key, meant)
+		}
+	}
+	return "it needs apiVersion and kind"
 }
 
 func (m Manifest) noteInner(n *yamlfile.Node) {
@@ -57,40 +70,48 @@ func (m Manifest) noteInner(n *yamlfile.Node) {
 
 var textFields = []string{"labels", "annotations", "matchLabels", "matchExpressions", "extraLabels", "extraAnnotations", "nodeLabels", "clusterLabels"}
 
-// KeepLabels makes text of label values and selectors that YAML would read as numbers or truths.
-// It leaves the objects inside a ConfigurationPolicy alone: there, a real cluster is not so kind.
-func KeepLabels(n *yamlfile.Node) {
+// KeepLabels makes text of label values and selectors that YAML would read as numbers or truths, and returns
+// where those are. It leaves the objects inside a ConfigurationPolicy alone: there, a real cluster is not so kind.
+func KeepLabels(n *yamlfile.Node) (unquoted []yamlfile.Position) {
 	if n.Text("kind") == "CustomResourceDefinition" {
 		n = n.Get("metadata")
 	}
 	if n == nil {
-		return
+		return nil
 	}
 	for _, item := range n.Items {
-		KeepLabels(item)
+		unquoted = append(unquoted, KeepLabels(item)...)
 	}
 	for _, field := range n.Fields {
 		switch {
 		case field.Key == "object-templates":
 		case slices.Contains(textFields, field.Key) && !field.Value.IsScalar():
-			keepValues(field.Value)
+			unquoted = append(unquoted, keepValues(field.Value)...)
 		default:
-			KeepLabels(field.Value)
+			unquoted = append(unquoted, KeepLabels(field.Value)...)
 		}
 	}
+	return unquoted
 }
 
 // keepValues spares an explicit null, which in a patch removes the label.
-func keepValues(n *yamlfile.Node) {
+func keepValues(n *yamlfile.Node) (unquoted []yamlfile.Position) {
 	if n.IsScalar() && n.Value != "null" {
+		if _, isText := n.Tree().(string); !isText && !n.IsNull() {
+			unquoted = append(unquoted, n.Position)
+		}
 		n.KeepAsTyped()
 	}
 	for _, item := range n.Items {
-		keepValues(item)
+		unquoted = append(unquoted, keepValues(item)...)
 	}
 	for _, field := range n.Fields {
-		keepValues(field.Value)
+		if field.Key == "values" && field.Value.IsNull() { // a requirement's list, not a label
+			continue
+		}
+		unquoted = append(unquoted, keepValues(field.Value)...)
 	}
+	return unquoted
 }
 
 // Fresh returns the object without what a server added to it, as in the output of `oc get -o yaml`.

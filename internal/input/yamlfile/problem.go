@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Position is a place in a user's file. Line is zero for the file as a whole.
@@ -93,11 +91,8 @@ func Nearest(word string, known []string) string {
 		if len(word) > 2*len(name)+2 {
 			continue
 		}
-		d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name))
-		if d == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(name)))) {
-			d = 1 // two letters swapped are one slip
-		}
-		if d < distance {
+		d := slips(strings.ToLower(word), strings.ToLower(name))
+		if d < distance || d == distance && best != "" && slips(word, name) < slips(word, best) {
 			best, distance = name, d
 		}
 	}

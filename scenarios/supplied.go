@@ -1,0 +1,126 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/stock"
+	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// listSupplied says what the run will have that the input did not give it.
+func (l *loader) listSupplied() {
+	l.listFleet()
+	l.listNamespaces()
+	l.listUnchecked()
+}
+
+func (l *loader) assumeThat(at yamlfile.Position, format string, args ...any) {
+	l.Supplied = append(l.Supplied, plan.Supplied{Message: fmt.Sprintf(format, args...), At: at})
+}
+
+func (l *loader) listFleet() {
+	var onMetal, patternless, preinstalled, pooled []*plan.Group
+	for i := range l.Fleet {
+		switch g := &l.Fleet[i]; {
+		case g.Install == history.Pool:
+			pooled = append(pooled, g)
+		case g.Install == history.Preinstalled:
+			preinstalled = append(preinstalled, g)
+		case g.Pattern.Text+g.Sites.Text == "":
+			onMetal, patternless = append(onMetal, g), append(patternless, g)
+		default:
+			onMetal = append(onMetal, g)
+		}
+	}
+	say := func(groups []*plan.Group, format string) {
+		var names []string
+		for _, g := range groups {
+			names = append(names, g.Name)
+		}
+		if groups != nil {
+			l.assumeThat(groups[0].At, format, some(names, 3))
+		}
+	}
+	if len(pooled) < len(l.Fleet) {
+		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s, whatever its image set, with only the commonest of a real one's kinds and objects.", stockVersion())
+	}
+	say(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
+	say(onMetal, "The clusters of %s were given empty stand-ins for the namespaces, Secrets, ClusterImageSets and manifest ConfigMaps that they name and the hub lacks.")
+	say(onMetal, "The clusters of %s are rendered by snosim's own short templates, wherever they name the SiteConfig operator's.")
+	say(preinstalled, "The clusters of %s were each given a namespace, a ManagedCluster, an import Secret and a KlusterletAddonConfig that turns policies on.")
+	say(pooled, "The clusters of %s are claims on a ClusterPool on AWS, which was supplied with its namespace and ClusterImageSet.")
+	if len(l.Timings) < len(plan.Hop("").Values()) {
+		l.assumeThat(l.at("timings"), "Each step that timings leaves out takes its built-in time.")
+	}
+}
+
+func stockVersion() string {
+	objects := stock.Objects("sno", 0)
+	version := objects[slices.IndexFunc(objects, func(o *kube.Object) bool { return o.Kind == "ClusterVersion" })]
+	return kube.Text(version.Status.Tree(), "desired", "version")
+}
+
+func (l *loader) listNamespaces() {
+	var defined []string
+	made := slices.Clone(l.made)
+	for _, m := range l.hubObjects() {
+		switch {
+		case m.Kind == api.Namespace.Name && !slices.ContainsFunc(l.made, func(other manifest.Manifest) bool { return other.Object == m.Object }):
+			defined = append(defined, m.Name)
+		case m.Namespace != "" && !isTemplated(m.Namespace):
+			made = append(made, manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At})
+		}
+	}
+	fleet := l.memberNames()
+	for _, m := range made {
+		if m.Name == "default" || slices.Contains(defined, m.Name) || fleet.Has(m.Name) {
+			continue
+		}
+		l.supply(m, "The hub was given ", ", which the input uses and does not define.")
+		if meant := yamlfile.SlipOf(m.Name, defined); meant != "" {
+			l.remark(m, remark{
+				class: result.ClassReference, try: fmt.Sprintf("Did you mean %q?", meant),
+				before: "The input uses ", after: ", and defines only one that is spelt nearly so.",
+			})
+		}
+	}
+}
+
+// listUnchecked names the kinds for which the user gave no CRD.
+func (l *loader) listUnchecked() {
+	onHub, onSNO := map[string]bool{}, map[string]bool{}
+	subscribes := false
+	for _, m := range slices.Concat(l.hubObjects(), l.sites) {
+		kind := l.schemaOf(m.APIVersion, m.Kind)
+		if served := shippedHubKinds.Lookup(m.APIVersion, m.Kind); served != nil && !served.Builtin && !kind.own && !shipped(m) {
+			onHub[m.Kind] = true
+		}
+		if !api.Policy.Describes(m.APIVersion, m.Kind) {
+			continue
+		}
+		for _, wanted := range api.Wanted(m.Object) {
+			ref := wanted.Ref()
+			subscribes = subscribes || api.Subscription.Describes(ref.APIVersion, ref.Kind)
+			kind := l.schemaOf(ref.APIVersion, ref.Kind)
+			if ref.Kind != "" && ref.Kind != api.CRD.Name && !isTemplated(ref.Kind) && !kind.own && !kind.Checked() {
+				onSNO[ref.Kind] = true
+			}
+		}
+	}
+	if len(onHub) > 0 {
+		l.assumeThat(l.at("policies"), "The hub's %s objects were checked against the table of fields, and not by their CRDs' validation rules. Give the CRDs under crds.", some(kube.Keys(onHub), 8))
+	}
+	if len(onSNO) > 0 {
+		l.assumeThat(l.at("policies"), "An SNO takes any field of %s, misspelt or not, and sets no default there. Give the CRDs under crds.", some(kube.Keys(onSNO), 8))
+	}
+	if subscribes {
+		l.assumeThat(l.at("policies"), "No operator runs: rules stand in for each, and a catalog is taken to offer every package and channel that a Subscription names.")
+	}
+}

@@ -1,0 +1,84 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/fields"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+var templated = []string{"{{", api.Unresolved, placeholder}
+
+// checkTemplate checks what a Policy puts on a cluster. The hub takes it unseen, so an unknown field is not refused.
+func (l *loader) checkTemplate(m manifest.Manifest, at fields.Path, template map[string]any) {
+	kind := l.schemaOf(kube.Text(template, "apiVersion"), kube.Text(template, "kind"))
+	row := api.TemplateKindOf(kind.Name)
+	problems := len(l.problems)
+	for _, issue := range kind.Check(template, fields.Reading{Blanks: templated}) {
+		within := issue.Path
+		issue.Path = slices.Concat(at, within)
+		switch {
+		case issue.Fault == fields.Invalid && row != nil:
+			l.refuse(m, issue, "an SNO refuses the "+row.Name+" of %s: %s")
+		case issue.Fault == fields.Invalid:
+			l.remarkOn(m, issue, true, fmt.Sprintf(", so an SNO refuses its %s", kind.Name))
+		case issue.Fault == fields.Unknown && l.Behaviour.StrictTemplates:
+			l.remarkOn(m, issue, !shownByTheRun(row, within), fmt.Sprintf(", so an SNO refuses its %s", kind.Name))
+		case issue.Fault == fields.Unknown:
+			l.remarkOn(m, issue, issue.Grave, fmt.Sprintf(", which an SNO drops from its %s", kind.Name))
+		case issue.Fault != fields.Unmodelled || row != nil:
+			l.remarkOn(m, issue, issue.Grave, "")
+		}
+	}
+	if row != nil && len(l.problems) == problems {
+		l.checkWanted(m, at, row, kube.OfTree(template["spec"]))
+	}
+}
+
+// shownByTheRun reports whether an SNO of the model refuses an unknown field too. Its finding then names the clusters.
+func shownByTheRun(row *api.TemplateKind, unknown fields.Path) bool {
+	if row == nil {
+		return false
+	}
+	shape := kube.Shape{"spec": row.SpecShape}
+	for _, step := range unknown[:len(unknown)-1] {
+		if key, isKey := step.(string); isKey {
+			shape = kube.Union(shape[key], shape[key+"[]"])
+		}
+	}
+	return len(shape) > 0
+}
+
+// checkWanted checks the objects that a template asks for.
+func (l *loader) checkWanted(m manifest.Manifest, at fields.Path, row *api.TemplateKind, spec *kube.Part) {
+	for _, o := range row.Check(spec) {
+		l.problems.Add(files.Locate(m, at...), o.Message, o.Hint)
+	}
+	objects, _ := row.Wants(spec)
+	for i, wanted := range objects {
+		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates", i, "objectDefinition"}), wanted.Definition.Map())
+	}
+	for _, wanted := range wantedBy(row, spec)[len(objects):] {
+		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates-raw"}), wanted.Definition.Map())
+	}
+}
+
+// wantedBy returns the objects that one template lists, and then those of its raw text.
+func wantedBy(row *api.TemplateKind, spec *kube.Part) []api.ObjectTemplate {
+	template := api.PolicyTemplate{Definition: kube.OfObject(row.New("", "").WithSpec(spec))}
+	return api.Wanted(api.Policy.New("", "").WithSpec(kube.Of(api.PolicySpec{Templates: []api.PolicyTemplate{template}})))
+}
+
+// checkSNOObject looks only at names: a policy may give part of an object, and the run shows what a cluster refuses.
+func (l *loader) checkSNOObject(m manifest.Manifest, at fields.Path, object map[string]any) {
+	kind := l.schemaOf(kube.Text(object, "apiVersion"), kube.Text(object, "kind"))
+	for _, issue := range kind.Check(object, fields.Reading{Partial: true, Blanks: templated}) {
+		issue.Path = slices.Concat(at, issue.Path)
+		if issue.Fault == fields.Unknown || issue.Fault == fields.Lookalike {
+			l.remarkOn(m, issue, false, fmt.Sprintf(", which no %.100s on a cluster can hold", kind.Name))
+		}
+	}
+}

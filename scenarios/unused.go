@@ -1,0 +1,151 @@
+package scenarios
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/fields"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/internal/tmpl"
+)
+
+// reviewObjects remarks on the hub's objects as wholes.
+func (l *loader) reviewObjects() {
+	all, sno := l.hubObjects(), l.snoKinds()
+	var hubTemplates []byte
+	for _, m := range all {
+		if m.Kind == api.Policy.Name && m.Spec != nil && tmpl.HasHub(m.Spec) {
+			hubTemplates = append(hubTemplates, m.Spec.JSON()...)
+		}
+	}
+	fleet := l.memberNames()
+	for _, m := range all {
+		kind := l.schemaOf(m.APIVersion, m.Kind)
+		lookedUp := kind.Mark == fields.UnmodelledWarning && bytes.Contains(hubTemplates, []byte(`\"`+m.Kind+`\"`))
+		if kind.Mark.Unmodelled() && !lookedUp {
+			l.remarkUnused(m, kind, sno)
+		}
+		if kind.Earlier {
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, path: fields.Path{"apiVersion"},
+				before: "Only earlier releases serve " + m.APIVersion + ", so today's hub would refuse ", after: ".",
+			})
+		}
+		l.reviewUnquoted(m)
+		l.reviewStranger(m, fleet)
+	}
+}
+
+func (l *loader) remarkUnused(m manifest.Manifest, kind schema, sno kube.Kinds) {
+	r := remark{class: result.ClassUnmodelled, fails: kind.Mark == fields.UnmodelledError, before: "Nothing acts on ", after: ": " + kind.Why + "."}
+	switch {
+	case fields.Listed(m.APIVersion, m.Kind) == nil && sno.Lookup(m.APIVersion, m.Kind) != nil:
+		r.after, r.try = ": the hub stores such an object, and it reaches no cluster.", "If it is meant for the clusters, put it in a Policy."
+	case kind.Group() == api.PolicyGroup && strings.HasSuffix(m.Kind, "Policy"):
+		r.try = "Put it in a Policy's policy-templates, and bind that to a placement."
+	case r.fails:
+		r.try = "Test it on a real hub. To test the rest here, leave it out."
+	}
+	l.remark(m, r)
+	if shippedHubKinds.Lookup(m.APIVersion, m.Kind) == nil && !kind.own && !kind.Checked() {
+		l.supply(m, "The hub has no CRD for ", ", and was made to serve such objects with their fields unchecked. Give the CRDs under crds.")
+	}
+}
+
+// reviewUnquoted tells of values that loading mended.
+func (l *loader) reviewUnquoted(m manifest.Manifest) {
+	if m.Unquoted == nil {
+		return
+	}
+	m.Source, m.At = nil, m.Unquoted[0]
+	l.remark(m, remark{
+		class: result.ClassRejected, try: "Put the value in quotes.",
+		before: "In ", after: ", the value of a label, an annotation or a selector is a number or a truth. It is read as text here, and a real hub refuses it.",
+	})
+}
+
+// reviewStranger tells of a cluster that the hub is given beside the fleet. No SNO stands behind it.
+func (l *loader) reviewStranger(m manifest.Manifest, fleet plan.Names) {
+	name := m.Name
+	switch {
+	case api.ClusterInstance.Describes(m.APIVersion, m.Kind):
+		name = kube.Text(m.Spec.Tree(), "clusterName")
+	case !api.ManagedCluster.Describes(m.APIVersion, m.Kind):
+		return
+	}
+	if name == "" || fleet.Has(name) || strings.Contains(name, placeholder) {
+		return
+	}
+	l.remark(m, remark{
+		class: result.ClassUnmodelled, fails: m.Kind == api.ClusterInstance.Name, try: "Give clusters under fleet, ClusterInstances as a group's sites.",
+		before: "The fleet does not hold ", after: ", so no cluster is run or counted for that.",
+	})
+}
+
+func (l *loader) memberNames() plan.Names {
+	names := make(plan.Names, len(l.Members))
+	for i := range l.Members {
+		names[i] = l.Members[i].Name
+	}
+	slices.Sort(names)
+	return names
+}
+
+// reviewSites tells of what lies among the sites and is no ClusterInstance. None of it reaches the hub.
+func (l *loader) reviewSites() {
+	for _, m := range l.sites {
+		switch m.Kind {
+		case api.ClusterInstance.Name:
+			l.reviewUnquoted(m)
+			if len(kube.List(kube.At(m.Spec.Tree(), "nodes"))) > 1 {
+				l.remark(m, remark{class: result.ClassUnmodelled, path: fields.Path{"spec", "nodes"}, before: "There are several nodes in ", after: ", and each cluster is run as a single node."})
+			}
+		case "SiteConfig":
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, fails: true, try: "Convert it to ClusterInstances.",
+				before: "Nothing acts on ", after: ": among sites only a ClusterInstance makes a cluster.",
+			})
+		case api.Namespace.Name, api.Secret.Name, api.ClusterImageSet.Name:
+			l.supply(m, "Of the sites, only ClusterInstances reach the hub: stand-ins take the place of ", ".")
+		default:
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, try: "Give what the hub needs under policies.",
+				before: "Of the sites, only ClusterInstances reach the hub, so nothing acts on ", after: ".",
+			})
+		}
+	}
+}
+
+// reviewDisabled fails a scenario whose policies are disabled from start to end.
+func (l *loader) reviewDisabled() {
+	var disabled []manifest.Manifest
+	for _, s := range l.steps {
+		if s.step.Patch != nil && s.Kind == api.Policy.Name && kube.At(s.Spec.Tree(), "disabled") == false {
+			return
+		}
+	}
+	for _, m := range l.hubObjects() {
+		if !api.Policy.Describes(m.APIVersion, m.Kind) {
+			continue
+		}
+		if kube.At(m.Spec.Tree(), "disabled") == false {
+			return
+		}
+		disabled = append(disabled, m)
+	}
+	for _, m := range disabled {
+		l.remark(m, remark{
+			class: result.ClassScenario, fails: true, path: fields.Path{"spec", "disabled"}, try: "Set spec.disabled to false in those that should be rolled out.",
+			before: "Every policy is disabled, so none was tested: ", after: ".",
+		})
+	}
+}
+
+// suggestion is yamlfile.Suggest as a sentence.
+func suggestion(word string, known []string) string { return sentence(yamlfile.Suggest(word, known)) }
