@@ -62,10 +62,16 @@ func (l *loader) supply(m manifest.Manifest, before, after string) {
 
 // publishRemarks hands the remarks to the Plan, with the warnings among them: only findings reach a result.
 func (l *loader) publishRemarks() {
-	for _, w := range l.Warnings {
+	warnings := l.Warnings
+	l.Warnings = nil
+	for _, w := range warnings {
+		// The run itself tells of a fault that hit no cluster.
+		if slices.ContainsFunc(l.Faults, func(f plan.Fault) bool { return f.Clusters != nil && f.Clusters.At == w.Position }) {
+			l.Warnings = append(l.Warnings, w)
+			continue
+		}
 		l.Remarks = append(l.Remarks, plan.Remark{Class: result.ClassScenario, Message: sentence(w.Cause), Try: sentence(w.Hint), At: w.Position})
 	}
-	l.Warnings = nil
 	for _, f := range l.remarks.inOrder {
 		message := l.Scrub.Replace(f.before + nameObjects(f.objects) + f.after)
 		if f.class == "" {
