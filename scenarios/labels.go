@@ -22,6 +22,7 @@ func (l *loader) labelsInUse() labelsInUse {
 		known.add(map[string]string{key: anyValue})
 	}
 	known.add(hubLabels)
+	known.add(map[string]string{api.ClusterSetLabel: api.DefaultClusterSet})
 	for i := range l.Members {
 		known.add(l.Members[i].Labels)
 		known.add(map[string]string{nameLabel: l.Members[i].Name})

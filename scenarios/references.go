@@ -23,7 +23,7 @@ type place struct{ kind, namespace string }
 type inventory map[place][]string
 
 func inventoryOf(objects []manifest.Manifest) inventory {
-	in := inventory{{api.ClusterSet.Name, ""}: {"default", "global"}} // every hub has these
+	in := inventory{{api.ClusterSet.Name, ""}: {api.DefaultClusterSet, "global"}} // every hub has these
 	for _, m := range objects {
 		in.add(place{m.Kind, m.Namespace}, m.Name)
 		if m.Kind != api.Policy.Name {
@@ -105,12 +105,8 @@ func referencesOf(m manifest.Manifest) (refs []reference) {
 			add(subject.Kind, m.Namespace, subject.Name, "subjects", i, "name")
 		}
 	case api.PolicySet.Describes(m.APIVersion, m.Kind):
-		spec := kube.As[api.PolicySetSpec](m.Spec)
-		for i, name := range spec.Policies {
+		for i, name := range kube.As[api.PolicySetSpec](m.Spec).Policies {
 			add(api.Policy.Name, m.Namespace, name, "spec", "policies", i)
-		}
-		for i, exclusion := range spec.Exclusions {
-			add(api.Policy.Name, m.Namespace, exclusion.PolicyName, "spec", "exclusions", i, "policyName")
 		}
 	case api.Placement.Describes(m.APIVersion, m.Kind):
 		for i, name := range kube.As[api.PlacementSpec](m.Spec).ClusterSets {

@@ -68,10 +68,6 @@ func selectorsOf(m manifest.Manifest) (all []selector) {
 		return []selector{byLabels(kube.As[api.ClusterSetSpec](m.Spec).Selector.LabelSelector, "spec", "clusterSelector", "labelSelector")}
 	case api.CGU.Describes(m.APIVersion, m.Kind):
 		return selectorsOfCGU(kube.As[api.CGUSpec](m.Spec))
-	case api.PolicySet.Describes(m.APIVersion, m.Kind):
-		for i, exclusion := range kube.As[api.PolicySetSpec](m.Spec).Exclusions {
-			all = append(all, byNames(exclusion.ClusterNames, "spec", "exclusions", i, "clusterNames"))
-		}
 	}
 	return all
 }
