@@ -33,46 +33,56 @@ type server struct {
 	etcd    *embed.Etcd
 	cancel  context.CancelFunc
 	done    chan error
+	// breakdown ends the wait for a start or a stop. The fields above must then be left alone.
+	breakdown *breakdown
 }
 
 // Start starts a server on a loopback port, and returns once it serves its CRDs. It silences
 // klog for the whole process. ctx bounds the start only.
-func Start(ctx context.Context, options hosted.Options) (_ *hosted.Server, err error) {
+func Start(ctx context.Context, options hosted.Options) (*hosted.Server, error) {
 	quiet()
-	s := &server{options: options}
-	s.Stop, s.Metrics = sync.OnceValue(s.stop), legacyregistry.DefaultGatherer
-	defer func() {
-		if err != nil {
-			err = errors.Join(fmt.Errorf("starting the embedded API server: %w", err), s.Stop())
-		}
-	}()
-	if s.Dir, err = os.MkdirTemp("", "snosim"); err != nil {
-		return nil, err
+	dir, err := os.MkdirTemp("", "snosim")
+	if err != nil {
+		return nil, unusableFolder(err)
+	}
+	s := &server{options: options, breakdown: &breakdown{happened: make(chan struct{}), tell: options.Failed}}
+	s.Dir, s.Stop, s.Metrics = dir, sync.OnceValue(s.stop), legacyregistry.DefaultGatherer
+	err = s.breakdown.unless(func() error { return s.start(ctx) })
+	if err == nil {
+		return &s.Server, nil
+	}
+	stopErr := s.Stop()
+	if errors.Is(stopErr, err) {
+		return nil, stopErr
+	}
+	return nil, errors.Join(fmt.Errorf("starting the embedded API server: %w", err), stopErr)
+}
+
+func (s *server) start(ctx context.Context) error {
+	certificate, err := s.writeCredentials()
+	if err != nil {
+		return unusableFolder(err)
 	}
 	etcdURL, err := s.startEtcd()
 	if err != nil {
-		return nil, err
-	}
-	certificate, err := s.writeCredentials()
-	if err != nil {
-		return nil, err
+		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(context.WithoutCancel(ctx), "tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.Config = &rest.Config{
 		Host: "https://" + listener.Addr().String(), BearerToken: s.Tokens[hosted.Admin], QPS: -1, DisableCompression: true,
 		TLSClientConfig: rest.TLSClientConfig{CAData: certificate}, WarningHandler: rest.NoWarnings{},
 	}
 	if err := s.serve(listener, etcdURL); err != nil {
-		return nil, errors.Join(err, listener.Close())
+		return errors.Join(err, listener.Close())
 	}
 	// Not to be cut short: a server stopped before it is ready ends the whole process.
 	if err := s.awaitReady(context.WithoutCancel(ctx)); err != nil {
-		return nil, err
+		return err
 	}
-	return &s.Server, s.installCRDs(ctx)
+	return s.installCRDs(ctx)
 }
 
 var quiet = sync.OnceFunc(func() {
@@ -99,7 +109,11 @@ func (s *server) awaitReady(ctx context.Context) error {
 	})
 }
 
-func (s *server) stop() (err error) {
+func (s *server) stop() error {
+	return errors.Join(s.breakdown.unless(s.shutDown), os.RemoveAll(s.Dir))
+}
+
+func (s *server) shutDown() (err error) {
 	if s.cancel != nil {
 		s.cancel()
 	}
@@ -109,5 +123,5 @@ func (s *server) stop() (err error) {
 	if s.etcd != nil {
 		s.etcd.Close()
 	}
-	return errors.Join(err, os.RemoveAll(s.Dir))
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"go.etcd.io/etcd/server/v3/embed"
-	"go.uber.org/zap"
 
 	"github.com/snosim/snosim/internal/kube/hosted"
 )
@@ -25,9 +24,9 @@ func (s *server) startEtcd() (endpoint string, err error) {
 	config.WatchProgressNotifyInterval = 5 * time.Second
 	// A single member has no follower to catch up, so it need not keep its log in memory.
 	config.SnapshotCount, config.SnapshotCatchUpEntries = 2000, 100
-	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
+	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(s.breakdown.logger())
 	if s.etcd, err = embed.StartEtcd(config); err != nil {
-		return "", err
+		return "", unusableFolder(err)
 	}
 	s.EtcdBytes = s.etcd.Server.Backend().Size
 	select {
