@@ -3,6 +3,11 @@ on:
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
+    inputs:
+      accept:
+        description: Accept an intended change, and make this night the baseline (run it on the default branch)
+        type: boolean
+        default: false
 permissions:
   contents: read
 jobs:
@@ -18,11 +23,13 @@ jobs:
         uses: actions/cache@v4 # and saves this one, if it passes
         with:
           path: nightly/last-passed
-          key: nightly-${{ github.run_id }}
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nightly-
       - name: Make room for the link to it
         run: if [ -d nightly/last-passed ]; then mv nightly/last-passed nightly/before && ln -s before nightly/last-passed; fi
       - run: make nightly
+        env:
+          NIGHTLY_ACCEPT: ${{ inputs.accept }}
       - name: Keep this night for the next
         run: rm nightly/last-passed && cp -RL nightly/latest nightly/last-passed
       - name: Show the summary

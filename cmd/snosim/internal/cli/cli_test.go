@@ -26,8 +26,16 @@ func snosim(t testing.TB, args ...string) (code int, out, errOut string) {
 	return code, stdout.String(), stderr.String()
 }
 
+// findScripts lets a test script run the project's shell scripts, and copy the first release's files.
+func findScripts(env *testscript.Env) error {
+	here, err := os.Getwd()
+	env.Setenv("SCRIPTS", here+"/../../../../scripts")
+	env.Setenv("FORMAT1", here+"/testdata/format1")
+	return err
+}
+
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata/script", RequireExplicitExec: true, Cmds: map[string]func(*testscript.TestScript, bool, []string){
+	testscript.Run(t, testscript.Params{Dir: "testdata/script", RequireExplicitExec: true, Setup: findScripts, Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		// exits CODE COMMAND... runs a command, and checks its exact exit code.
 		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 			if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
