@@ -68,11 +68,12 @@ func (u *upgrade) approvePlan(cluster string, subscription api.Ref) error {
 		return nil
 	}
 	key := kube.Key{Namespace: view.Namespace, Name: status.InstallPlan.Name}
-	plan, err := u.view(key, "installplan."+api.InstallPlan.Group, kube.Key{Namespace: subscription.Namespace, Name: key.Name})
+	plan, err := u.view(key, "installplan."+api.InstallPlan.Group, kube.Key{Namespace: seen.Namespace, Name: key.Name})
 	if plan == nil {
 		return err
 	}
-	if spec := kube.As[api.InstallPlanSpec](plan.Spec); spec.Approved || !strings.EqualFold(spec.Approval, "Manual") {
+	spec := kube.As[api.InstallPlanSpec](plan.Spec)
+	if spec.Approved || !strings.EqualFold(spec.Approval, "Manual") {
 		return nil
 	}
 	if action := u.API.Get(api.Action, key); action != nil {
@@ -93,10 +94,15 @@ func (u *upgrade) approvePlan(cluster string, subscription api.Ref) error {
 
 // view keeps a view of an object on the cluster, and returns what it shows, or nil.
 func (u *upgrade) view(key kube.Key, resource string, target kube.Key) (*kube.Object, error) {
+	scope := api.ViewScope{Resource: resource, Namespace: target.Namespace, Name: target.Name}
 	view := u.API.Get(api.View, key)
 	if view == nil {
-		scope := api.ViewScope{Resource: resource, Namespace: target.Namespace, Name: target.Name}
 		return nil, u.API.Ensure(u.newObject(api.View, key).WithSpec(kube.Of(api.ViewSpec{Scope: scope})))
+	}
+	// Subscriptions of one name share a view, whatever their namespaces.
+	view, err := u.API.Save(view, view.WithSpec(kube.Edit(view.Spec, func(s *api.ViewSpec) { s.Scope = scope })))
+	if err != nil {
+		return nil, err
 	}
 	status := kube.As[api.ResultStatus](view.Status)
 	if processing := status.Conditions.Get("Processing"); processing.Status != api.True || processing.Reason != "GetResourceProcessing" {
