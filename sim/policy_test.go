@@ -182,7 +182,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 	inNew := strings.Replace(configMap("a", "1"), "default", "new", 1)
 	const newNamespace = "{apiVersion: v1, kind: Namespace, metadata: {name: new}}"
 	dependent := func(name, wave, on string) string {
-		return policy{Name: name, Wave: wave, Objects: one(configMap(name, "1")), Spec: "dependencies: [{apiVersion: policy.open-cluster-management.io/v1, kind: Policy, compliance: Compliant, name: " + on + "}]"}.String()
+		return policy{Name: name, Wave: wave, Objects: one(configMap(name, "1")), Spec: "dependencies: [{apiVersion: policy.open-cluster-management.io/v1, kind: Policy, compliance: Compliant, namespace: ztp, name: " + on + "}]"}.String()
 	}
 	raw := func(value string) string {
 		return policy{Name: "p", Wave: "1", Config: fmt.Sprintf("object-templates-raw: %q", "- {complianceType: musthave, objectDefinition: "+configMap("a", value)+"}")}.String()
