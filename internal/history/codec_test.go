@@ -67,9 +67,9 @@ var lines = []struct {
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
 	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b"}, {}}},
 		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b"},{}]}`},
-	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", "s", "n.q", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
+	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
-			`,"field":"spec.a","wanted":"1","actual":"2","says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
+			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
 			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}],"onlyInformed":true}`},
 
 	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000},

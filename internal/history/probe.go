@@ -46,6 +46,8 @@ type Mismatch struct {
 	Field      string  `json:"field,omitempty"`
 	Wanted     string  `json:"wanted,omitempty"`
 	Actual     string  `json:"actual,omitempty"`
+	// Entries: the field is a list. Wanted holds only the entries that it lacks, and Actual those that were not asked for.
+	Entries bool `json:"entries,omitempty"`
 	// Says is what the object's own conditions complain of.
 	Says string `json:"says,omitempty"`
 	// Rival is the policy whose being met causes the difference.
@@ -90,6 +92,12 @@ func (m Mismatch) difference() string {
 		return m.Object.String() + " is of a kind that is not served"
 	case m.Problem == Forbidden:
 		return m.Object.String() + " exists, and must not"
+	case m.Entries && m.Actual == "":
+		return fmt.Sprintf("%s of %s lacks %.200s", m.Field, m.Object, m.Wanted)
+	case m.Entries && m.Wanted == "":
+		return fmt.Sprintf("%s of %s has %.200s too many", m.Field, m.Object, m.Actual)
+	case m.Entries:
+		return fmt.Sprintf("%s of %s lacks %.200s, and has %.200s", m.Field, m.Object, m.Wanted, m.Actual)
 	case m.Problem == Differs:
 		return fmt.Sprintf("%s of %s is %.200s, not %.200s", m.Field, m.Object, m.Actual, m.Wanted)
 	case m.Object.Name != "":

@@ -103,7 +103,7 @@ var listItem = regexp.MustCompile(`\[[^]]*\]$`)
 func (v view) mismatch(m history.Mismatch) history.Mismatch {
 	at := Place{m.Object.Kind, "." + listItem.ReplaceAllString(m.Field, "")}
 	wanted, actual := v.shown(at, m.Wanted), v.shown(at, m.Actual)
-	if wanted != m.Wanted && actual == m.Actual && m.Actual != history.Absent {
+	if wanted != m.Wanted && actual == m.Actual && m.Actual != history.Absent && m.Actual != "" {
 		actual = history.Redacted
 	}
 	m.Wanted, m.Actual, m.Field = wanted, actual, v.path(m.Object.Kind, m.Field)

@@ -83,6 +83,9 @@ func (w want) fields(base history.Mismatch, live *kube.Object, nameless bool) (f
 		m.diff(path, wanted, have, only, func(path string, wanted, have any) {
 			mismatch := base
 			mismatch.Field, mismatch.Wanted, mismatch.Actual = path, show(wanted), show(have)
+			if lacking, others := m.entryDifference(wanted, have, only); lacking != nil || others != nil {
+				mismatch.Entries, mismatch.Wanted, mismatch.Actual = true, showEntries(lacking), showEntries(others)
+			}
 			if live.Kind == api.Secret.Name {
 				mismatch.Wanted, mismatch.Actual = history.Redacted, history.Redacted
 			}
@@ -142,6 +145,13 @@ func show(value any) string {
 		return "absent"
 	}
 	return string(kube.OfTree(value).JSON())
+}
+
+func showEntries(entries []any) string {
+	if entries == nil {
+		return ""
+	}
+	return show(entries)
 }
 
 // complaint returns what an object's own conditions say is wrong, if anything.

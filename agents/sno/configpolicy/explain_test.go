@@ -42,6 +42,12 @@ func sameMismatches(t *testing.T, name string, want, got []history.Mismatch) {
 
 func withoutName(definition string) string { return strings.Replace(definition, "name: t, ", "", 1) }
 
+func inList(path, lacking, others string) history.Mismatch {
+	m := inField(path, lacking, others)
+	m.Entries = true
+	return m
+}
+
 func TestExplainNamesTheSmallestPartsThatDiffer(t *testing.T) {
 	t.Parallel()
 	live := thing("spec: {a: {b: 1, c: 2}, l: [{name: x, v: 1}, {type: z, v: 1}, {kind: w, v: 1}]}")
@@ -66,7 +72,13 @@ func TestExplainNamesTheSmallestPartsThatDiffer(t *testing.T) {
 			inField("spec.l[kind=w].v", "4", "1"), inField("spec.l[name=x].v", "2", "1"), inField("spec.l[type=z].v", "3", "1"),
 		}},
 		"an item of another name": {wants("musthave", thing("spec: {l: [{name: new, type: z}]}")), []history.Mismatch{
-			inField("spec.l", `[{"name":"new","type":"z"}]`, `[{"name":"x","v":1},{"type":"z","v":1},{"kind":"w","v":1}]`),
+			inList("spec.l", `[{"name":"new","type":"z"}]`, `[{"name":"x","v":1},{"type":"z","v":1},{"kind":"w","v":1}]`),
+		}},
+		"only the entries that differ": {wants("musthave", thing("spec: {l: [{name: x}, {kind: w}, {name: new}]}")), []history.Mismatch{
+			inList("spec.l", `[{"name":"new"}]`, `[{"type":"z","v":1}]`),
+		}},
+		"an entry too many": {wants("mustonlyhave", thing("spec: {a: {b: 1, c: 2}, l: [{name: x, v: 1}, {kind: w, v: 1}]}")), []history.Mismatch{
+			inList("spec.l", "", `[{"type":"z","v":1}]`),
 		}},
 	} {
 		enforcing := strings.Replace(configPolicy("p", c.template), "inform", "enforce", 1)

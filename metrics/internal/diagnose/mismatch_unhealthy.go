@@ -47,5 +47,5 @@ func (p policy) unapproved(h *history.Health) *symptom {
 	return cause(reference, h.T, "TALM never approves the InstallPlan of policy %s: it resolves no template, and looks for the Subscription %s.", p.Name, templated).
 		on(history.Ref{Kind: h.Object.Kind}, "spec.approved").
 		seen("%s has required approval since %s", h.Object, h.T).
-		try("Write the Subscription's name and namespace without a template, or make its approval Automatic.")
+		try(untemplateSubscription)
 }

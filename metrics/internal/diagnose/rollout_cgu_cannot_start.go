@@ -44,7 +44,7 @@ func (d *diagnosis) cannotStart(cgu history.CGU, managed []string) *symptom {
 		s.Message += ". In " + invalid + ", " + d.Roots[invalid].TALM.Invalid + "."
 		s.try("TALM takes only ConfigurationPolicies that it can read with their template actions cut out. Rewrite %s so, or enforce it without TALM.", invalid)
 		return d.from(s, invalid, history.Ref{})
-	case cgu.Reason == "InvalidPlatformImage":
+	case cgu.Reason == api.InvalidPlatformImage:
 		s.Class = rejected
 		return d.blameVersions(s, managed)
 	case cgu.Reason == api.AmbiguousNames:

@@ -111,6 +111,7 @@ var book = rulebook{
 		{"cgu-panics", cguPanics},
 		{"cgu-cannot-start", cguCannotStart},
 		{"cgu-spent-blocked", cguSpentBlocked},
+		{"cgu-misreads-subscription", cguMisreadsSubscription},
 		{"cgu-not-come", cguNotCome},
 		{"cgu-outlasted", cguOutlasted},
 		{"cgu-not-enforcing", cguNotEnforcing},

@@ -78,7 +78,7 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 			}
 		}
 	}
-	d.Needs, d.TALM = needs(root), readAsTALM(root)
+	d.Needs, d.TALM = needs(root), o.readAsTALM(root)
 	return d
 }
 

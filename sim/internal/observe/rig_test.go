@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/operators"
@@ -52,8 +53,9 @@ func newRig(t *testing.T) *rig {
 	r.hub = &server{fakecluster.New(kube.NewKinds(api.Builtin, api.HubCustom), &r.time), r, "", "someone"}
 	r.sno = &server{fakecluster.New(kube.NewKinds(api.Builtin, api.SpokeCustom, []*kube.Kind{samplePolicy}), &r.time), r, "sno1", "someone"}
 	p := &plan.Plan{
-		Members: []plan.Member{{Name: "sno1"}, {Name: "sno2", Instance: api.ClusterInstance.New("sites", "second")}, {Name: "sno3"}},
-		Rules:   operators.NewSet(nil), Scrub: secret.NewInput([]any{map[string]any{"kind": "Secret", "stringData": map[string]any{"key": password}}}, nil),
+		Members:   []plan.Member{{Name: "sno1"}, {Name: "sno2", Instance: api.ClusterInstance.New("sites", "second")}, {Name: "sno3"}},
+		Behaviour: &release.Behaviour{},
+		Rules:     operators.NewSet(nil), Scrub: secret.NewInput([]any{map[string]any{"kind": "Secret", "stringData": map[string]any{"key": password}}}, nil),
 	}
 	r.Observer = New(p, p.Members[:2], &r.time, clock.Epoch, r.hub)
 	r.hub.OnChange = r.HubChange

@@ -85,8 +85,11 @@ func (o *Observer) emptySelector(spec *api.CGUSpec) string {
 	return strings.Join(asked, " or ")
 }
 
-func readAsTALM(root *kube.Object) history.TALMReading {
+func (o *Observer) readAsTALM(root *kube.Object) history.TALMReading {
 	read := managed.Inspect(root)
+	if o.plan.Behaviour.RawUnread {
+		read = managed.InspectWithoutRaw(root)
+	}
 	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
 	for _, s := range read.Subscriptions {
 		if s.TemplatedName || s.TemplatedNamespace {
