@@ -30,12 +30,13 @@ var configShape = kube.Shape{
 	"object-templates-raw": nil, "pruneObjectBehavior": nil, "remediationAction": nil, "severity": nil,
 }
 
-// Values of pruneObjectBehavior and recreateOption. Users write them in any letter case.
+// Values of pruneObjectBehavior, recreateOption and terminatingInclusion. Users write them in any letter case.
 const (
 	DeleteAll       = "DeleteAll"
 	DeleteIfCreated = "DeleteIfCreated"
 	IfRequired      = "IfRequired"
 	Always          = "Always"
+	Drop            = "Drop"
 )
 
 // ByState is a setting that has one value for Compliant and one for every other state.
@@ -64,6 +65,8 @@ type NamespaceSelector struct {
 	Exclude          []string                          `json:"exclude,omitempty"`
 	MatchLabels      map[string]string                 `json:"matchLabels,omitempty"`
 	MatchExpressions []metav1.LabelSelectorRequirement `json:"matchExpressions,omitempty"`
+	// TerminatingInclusion is Drop to leave out the namespaces that are being deleted.
+	TerminatingInclusion string `json:"terminatingInclusion,omitempty"`
 }
 
 // Empty reports whether the selector selects nothing, whatever the cluster holds.

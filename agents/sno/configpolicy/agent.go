@@ -41,6 +41,9 @@ type memory struct {
 	due   clock.Time
 	reads []tmpl.Read
 	stale bool
+	// written and selection are the last evaluation's.
+	written   []written
+	selection *selection
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
@@ -59,6 +62,8 @@ func (c *controller) concerned(change kube.Change, add func(kube.Key)) {
 	for policy, m := range c.policies {
 		if !m.stale && slices.ContainsFunc(m.reads, func(r tmpl.Read) bool { return r.Covers(change.Kind, key) }) {
 			m.stale = true
+			add(policy)
+		} else if m.selection != nil && change.Kind.Is(api.Namespace) {
 			add(policy)
 		}
 	}
@@ -99,7 +104,7 @@ func (c *controller) due(policy *kube.Object, m *memory) clock.Time {
 	intervals, state, now := kube.As[api.ConfigSpec](policy.Spec).EvaluationInterval, api.StateOf(policy), c.Now()
 	due := now
 	switch edited := m.generation != policy.Generation; {
-	case edited:
+	case edited, c.selectsOthers(policy, m):
 	case !m.stale || intervals.For(state) == never:
 		return clock.Never
 	case intervals.Interval(state) > 0:
@@ -116,13 +121,27 @@ func (c *controller) due(policy *kube.Object, m *memory) clock.Time {
 	return max(due, m.evaluated.Add(evaluationBackoff))
 }
 
+// selectsOthers reports whether the selected namespaces have changed. A controller that watches them
+// then waits for no interval, not even for "never".
+func (c *controller) selectsOthers(policy *kube.Object, m *memory) bool {
+	if m.selection == nil || !m.stale || c.Release.Poll > 0 {
+		return false
+	}
+	selected := selectAmong(c.API.List(api.Namespace, ""), kube.As[api.ConfigSpec](policy.Spec).NamespaceSelector)
+	return !slices.Equal(selected.names, m.selection.names)
+}
+
 func (c *controller) evaluate(policy *kube.Object, m *memory) error {
 	policy, err := c.manageFinalizer(policy)
 	if err != nil {
 		return err
 	}
 	e := newEvaluation(c.API, c.Site, policy)
+	if e.before.LastEvaluatedGeneration == policy.Generation {
+		e.trusted = m.written
+	}
 	e.run()
+	m.written, m.selection = e.written, e.selection
 	m.generation, m.evaluated, m.reads, m.stale = policy.Generation, c.Now(), e.reads, e.transient
 	c.note(e)
 	if !e.incomplete {

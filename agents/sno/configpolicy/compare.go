@@ -2,16 +2,17 @@ package configpolicy
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// comparer applies the merge rules. Neither the wanted nor the live tree is ever changed.
+// comparer applies the controller's rules: it merges the live value into the wanted one, and asks whether
+// the result is equivalent to the live value. Neither tree is ever changed.
 type comparer struct {
 	// nameless is set for a template that names no object, where an empty map equals an absent one.
 	nameless bool
@@ -21,151 +22,162 @@ type comparer struct {
 	kept bool
 }
 
-// merge returns what musthave would write: the wanted value, plus what only the live one has.
-func (c *comparer) merge(wanted, live any) any {
-	switch want := wanted.(type) {
-	case nil:
-		if m := kube.Map(live); m != nil {
-			return m
-		}
-	case map[string]any:
-		if have := kube.Map(live); have != nil {
-			merged := maps.Clone(have)
-			for key, value := range want {
-				merged[key] = c.merge(value, have[key])
-			}
-			return merged
-		}
-	case []any:
-		if have := kube.List(live); len(have) > 0 {
-			return c.mergeLists(want, have)
-		}
-	}
-	return wanted
-}
-
-// mergeLists lets each live item claim the first wanted item that fits it or shares its name.
-func (c *comparer) mergeLists(wanted, live []any) []any {
-	merged, claimed := slices.Clone(wanted), make([]bool, len(wanted))
-	for _, have := range live {
-		i := 0
-		for ; i < len(wanted); i++ {
-			if !claimed[i] && (sameName(wanted[i], have) || c.covers(wanted[i], have, true)) {
-				break
-			}
-		}
-		if i == len(wanted) {
-			merged = append(merged, have)
-		} else {
-			merged[i], claimed[i] = c.merge(wanted[i], have), true
-		}
-	}
-	c.kept = c.kept || len(merged) > len(wanted) && slices.Contains(claimed, false)
-	return merged
-}
-
-func sameName(a, b any) bool {
-	name := kube.Text(a, "name")
-	return name != "" && name == kube.Text(b, "name")
-}
-
-// covers reports whether musthave is met: whether merge(wanted, live) is equivalent to live.
-// It makes no copies, because nearly every evaluation ends here.
+// covers reports whether musthave is met.
 func (c *comparer) covers(wanted, live any, inList bool) bool {
-	switch want := wanted.(type) {
-	case nil:
-		return live == nil || kube.Map(live) != nil
-	case map[string]any:
-		have := kube.Map(live)
-		if have == nil {
-			return live == nil && len(want) == 0 && (inList || c.nameless)
-		}
-		for key, value := range want {
-			if !c.field(value, have[key], inList, c.covers) {
-				return false
-			}
-		}
-		return true
-	case []any:
-		return c.coversList(want, live)
-	}
-	return sameText(wanted, live)
+	merged, changed := c.merge(wanted, live)
+	return !changed || c.equivalent(merged, live, inList)
 }
 
-func (c *comparer) coversList(wanted []any, live any) bool {
-	claimed, count := make([]bool, len(wanted)), 0
-	for _, have := range kube.List(live) {
-		for i, want := range wanted {
-			if claimed[i] {
-				continue
-			}
-			if c.pairs(want, have, c.covers) {
-				claimed[i], count = true, count+1
-				break
-			}
-			if sameName(want, have) {
-				return false
-			}
-		}
-	}
-	return count == len(wanted)
-}
-
-// pairs compares two list items. What it assumed counts only if they fit: how far a failed
-// comparison came depends on the order of a map.
-func (c *comparer) pairs(wanted, live any, compare func(wanted, live any, inList bool) bool) bool {
-	before := c.assumed
-	fits := compare(wanted, live, true)
-	if !fits {
-		c.assumed = before
-	}
-	return fits
-}
-
-// equivalent reports whether mustonlyhave is met. The order of a list never matters.
+// equivalent reports whether mustonlyhave is met.
 func (c *comparer) equivalent(wanted, live any, inList bool) bool {
 	switch want := wanted.(type) {
 	case map[string]any:
 		have := kube.Map(live)
-		for key := range have {
-			if _, ok := want[key]; !ok {
-				return false
-			}
+		if have == nil {
+			return false
 		}
-		for key, value := range want {
-			if !c.field(value, have[key], inList, c.equivalent) {
-				return false
-			}
-		}
-		return have != nil || live == nil && len(want) == 0 && (inList || c.nameless)
+		return c.sameFields(want, have, inList)
 	case []any:
-		left := slices.Clone(kube.List(live))
-		for _, item := range want {
-			i := slices.IndexFunc(left, func(have any) bool { return c.pairs(item, have, c.equivalent) })
-			if i < 0 {
-				return false
-			}
-			left = slices.Delete(left, i, i+1)
+		have, isList := live.([]any)
+		if !isList {
+			return live == nil && len(want) == 0
 		}
-		return len(left) == 0
+		// A list that is no field of a map is compared the other way round, so its items may lack zero values.
+		return c.sameItems(have, want)
+	}
+	if c.nameless && (wanted == nil) != (live == nil) {
+		return isZero(wanted) && isZero(live)
 	}
 	return sameText(wanted, live)
 }
 
-// field compares the values of one key of a map, where quantities and zero values are special.
+// sameFields counts the keys, and does not compare their names: a zero value can stand in for a field that is not wanted.
+func (c *comparer) sameFields(wanted, live map[string]any, inList bool) bool {
+	if len(wanted) < len(live) {
+		return false
+	}
+	for key, value := range wanted {
+		if !c.sameField(value, live[key], inList) {
+			return false
+		}
+	}
+	return true
+}
+
+// field is compare, which is covers or equivalent, for the values of one key of a map.
 func (c *comparer) field(wanted, live any, inList bool, compare func(wanted, live any, inList bool) bool) bool {
+	return compare(map[string]any{"": wanted}, map[string]any{"": live}, inList)
+}
+
+// sameField compares the values of one key of a map, where quantities and zero values are special.
+func (c *comparer) sameField(wanted, live any, inList bool) bool {
 	switch want := wanted.(type) {
 	case string:
 		return live != nil && (live == wanted || sameString(want, live))
-	case bool, int64, float64:
-		if live == nil {
-			c.assumed = true
-			return reflect.ValueOf(wanted).IsZero()
+	case map[string]any:
+		if kube.Map(live) == nil {
+			return len(want) == 0 && (inList || c.nameless)
 		}
+		return c.sameFields(want, kube.Map(live), inList)
 	case []any:
-		c.assumed = c.assumed || live == nil
+		have, isList := live.([]any)
+		if !isList {
+			return len(want) == 0
+		}
+		return c.sameItems(want, have)
 	}
-	return compare(wanted, live, inList)
+	if live == nil && wanted != nil {
+		c.assumed = true
+		return isZero(wanted)
+	}
+	return sameText(wanted, live)
+}
+
+// sameItems sorts both lists by their printed form, and compares them item by item.
+// An item that is itself a list must print alike, so there the order counts.
+func (c *comparer) sameItems(wanted, live []any) bool {
+	if len(wanted) != len(live) {
+		return false
+	}
+	if samePermutation(wanted, live) { // spares the usual case the printing
+		return true
+	}
+	wanted, live = inPrintedOrder(wanted), inPrintedOrder(live)
+	for i, item := range live {
+		want, have := kube.Map(wanted[i]), kube.Map(item)
+		if have == nil && !sameText(wanted[i], item) {
+			return false
+		}
+		if have != nil && (want == nil || !c.sameFields(want, have, true)) {
+			return false
+		}
+	}
+	return true
+}
+
+func samePermutation(a, b []any) bool {
+	left := slices.Clone(b)
+	for _, item := range a {
+		i := slices.IndexFunc(left, func(other any) bool { return kube.SameTree(item, other) })
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return true
+}
+
+func inPrintedOrder(items []any) []any {
+	if len(items) < 2 {
+		return items
+	}
+	type entry struct {
+		text string
+		item any
+	}
+	entries := make([]entry, len(items))
+	for i, item := range items {
+		entries[i] = entry{printed(item), item}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
+	sorted := make([]any, len(items))
+	for i, e := range entries {
+		sorted[i] = e.item
+	}
+	return sorted
+}
+
+// printed is a value as Go prints it, with every list in it sorted.
+func printed(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case string:
+		return value
+	case map[string]any:
+		for _, key := range kube.Keys(value) {
+			parts = append(parts, key+":"+printed(value[key]))
+		}
+		return "map[" + strings.Join(parts, " ") + "]"
+	case []any:
+		for _, item := range value {
+			parts = append(parts, printed(item))
+		}
+		slices.Sort(parts)
+		return "[" + strings.Join(parts, " ") + "]"
+	}
+	return fmt.Sprint(value)
+}
+
+func isZero(value any) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case map[string]any:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	}
+	return reflect.ValueOf(value).IsZero()
 }
 
 func sameString(wanted string, live any) bool {
@@ -178,12 +190,12 @@ func sameString(wanted string, live any) bool {
 	return isText && err == nil && have.Equal(quantity)
 }
 
-// sameText compares scalars by their printed form.
+// sameText compares values by their printed form.
 func sameText(a, b any) bool {
 	if text, ok := a.(string); ok {
 		if other, ok := b.(string); ok {
 			return text == other
 		}
 	}
-	return fmt.Sprint(a) == fmt.Sprint(b)
+	return kube.SameTree(a, b) || fmt.Sprint(a) == fmt.Sprint(b)
 }

@@ -50,6 +50,12 @@ func TestMustHave(t *testing.T) {
 		{"{b: {}}", "{b: {c: 2}}", complies},
 		{"{b: {}}", "{b: text}", "{b: {}}"},
 		{"{l: [{v: {}}]}", "{l: [{v: text}]}", "{l: [{v: {}}, {v: text}]}"},
+		{"{l: [{a: 1, v: {}}]}", "{l: [{a: 1}]}", "{l: [{a: 1, v: {}}, {a: 1}]}"},
+
+		// A list in a list is wanted whole.
+		{"{l: [[1, 2]]}", "{l: [[3], [1, 2]]}", complies},
+		{"{l: [[1]]}", "{l: [[1, 2]]}", "{l: [[1], [1, 2]]}"},
+		{"{l: [[{a: 1}]]}", "{l: [[{a: 1, b: 2}]]}", "{l: [[{a: 1}], [{a: 1, b: 2}]]}"},
 
 		// A list wants each of its items as often as it has it, in any order.
 		{"{l: [z, x]}", "{l: [x, w, z]}", complies},
@@ -77,7 +83,11 @@ func TestMustOnlyHave(t *testing.T) {
 		{"{a: 1}", "{a: 1, b: 2}", "{a: 1}"},
 		{"{b: {c: 2}}", "{b: {c: 2, d: 3}}", "{b: {c: 2}}"},
 		{"{b: {}}", "{b: text}", "{b: {}}"},
-		{"{l: [{v: {}}]}", "{l: [{v: text}]}", "{l: [{v: {}}]}"},
+		{"{l: [{v: {}}]}", "{l: [{v: text}]}", complies}, // in an item, an empty map stands for anything that is no map
+		{"{l: [{a: 1, v: {}}]}", "{l: [{a: 1}]}", complies},
+		{"{a: 1, v: []}", "{a: 1}", complies},
+		{"{a: 1, v: []}", "{a: 1, b: 2}", complies}, // keys are counted
+		{"{l: [[1, 2]]}", "{l: [[2, 1]]}", "{l: [[1, 2]]}"},
 		{"{l: [z]}", "{l: [x, z]}", "{l: [z]}"},
 		{"{l: [x, x]}", "{l: [x]}", "{l: [x, x]}"},
 		{"{l: [x, x]}", "{l: [x, z]}", "{l: [x, x]}"},
@@ -101,7 +111,6 @@ func TestEquivalentValues(t *testing.T) {
 		{"{a: 1, v: true}", "{a: 1}", "{a: 1, v: true}"},
 		{"{a: 1, v: ''}", "{a: 1}", "{a: 1, v: ''}"},
 		{"{a: 1, v: {}}", "{a: 1}", "{a: 1, v: {}}"},
-		{"{l: [{a: 1, v: {}}]}", "{l: [{a: 1}]}", complies},
 	} {
 		c.check(t, "musthave", byComparisonAlone, release.Default)
 		c.check(t, "mustonlyhave", byComparisonAlone, release.Default)
@@ -111,10 +120,14 @@ func TestEquivalentValues(t *testing.T) {
 func TestAZeroValueEqualsAnAbsentFieldUnlessTheServerWouldKeepIt(t *testing.T) {
 	t.Parallel()
 	for _, complianceType := range []string{"musthave", "mustonlyhave"} {
-		for _, wanted := range []string{"{a: 1, v: 0}", "{a: 1, v: false}", "{a: 1, v: []}"} {
+		for _, wanted := range []string{"{a: 1, v: 0}", "{a: 1, v: false}"} {
 			comparison{wanted, "{a: 1}", complies}.check(t, complianceType, byComparisonAlone)
 			comparison{wanted, "{a: 1}", wanted}.check(t, complianceType, release.Default)
 		}
+	}
+	for _, wanted := range []string{"{a: 1, v: []}", "{a: 1, v: null}"} {
+		comparison{wanted, "{a: 1}", complies}.check(t, "musthave", byComparisonAlone)
+		comparison{wanted, "{a: 1}", wanted}.check(t, "musthave", release.Default)
 	}
 }
 

@@ -66,11 +66,7 @@ func (b *bench) messages() (messages []string) {
 func (b *bench) current() *kube.Object { return b.Get(api.ConfigurationPolicy, b.policy.Key()) }
 
 func TestCorpusRecordedThroughTheAgent(t *testing.T) {
-	paths, _ := filepath.Glob(testkit.Corpus(t, "recorded/*/want.txt"))
-	if len(paths) == 0 {
-		t.Fatal("no cases")
-	}
-	for _, path := range paths {
+	for _, path := range testkit.Glob(t, testkit.Corpus(t, "recorded*/*/want.txt")) {
 		dir := filepath.Dir(path)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			b := newBench(t, testkit.Read(t, dir, "input.yaml"), testkit.Read(t, dir, "policy.yaml"))
@@ -82,6 +78,10 @@ func TestCorpusRecordedThroughTheAgent(t *testing.T) {
 			b.pass(time.Minute)
 			if got, want := strings.Join(b.messages(), "\n"), strings.TrimSpace(testkit.Read(t, dir, "want-history.txt")); got != want {
 				t.Errorf("want\n%s\ngot\n%s", want, got)
+			}
+			state, _, _ := strings.Cut(testkit.Read(t, path), "\n")
+			if got := api.StateOf(b.current()); string(got) != state {
+				t.Errorf("want %s, got %s", state, got)
 			}
 			if _, err := os.Stat(filepath.Join(dir, "then-delete.txt")); err == nil {
 				testkit.Check(t, b.Delete(b.current()))

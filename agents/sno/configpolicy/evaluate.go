@@ -26,6 +26,11 @@ type evaluation struct {
 	enforce bool
 	// offline compares with the objects alone, asking no server what a write would do.
 	offline bool
+	// trusted holds the versions that earlier evaluations wrote; written, those for the next to trust.
+	trusted, written []written
+	// index is that of the object template in hand.
+	index     int
+	selection *selection
 
 	details  []api.TemplateStatus
 	related  []api.RelatedObject
@@ -70,6 +75,7 @@ func (e *evaluation) run() {
 	}
 	if e.templates != nil {
 		e.reads = append(e.reads, e.templates.Reads...)
+		e.written = nil // what a template wants may differ next time
 	}
 }
 
@@ -81,6 +87,10 @@ func (e *evaluation) objectTemplates() ([]api.ObjectTemplate, *outcome) {
 	case e.policy.Annotations[api.HubTemplatesError] != "":
 		e.incomplete = true
 		return nil, violation("Error processing hub templates", "%s", e.policy.Annotations[api.HubTemplatesError])
+	case e.release.HubErrorsAtSync && tmpl.HasHub(e.policy.Spec) && e.policy.Annotations[api.DisableTemplates] != "true":
+		e.incomplete = true
+		return nil, violation("Hub template resolution failure",
+			"the governance-standalone-hub-templating addon must be enabled to resolve hub templates on the managed cluster")
 	case e.spec.RemediationAction == "":
 		e.incomplete = true
 		return nil, violation("Invalid spec", "Policy does not have a RemediationAction specified")
@@ -112,6 +122,12 @@ func (e *evaluation) resolveRaw(raw *kube.Part) (list *kube.Part, err error) {
 }
 
 func (e *evaluation) runTemplate(index int, t *api.ObjectTemplate) {
+	e.index = index
+	if !readableHeader(t.Definition) {
+		e.incomplete = true
+		e.setDetail(index, *violation("K8s decode object definition error", "Error parsing the namespace from the object definition"))
+		return
+	}
 	kind, targets, problem := e.targets(index, t)
 	if problem != nil {
 		e.setDetail(index, *problem)
@@ -214,14 +230,18 @@ func (e *evaluation) relate(kind *kube.Kind, key kube.Key, live *kube.Object, cr
 		r.Compliant = api.Compliant
 	}
 	if live != nil {
-		r.Properties = api.RelatedProperties{UID: string(live.UID), CreatedByPolicy: created}
-		for i := range e.before.RelatedObjects {
-			if old := &e.before.RelatedObjects[i]; old.Properties.CreatedByPolicy && old.Properties.UID == r.Properties.UID {
-				r.Properties.CreatedByPolicy = true
-			}
-		}
+		r.Properties = api.RelatedProperties{UID: string(live.UID), CreatedByPolicy: created || e.createdByPolicy(live)}
 	}
 	e.related = append(e.related, r)
+}
+
+func (e *evaluation) createdByPolicy(live *kube.Object) bool {
+	for i := range e.before.RelatedObjects {
+		if old := &e.before.RelatedObjects[i].Properties; old.CreatedByPolicy && old.UID == string(live.UID) {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *evaluation) read(kind *kube.Kind, key kube.Key) {

@@ -3,7 +3,6 @@ package configpolicy
 import (
 	"encoding/base64"
 	"fmt"
-	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -17,30 +16,31 @@ type match struct {
 	live       *kube.Object
 	// differs is a mismatch that a write could mend; statusDiffers is one that it could not.
 	differs, statusDiffers bool
+	// statusAssumed is assumed, for the status.
+	statusAssumed bool
 	// extra lists the top-level fields that mustonlyhave would remove.
 	extra []string
 }
-
-var metadataMaps = [...]string{"annotations", "labels"}
 
 // compare matches one top-level field at a time. strictTop is today's rule that mustonlyhave
 // also objects to top-level fields that the definition lacks.
 func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object, nameless, strictTop bool) *match {
 	m := &match{comparer: comparer{nameless: nameless}, template: t, definition: definition, live: live}
 	m.eachField(func(path string, wanted, have any, only bool) {
-		before := m.assumed
-		switch fits := m.fits(wanted, have, only); {
-		case path == "status":
-			m.statusDiffers, m.assumed = !fits, before
-		case !fits:
-			m.differs = true
+		trial := comparer{nameless: nameless, assumed: have == nil || m.isStringData(path)}
+		fits := m.fits(&trial, path, wanted, have, only)
+		if path == "status" {
+			m.statusDiffers, m.statusAssumed = !fits, trial.assumed
+			return
 		}
+		m.differs = m.differs || !fits
+		m.assumed = m.assumed || trial.assumed
 	})
 	if strictTop && !nameless && t.ComplianceType.Is(api.MustOnlyHave) {
 		for _, key := range append(kube.Keys(live.Rest.Map()), "spec") {
 			_, wanted := definition[key]
 			platformOwned := live.Kind == api.ServiceAccount.Name && (key == "secrets" || key == "imagePullSecrets")
-			if !wanted && !platformOwned && live.Field(key) != nil {
+			if !wanted && !platformOwned && (key != "spec" || live.Spec != nil) {
 				m.differs, m.extra = true, append(m.extra, key)
 			}
 		}
@@ -48,12 +48,14 @@ func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object
 	return m
 }
 
-func (m *match) fits(wanted, have any, only bool) bool {
-	m.assumed = m.assumed || have == nil
-	if only {
-		return m.equivalent(wanted, have, false)
+func (m *match) fits(c *comparer, path string, wanted, have any, only bool) bool {
+	switch {
+	case m.nameless && inMetadata(path) && len(kube.Map(wanted)) == 0 && have == nil:
+		return true
+	case only, wanted == nil && !inMetadata(path), m.nameless && m.isStringData(path): // none of these is merged
+		return c.equivalent(wanted, have, false)
 	}
-	return m.covers(wanted, have, false)
+	return c.covers(wanted, have, false)
 }
 
 // eachField visits the parts of the definition that count, with their live counterparts.
@@ -63,8 +65,8 @@ func (m *match) eachField(visit func(path string, wanted, have any, only bool)) 
 		switch {
 		case key == "apiVersion" || key == "kind":
 		case key == "metadata":
-			m.eachMetadataMap(wanted, only, visit)
-		case key == "stringData" && m.live.Kind == api.Secret.Name:
+			m.eachMetadataMap(visit)
+		case m.isStringData(key):
 			visit(key, wanted, decodedData(m.live), only)
 		default:
 			visit(key, wanted, m.live.Field(key), only)
@@ -72,29 +74,8 @@ func (m *match) eachField(visit func(path string, wanted, have any, only bool)) 
 	}
 }
 
-func (m *match) eachMetadataMap(metadata any, only bool, visit func(path string, wanted, have any, only bool)) {
-	if m.template.MetadataComplianceType != "" && !m.nameless {
-		only = m.template.MetadataComplianceType.Is(api.MustOnlyHave)
-	}
-	for i, entries := range [...]map[string]string{m.live.Annotations, m.live.Labels} {
-		wanted := kube.Map(kube.At(metadata, metadataMaps[i]))
-		if wanted == nil {
-			continue
-		}
-		have := make(map[string]any, len(entries))
-		for key, value := range entries {
-			if _, asked := wanted[key]; asked || !m.platformAnnotation(key) {
-				have[key] = value
-			}
-		}
-		visit("metadata."+metadataMaps[i], kube.Without(wanted, lastApplied), kube.Without(have, lastApplied), only)
-	}
-}
-
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
-func (m *match) platformAnnotation(key string) bool {
-	return m.live.Kind == api.Namespace.Name && strings.HasPrefix(key, "openshift.io/sa.scc.")
+func (m *match) isStringData(path string) bool {
+	return path == "stringData" && m.live.Kind == api.Secret.Name
 }
 
 // decodedData returns a Secret's data as its stringData would give it.
@@ -111,50 +92,63 @@ func decodeSecret(text string) string {
 	return string(decoded)
 }
 
+// objection returns why the definition cannot be merged into the object at all, or "".
+func (m *match) objection() string {
+	culprit := ""
+	for key, wanted := range m.definition {
+		if key != "metadata" && (culprit == "" || key < culprit) && otherShape(wanted, m.live.Field(key)) {
+			culprit = key
+		}
+	}
+	if culprit != "" {
+		return fmt.Sprintf(`Error merging changes into key "%s": object type of template and existing do not match`, culprit)
+	}
+	return m.metadataObjection()
+}
+
+// otherShape reports whether a map or a list is wanted where something else is.
+func otherShape(wanted, live any) bool {
+	switch wanted.(type) {
+	case map[string]any:
+		return live != nil && kube.Map(live) == nil
+	case []any:
+		_, isList := live.([]any)
+		return live != nil && !isList
+	}
+	return false
+}
+
 // merged returns the object that enforce would write.
 func (m *match) merged() (*kube.Object, error) {
 	tree := kube.Without(m.live.Tree(), m.extra...)
 	m.eachField(func(path string, wanted, have any, only bool) {
-		if path == "status" {
+		if inMetadata(path) {
 			return
 		}
-		if !only && path != "stringData" { // the server merges that into data, where binary values stay whole
-			wanted = m.merge(wanted, have)
+		// The server merges stringData into data, where binary values stay whole.
+		if !only && wanted != nil && !m.isStringData(path) {
+			wanted, _ = m.merge(wanted, have)
 		}
-		name, inMetadata := strings.CutPrefix(path, "metadata.")
-		if !inMetadata {
-			tree[path] = wanted
-			return
-		}
-		entries := kube.Copy(kube.Map(wanted))
-		for key, value := range kube.Map(kube.At(tree, "metadata", name)) {
-			if _, set := entries[key]; !set && m.platformAnnotation(key) {
-				entries[key] = value
-			}
-		}
-		kube.Map(tree["metadata"])[name] = entries
+		tree[path] = wanted
 	})
-	merged, err := kube.FromTree(tree)
+	merged, err := fromTree(tree)
 	if err != nil {
 		return nil, err
 	}
-	merged.Status = m.live.Status
+	merged.Labels, merged.Annotations = m.mergedMetadata()
+	if _, wanted := m.definition["status"]; !wanted {
+		merged.Status = m.live.Status
+	}
 	return merged, nil
 }
 
-// checkMetadata returns the objection to a label or annotation that is not a string, or "".
-func checkMetadata(definition map[string]any) string {
-	for _, name := range metadataMaps {
-		entries, culprit := kube.Map(kube.At(definition, "metadata", name)), ""
-		for key, value := range entries {
-			if _, isText := value.(string); !isText && (culprit == "" || key < culprit) {
-				culprit = key
-			}
-		}
-		if culprit != "" {
-			return fmt.Sprintf("invalid %s, error: contains non-string value in the map under key %q: %v is of the type %[3]T, expected string",
-				strings.TrimSuffix(name, "s"), culprit, entries[culprit])
-		}
+var nullPart = kube.OfText([]byte("null"))
+
+// fromTree is kube.FromTree, but keeps a null spec: a server stores that where there is no schema.
+func fromTree(tree map[string]any) (*kube.Object, error) {
+	o, err := kube.FromTree(tree)
+	if _, given := tree["spec"]; err == nil && given && o.Spec == nil {
+		o.Spec = nullPart
 	}
-	return ""
+	return o, err
 }

@@ -2,7 +2,6 @@ package configpolicy
 
 import (
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -22,7 +21,7 @@ func (e *evaluation) handle(kind *kube.Kind, t *api.ObjectTemplate, at target) r
 	if at.key.Name == "" {
 		return e.handleNameless(kind, t, at)
 	}
-	r := result{namespace: at.key.Namespace, names: []string{at.key.Name}}
+	r := result{namespace: e.shownNamespace(at), names: []string{at.key.Name}}
 	live, forbidden := e.get(kind, at.key), t.ComplianceType.Is(api.MustNotHave)
 	created := false
 	switch {
@@ -38,14 +37,23 @@ func (e *evaluation) handle(kind *kube.Kind, t *api.ObjectTemplate, at target) r
 		live, r.outcomes = e.create(kind, at)
 		created = live != nil
 	default:
+		created = e.createdByPolicy(live) // and still is, if it is recreated
 		live, r.outcomes = e.check(kind, t, at, live)
 	}
 	e.relate(kind, at.key, live, created, r.outcomes[len(r.outcomes)-1])
 	return r
 }
 
+// shownNamespace is the namespace that messages name: the definition's, even for a kind that has none.
+func (e *evaluation) shownNamespace(at target) string {
+	if at.key.Namespace == "" && e.release.TerseMessages {
+		return headerOf(at.definition).namespace
+	}
+	return at.key.Namespace
+}
+
 func (e *evaluation) handleNameless(kind *kube.Kind, t *api.ObjectTemplate, at target) result {
-	r := result{namespace: at.key.Namespace, nameless: true}
+	r := result{namespace: e.shownNamespace(at), nameless: true}
 	all, forbidden := e.list(kind, at.key.Namespace), t.ComplianceType.Is(api.MustNotHave)
 	fitting := slices.DeleteFunc(slices.Clone(all), func(o *kube.Object) bool { return !e.fitsUnnamed(t, at.definition, o) })
 	switch {
@@ -79,25 +87,15 @@ func (e *evaluation) fitsUnnamed(t *api.ObjectTemplate, definition *kube.Part, l
 	return !m.differs && !m.statusDiffers
 }
 
-// objectOf returns a definition as the object to create. The fleet shares its Parts.
-func objectOf(at target) (*kube.Object, error) {
-	shared, err := kube.ObjectOf(at.definition)
-	if err != nil {
-		return nil, apierrors.NewBadRequest(err.Error())
-	}
-	o := shared.Copy()
-	o.Namespace, o.Name, o.ResourceVersion = at.key.Namespace, at.key.Name, ""
-	return o, nil
-}
-
 // write sends a request, and notes a failure that only time can mend.
-func (e *evaluation) write(verb kube.Verb, kind *kube.Kind, o *kube.Object, dryRun bool) (*kube.Object, error) {
-	stored, err := e.api.Do(kube.Request{Verb: verb, Kind: kind, Object: o, DryRun: dryRun, Strict: e.release.ServerCheck})
-	switch {
+func (e *evaluation) write(r kube.Request) (*kube.Object, error) {
+	stored, err := e.api.Do(r)
+	switch creates := r.Verb == kube.Create; {
 	case err == nil:
-		e.wrote = e.wrote || !dryRun
-	case verb == kube.Create && (apierrors.IsNotFound(err) || apierrors.IsForbidden(err)):
-		e.read(api.Namespace, kube.Key{Name: o.Namespace})
+		e.wrote = e.wrote || !r.DryRun
+	case creates && (apierrors.IsNotFound(err) || apierrors.IsForbidden(err)):
+		e.read(api.Namespace, kube.Key{Name: r.Object.Namespace})
+	case creates && r.Object.ResourceVersion != "": // the server calls its refusal an internal error
 	case !kube.Refused(err):
 		e.transient = true
 	}
@@ -105,105 +103,26 @@ func (e *evaluation) write(verb kube.Verb, kind *kube.Kind, o *kube.Object, dryR
 }
 
 func (e *evaluation) create(kind *kube.Kind, at target) (*kube.Object, []outcome) {
-	o, err := objectOf(at)
-	if err == nil {
-		o, err = e.write(kube.Create, kind, o, false)
-	}
+	r := creation(at)
+	r.Kind, r.Strict = kind, e.release.ServerCheck
+	o, err := e.write(r)
+	id := identify(kind, kube.Key{Namespace: e.shownNamespace(at), Name: at.key.Name})
 	_, hasStatus := at.definition.Map()["status"]
 	switch {
 	case err != nil:
-		return nil, append(only(absent), *violation("K8s creation error", "%s is missing, and cannot be created, reason: `%v`", identify(kind, at.key), err))
+		return nil, append(only(absent), *violation("K8s creation error", "%s is missing, and cannot be created, reason: `%v`", id, err))
 	case hasStatus && e.release.TerseMessages:
 		return o, append(only(absent), *violation("K8s creation success, status unchecked",
-			"%s was created successfully, the status of the object will be verified in the next evaluation", identify(kind, at.key)))
+			"%s was created successfully, the status of the object will be verified in the next evaluation", id))
 	}
 	return o, append(only(absent), only(created)...)
 }
 
 func (e *evaluation) delete(kind *kube.Kind, live *kube.Object) []outcome {
 	if !live.Deleting() {
-		if _, err := e.write(kube.Delete, kind, live, false); err != nil {
+		if _, err := e.write(kube.Request{Verb: kube.Delete, Kind: kind, Object: live}); err != nil {
 			return []outcome{*violation("K8s deletion error", "%s exists, and cannot be deleted, reason: `%v`", identify(kind, live.Key()), err)}
 		}
 	}
 	return only(deleted)
-}
-
-const reasonUpdateError = "K8s update template error"
-
-// check compares an object that exists, and under enforce mends it.
-func (e *evaluation) check(kind *kube.Kind, t *api.ObjectTemplate, at target, live *kube.Object) (*kube.Object, []outcome) {
-	if objection := checkMetadata(at.definition.Map()); objection != "" {
-		return live, append(only(differs), *violation(reasonUpdateError, "%s", objection))
-	}
-	m := compare(t, at.definition.Map(), live, false, e.release.ServerCheck)
-	settled := only(matches)
-	if m.statusDiffers {
-		settled = only(differs)
-	}
-	if !m.differs && (!m.assumed || !e.release.ServerCheck) {
-		return live, settled
-	}
-	merged, err := m.merged()
-	if err == nil && e.release.ServerCheck && !e.offline {
-		var answer *kube.Object
-		if answer, err = e.write(kube.Update, kind, merged, true); err == nil && answer.SameContent(live) {
-			return live, settled
-		}
-	} else if !m.differs {
-		return live, settled
-	}
-	recreate := strings.EqualFold(t.RecreateOption, api.Always) || strings.EqualFold(t.RecreateOption, api.IfRequired) && apierrors.IsInvalid(err)
-	switch {
-	case err != nil && !apierrors.IsInvalid(err):
-		return live, e.updateFailed(kind, live, err, true)
-	case !e.enforce:
-		return live, only(differs)
-	case recreate:
-		return e.recreate(kind, at, live)
-	case err != nil:
-		return live, []outcome{*violation(reasonUpdateError, `%s cannot be updated, likely due to immutable fields not matching, `+
-			`you may set spec["object-templates"][].recreateOption to recreate the object`, identify(kind, at.key))}
-	}
-	return e.update(kind, m, merged)
-}
-
-func (e *evaluation) update(kind *kube.Kind, m *match, merged *kube.Object) (*kube.Object, []outcome) {
-	stored, err := e.write(kube.Update, kind, merged, false)
-	if err != nil {
-		return m.live, e.updateFailed(kind, m.live, err, false)
-	}
-	if m.kept {
-		e.keptEntries = append(e.keptEntries, kind.Name+" "+stored.Key().String())
-	}
-	switch {
-	case m.statusDiffers:
-		return stored, append(only(differs), only(differs)...)
-	case !m.differs:
-		return stored, only(updated)
-	}
-	return stored, append(only(differs), only(updated)...)
-}
-
-func (e *evaluation) recreate(kind *kube.Kind, at target, live *kube.Object) (*kube.Object, []outcome) {
-	if _, err := e.write(kube.Delete, kind, live, false); err != nil {
-		return live, e.updateFailed(kind, live, err, false)
-	}
-	stored, outcomes := e.create(kind, at)
-	if stored == nil {
-		return live, outcomes[1:]
-	}
-	return stored, append(only(differs), only(updated)...)
-}
-
-func (e *evaluation) updateFailed(kind *kube.Kind, live *kube.Object, err error, dryRun bool) []outcome {
-	switch {
-	case strings.Contains(err.Error(), "strict decoding error:"):
-		return []outcome{*violation(reasonUpdateError, "Error validating the object %s, the error is `%v`", live.Name, err)}
-	case dryRun:
-		return []outcome{*violation(reasonUpdateError, "Error issuing a dry run update request for the object `%s`, the error is `%v`", live.Name, err)}
-	case !e.release.TerseMessages:
-		return []outcome{*violation(reasonUpdateError, "Error updating the object `%s`, the error is `%v`", live.Name, err)}
-	}
-	return append(only(differs), *violation(reasonUpdateError, "%s failed to update with the error `%v`", identify(kind, live.Key()), err))
 }

@@ -19,6 +19,7 @@ type Verdict struct {
 func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce bool) (Verdict, error) {
 	const enough = 50
 	var v Verdict
+	var trusted []written
 	policy = policy.WithSpec(kube.Edit(policy.Spec, func(s *api.ConfigSpec) {
 		if s.RemediationAction = "enforce"; !enforce {
 			s.RemediationAction, s.EvaluationInterval = "inform", api.ByState{}
@@ -27,7 +28,10 @@ func Evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce
 	policy.Status = nil
 	for range enough {
 		e := newEvaluation(c, site, policy)
-		if e.run(); e.templateErr != nil {
+		e.trusted = trusted
+		e.run()
+		trusted = e.written
+		if e.templateErr != nil {
 			return v, e.templateErr
 		}
 		v = Verdict{stateOf(e.details), append(v.Messages, e.messages...), e.related}

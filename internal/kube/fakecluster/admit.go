@@ -19,7 +19,7 @@ import (
 )
 
 // admit prunes and defaults o in place, and validates it. old is nil for a creation.
-func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
+func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	var unknown []string
 	var problems field.ErrorList
 	switch {
@@ -30,21 +30,20 @@ func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	case r.Kind.Is(api.CRD):
 		unknown, problems = admitDefinition(o)
 		problems = append(problems, validateMetadata(r.Kind, o, old)...)
-	case r.Kind.Builtin && old != nil && o.Spec == old.Spec && o.Status == old.Status && o.Rest == old.Rest && !r.Kind.Is(api.Namespace):
+	case r.Kind.Builtin && old != nil && o.Spec == old.Spec && o.Status == old.Status && o.Rest == old.Rest && !readsMetadata(r.Kind):
 		problems = validateMetadata(r.Kind, o, old) // the rest has passed before
 	case r.Kind.Builtin:
-		if unknown, err = admitBuiltin(r, o, old); err != nil {
+		if unknown, err = c.admitBuiltin(r, o, old); err != nil {
 			return nil, err
 		}
 	case r.Kind.Definition != nil:
-		unknown, problems = admitCustom(r, o, old)
-		problems = append(problems, validateMetadata(r.Kind, o, old)...)
+		unknown, problems = admitCustom(r, o, old, validateMetadata(r.Kind, o, old))
 	default:
 		unknown, problems = pruneListed(r.Kind, o, old), validateMetadata(r.Kind, o, old)
 	}
 	switch {
 	case r.Strict && len(unknown) > 0:
-		return nil, undecodable(o, "strict decoding error: "+strings.Join(unknown, ", "))
+		return nil, notStrict(o, unknown)
 	case len(problems) > 0:
 		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
 	case o.Size() > api.MaxObjectBytes:
@@ -52,6 +51,9 @@ func admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	}
 	return unknown, nil
 }
+
+// readsMetadata reports whether a kind's own rules set labels or annotations, or count changes to them.
+func readsMetadata(kind *kube.Kind) bool { return kind.Is(api.Namespace) || kind.Group == "apps" }
 
 func undecodable(o *kube.Object, cause string) error {
 	version := o.APIVersion[strings.IndexByte(o.APIVersion, '/')+1:]

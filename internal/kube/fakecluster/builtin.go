@@ -9,6 +9,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
+	"k8s.io/kubernetes/pkg/apis/core"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/snosim/snosim/internal/kube"
@@ -16,9 +17,13 @@ import (
 
 // admitBuiltin sends o the way the real server does: strict decoding, defaults, the internal
 // type, the kind's strategy, and back.
-func admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []string, err error) {
+func (c *Cluster) admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []string, err error) {
 	gvk := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
-	internal, unknown, err := toInternal(o, gvk)
+	internal, unknown, err := toInternal(o.JSON(), gvk)
+	if err != nil || len(unknown) > 1 {
+		// Faults are named in the order of the text, and a dynamic client sorts its keys.
+		internal, unknown, err = toInternal(kube.OfTree(o.Tree()).JSON(), gvk)
+	}
 	if err != nil {
 		return nil, undecodable(o, err.Error())
 	}
@@ -29,12 +34,7 @@ func admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []string, err er
 		ctx := request.WithRequestInfo(request.WithNamespace(context.Background(), o.Namespace), &request.RequestInfo{
 			IsResourceRequest: true, APIGroup: gvk.Group, APIVersion: gvk.Version, Resource: r.Kind.Plural,
 		})
-		if old == nil {
-			err = rest.BeforeCreate(strategy, ctx, internal)
-		} else if before, _, decodeErr := toInternal(old, gvk); decodeErr == nil {
-			err = rest.BeforeUpdate(strategy, ctx, internal, before)
-		}
-		if err != nil {
+		if err := c.runStrategy(ctx, r, strategy, internal, old); err != nil {
 			return nil, err
 		}
 	} else if problems := validateMetadata(r.Kind, o, old); old != nil && len(problems) > 0 {
@@ -52,12 +52,34 @@ func admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []string, err er
 	return unknown, takeContent(o, tree)
 }
 
-func toInternal(o *kube.Object, gvk schema.GroupVersionKind) (internal runtime.Object, unknown []string, err error) {
+func (c *Cluster) runStrategy(ctx context.Context, r kube.Request, strategy rest.RESTCreateUpdateStrategy, o runtime.Object, old *kube.Object) error {
+	var before runtime.Object
+	if old != nil {
+		var err error
+		before, _, err = toInternal(old.JSON(), schema.FromAPIVersionAndKind(r.Object.APIVersion, r.Object.Kind))
+		if err != nil {
+			return nil //nolint:nilerr // a seeded object that no server would have taken gives no ground to refuse
+		}
+	}
+	if _, isService := o.(*core.Service); isService {
+		onRead, err := c.allocate(ctx, r, o, before)
+		if err != nil {
+			return err
+		}
+		defer onRead(o)
+	}
+	if old == nil {
+		return rest.BeforeCreate(strategy, ctx, o)
+	}
+	return rest.BeforeUpdate(strategy, ctx, o, before)
+}
+
+func toInternal(text []byte, gvk schema.GroupVersionKind) (internal runtime.Object, unknown []string, err error) {
 	external, err := legacyscheme.Scheme.New(gvk)
 	if err != nil {
 		return nil, nil, err
 	}
-	strict, err := kjson.UnmarshalStrict(o.JSON(), external)
+	strict, err := kjson.UnmarshalStrict(text, external)
 	if err != nil {
 		return nil, nil, err
 	}

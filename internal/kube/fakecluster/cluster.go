@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apiserver/pkg/storage"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
@@ -100,6 +101,10 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 }
 
 func (c *Cluster) create(r kube.Request) (kube.Response, error) {
+	unknown, err := decodeBody(r, nil)
+	if err != nil {
+		return kube.Response{}, err
+	}
 	o, serial := r.Object.Copy(), c.created.Add(1)
 	if o.Name == "" && o.GenerateName != "" {
 		o.Name = o.GenerateName + draw.Stream(serial).Suffix()
@@ -112,7 +117,13 @@ func (c *Cluster) create(r kube.Request) (kube.Response, error) {
 			o.Status = nil
 		}
 	}
-	warnings, err := admit(r, o, nil) // before the lock, which a whole fleet waits for
+	warnings, err := c.admit(r, o, nil) // before the lock, which a whole fleet waits for
+	if apierrors.IsBadRequest(err) {    // a body is decoded before its namespace is looked up
+		return kube.Response{}, err
+	}
+	if len(unknown) > len(warnings) {
+		warnings = unknown
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err = cmp.Or(c.checkNamespace(r.Kind, o), err); err != nil {
@@ -122,6 +133,9 @@ func (c *Cluster) create(r kube.Request) (kube.Response, error) {
 		if objection := api.CheckPolicy(o); objection != "" {
 			return kube.Response{}, statusError(http.StatusForbidden, metav1.StatusReasonForbidden, objection)
 		}
+	}
+	if version, _ := strconv.ParseUint(o.ResourceVersion, 10, 64); version != 0 {
+		return kube.Response{}, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, storage.ErrResourceVersionSetOnCreate.Error())
 	}
 	if c.Get(r.Kind, o.Key()) != nil {
 		return kube.Response{}, apierrors.NewAlreadyExists(r.Kind.Resource(), o.Name)
@@ -168,8 +182,11 @@ func (c *Cluster) update(r kube.Request, old *kube.Object) (kube.Response, error
 	}
 	var warnings []string
 	if !c.unchecked[old.UID] {
-		var err error
-		if warnings, err = admit(r, o, old); err != nil {
+		_, err := decodeBody(r, old)
+		if err != nil {
+			return kube.Response{}, err
+		}
+		if warnings, err = c.admit(r, o, old); err != nil {
 			return kube.Response{}, err
 		}
 	}

@@ -96,33 +96,68 @@ func compile(spec *kube.Part) map[string]versionSchema {
 	return schemas
 }
 
-// admitCustom prunes, defaults and validates an object by its CRD.
-func admitCustom(r kube.Request, o, old *kube.Object) (unknown []string, problems field.ErrorList) {
-	schemas := kube.Memo(r.Kind.Definition, func() map[string]versionSchema { return compile(r.Kind.Definition) })
-	s, checked := schemas[strings.TrimPrefix(o.APIVersion, r.Kind.Group+"/")]
-	if !checked {
-		return nil, nil
+// schemaOf returns the schema of a request's version, unless it has none or accepts anything.
+func schemaOf(r kube.Request) (s versionSchema, checked bool) {
+	if r.Kind.Definition == nil {
+		return s, false
 	}
-	tree := runtime.DeepCopyJSON(o.Tree())
+	schemas := kube.Memo(r.Kind.Definition, func() map[string]versionSchema { return compile(r.Kind.Definition) })
+	s, checked = schemas[strings.TrimPrefix(r.Object.APIVersion, r.Kind.Group+"/")]
+	return s, checked
+}
+
+// prune removes the unknown fields from the tree, and names them.
+func (s versionSchema) prune(tree map[string]any) (unknown []string) {
 	for _, path := range pruning.PruneWithOptions(tree, s.structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
 		unknown = append(unknown, unknownField(path))
 	}
+	return unknown
+}
+
+// admitCustom prunes, defaults and validates an object by its CRD. Its problems follow those of the metadata.
+func admitCustom(r kube.Request, o, old *kube.Object, problems field.ErrorList) (unknown []string, all field.ErrorList) {
+	s, checked := schemaOf(r)
+	if !checked {
+		return nil, problems
+	}
+	tree := runtime.DeepCopyJSON(o.Tree())
+	unknown = s.prune(tree)
 	defaulting.PruneNonNullableNullsWithoutDefaults(tree, s.structural)
 	defaulting.Default(tree, s.structural)
-	problems = append(validation.ValidateCustomResource(nil, tree, s.openAPI), listtype.ValidateListSetsAndMaps(nil, s.structural, tree)...)
-	if s.rules != nil && len(problems) == 0 {
-		var oldTree any
-		if old != nil {
-			oldTree = old.Tree()
-		}
-		problems, _ = s.rules.Validate(context.Background(), nil, s.structural, tree, oldTree, celconfig.RuntimeCELCostBudget)
-	}
-	// The validators range over maps, and the order must not reach a result.
-	slices.SortFunc(problems, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	problems = append(problems, sorted(validation.ValidateCustomResource(nil, tree, s.openAPI))...)
+	problems = append(problems, sorted(listtype.ValidateListSetsAndMaps(nil, s.structural, tree))...)
+	problems = append(problems, s.checkRules(tree, old, problems)...)
 	if err := takeContent(o, tree); err != nil {
 		problems = append(problems, field.InternalError(nil, err))
 	}
 	return unknown, problems
+}
+
+// barRules are the problems after which a server runs no CEL rule.
+var barRules = []field.ErrorType{
+	field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
+}
+
+func (s versionSchema) checkRules(tree map[string]any, old *kube.Object, found field.ErrorList) field.ErrorList {
+	if s.rules == nil {
+		return nil
+	}
+	if slices.ContainsFunc(found, func(problem *field.Error) bool { return slices.Contains(barRules, problem.Type) }) {
+		return field.ErrorList{field.Invalid(nil, nil,
+			"some validation rules were not checked because the object was invalid; correct the existing errors to complete validation")}
+	}
+	var oldTree any
+	if old != nil {
+		oldTree = old.Tree()
+	}
+	problems, _ := s.rules.Validate(context.Background(), nil, s.structural, tree, oldTree, celconfig.RuntimeCELCostBudget)
+	return sorted(problems)
+}
+
+// sorted keeps the order of the maps that validators range over from reaching a result.
+func sorted(problems field.ErrorList) field.ErrorList {
+	slices.SortFunc(problems, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	return problems
 }
 
 // takeContent gives o what admission made of it, keeping the shared Parts that did not change.
@@ -141,6 +176,9 @@ func takeContent(o *kube.Object, tree map[string]any) error {
 	keep(&o.Rest, admitted.Rest)
 	if !kube.SameText(o.Labels, admitted.Labels) {
 		o.Labels = admitted.Labels
+	}
+	if !kube.SameText(o.Annotations, admitted.Annotations) {
+		o.Annotations = admitted.Annotations
 	}
 	o.Generation = admitted.Generation
 	return nil

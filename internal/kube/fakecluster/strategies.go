@@ -15,6 +15,7 @@ import (
 	_ "k8s.io/kubernetes/pkg/apis/rbac/install"
 	_ "k8s.io/kubernetes/pkg/apis/scheduling/install"
 	_ "k8s.io/kubernetes/pkg/apis/storage/install"
+	"k8s.io/kubernetes/pkg/capabilities"
 	"k8s.io/kubernetes/pkg/registry/admissionregistration/mutatingwebhookconfiguration"
 	"k8s.io/kubernetes/pkg/registry/admissionregistration/validatingwebhookconfiguration"
 	"k8s.io/kubernetes/pkg/registry/apps/daemonset"
@@ -53,6 +54,9 @@ import (
 	"k8s.io/kubernetes/pkg/registry/storage/csidriver"
 	"k8s.io/kubernetes/pkg/registry/storage/storageclass"
 )
+
+// OpenShift's API server allows privileged containers. Validation reads that from a setting of the whole process.
+func init() { capabilities.Initialize(capabilities.Capabilities{AllowPrivileged: true}) }
 
 // strategies holds what the real server runs on each write of a built-in kind.
 // A kind that is missing here is still decoded strictly and defaulted.
