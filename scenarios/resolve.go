@@ -46,6 +46,7 @@ func (l *loader) resolve(clusters int) {
 	if l.Deadline == 0 {
 		l.Deadline = yamlfile.Duration(l.defaultDeadline())
 	}
+	l.scrubFindings()
 	l.Resolved = l.resolved()
 }
 

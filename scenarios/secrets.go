@@ -4,15 +4,17 @@ import (
 	"regexp"
 
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/secret"
+	"github.com/snosim/snosim/internal/tmpl"
 )
 
 // findSecrets collects the values of every Secret in the input, inside policies too.
 func (l *loader) findSecrets() {
-	names := make([]string, len(l.Members))
-	for i, m := range l.Members {
-		names[i] = m.Name
+	names := tmpl.Functions()
+	for _, m := range l.Members {
+		names = append(names, m.Name)
 	}
 	l.Scrub = secret.NewInput(append(l.allTrees(), l.document.Tree()), names)
 	for _, step := range l.document.List("timeline") {
@@ -20,6 +22,18 @@ func (l *loader) findSecrets() {
 			l.Warnings.Add(step.Position, "a Secret's values were withheld when this scenario was saved, so the run has stand-ins for them",
 				"run the original scenario, or keep the Secret in a file of its own")
 		}
+	}
+}
+
+// scrubFindings takes the input's Secrets out of all that loading has to say.
+func (l *loader) scrubFindings() {
+	for _, problems := range [...]yamlfile.Problems{l.problems, l.Warnings} {
+		for i := range problems {
+			problems[i].Cause, problems[i].Hint = l.Scrub.Replace(problems[i].Cause), l.Scrub.Replace(problems[i].Hint)
+		}
+	}
+	for i := range l.Remarks {
+		l.Remarks[i].Message = l.Scrub.Replace(l.Remarks[i].Message)
 	}
 }
 

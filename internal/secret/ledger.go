@@ -41,6 +41,9 @@ func NewInput(trees []any, names []string) *Input {
 				in.enter(strings.TrimSpace(line), "", &in.all)
 			}
 		}
+		for _, word := range strayWords(tree) {
+			in.enter(word, "", &in.all, &in.unusual)
+		}
 	}
 	return in
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -65,22 +64,10 @@ func Written(tree any) (values []string) {
 	return values
 }
 
-// Withheld reports whether a tree has a Secret whose values were taken out when it was saved.
-func Withheld(tree any) (found bool) {
-	kube.Walk(tree, func(object map[string]any) {
-		for _, value := range valuesOf(object) {
-			found = found || value == history.Redacted || value == redactedData
-		}
-	})
-	kube.MapText(tree, func(text string) string {
-		found = found || text == redactedManifest
-		return text
-	})
-	return found
-}
+func isStandIn(value string) bool { return value == history.Redacted || value == redactedData }
 
 func writtenIn(value string) (pieces []string) {
-	if value == history.Redacted || value == redactedData {
+	if isStandIn(value) {
 		return nil
 	}
 	if !action.MatchString(value) {
@@ -95,7 +82,7 @@ func writtenIn(value string) (pieces []string) {
 	var worded []string
 	for _, piece := range pieces {
 		for line := range strings.Lines(piece) {
-			if strings.ContainsFunc(verbs.ReplaceAllString(line, ""), inWord) {
+			if strings.ContainsFunc(verbs.ReplaceAllString(line, ""), inWord) && !isStandIn(strings.TrimSpace(line)) {
 				worded = append(worded, strings.TrimSpace(line))
 			}
 		}
@@ -111,83 +98,6 @@ func literalsOf(action string) (texts []string) {
 	return texts
 }
 
-var (
-	actionLine = regexp.MustCompile(`(?m)^[ \t]*(\{\{.*?\}\}[ \t]*)+$`)
-	slot       = regexp.MustCompile(`<action-(\d+)>`)
-)
-
-// writtenInManifest reads a text that may be YAML or JSON with template actions. If it has a
-// Secret and cannot be read, the whole text is the value.
-func writtenInManifest(text string) (values []string) {
-	if !namesSecret.MatchString(text) || !hasData.MatchString(text) {
-		return nil
-	}
-	var actions []string
-	plain := action.ReplaceAllStringFunc(actionLine.ReplaceAllString(text, ""), func(a string) string {
-		actions = append(actions, a)
-		return fmt.Sprintf("<action-%d>", len(actions)-1)
-	})
-	documents, err := yamlfile.Parse("", []byte(plain))
-	if err != nil {
-		return []string{text}
-	}
-	restore := func(text string) string {
-		return slot.ReplaceAllStringFunc(text, func(s string) string {
-			if i, _ := strconv.Atoi(slot.FindStringSubmatch(s)[1]); i < len(actions) {
-				return actions[i]
-			}
-			return s
-		})
-	}
-	for _, document := range documents {
-		tree := kube.MapText(document.Tree(), restore)
-		if _, isText := tree.(string); isText {
-			return []string{text}
-		}
-		values = append(values, Written(tree)...)
-	}
-	// A variable that is set on a line of its own may be what a value prints.
-	for _, line := range actionLine.FindAllString(text, -1) {
-		if strings.Contains(line, "=") && !reads.MatchString(line) {
-			values = append(values, literalsOf(line)...)
-		}
-	}
-	return values
-}
-
-// redactedManifest stands in for a manifest that is held as text. It reads as an empty list.
-const redactedManifest = "[] # " + history.Redacted
-
-// Redact returns a copy of a tree without what Written finds in it, which is still valid input.
-func Redact(tree any) any {
-	tree = kube.MapText(tree, func(text string) string { return text })
-	kube.Walk(tree, func(object map[string]any) {
-		if object["kind"] != secretKind {
-			return
-		}
-		for field, standIn := range map[string]string{"data": redactedData, "stringData": history.Redacted} {
-			values := kube.Map(object[field])
-			for key, value := range values {
-				if value != nil && value != "" && writtenIn(fmt.Sprint(value)) != nil {
-					values[key] = standIn
-				}
-			}
-			if text, isText := object[field].(string); isText && writtenIn(text) != nil {
-				object[field] = standIn
-			}
-		}
-		if annotations := kube.Map(kube.At(object, "metadata", "annotations")); annotations[lastApplied] != nil {
-			annotations[lastApplied] = history.Redacted
-		}
-	})
-	return kube.MapText(tree, func(text string) string {
-		if writtenInManifest(text) != nil {
-			return redactedManifest
-		}
-		return text
-	})
-}
-
 // namesIn returns what identifies the objects in some trees.
 func namesIn(trees []any) (names []string) {
 	seen := map[string]bool{}
@@ -200,4 +110,22 @@ func namesIn(trees []any) (names []string) {
 		}
 	})
 	return names
+}
+
+var bareWord = regexp.MustCompile(`[.$]?\w+`)
+
+// strayWords returns the bare words after a {{ in a Secret's value. Where the braces are only part
+// of a password, a template's parser names such a word in its error.
+func strayWords(tree any) (words []string) {
+	kube.Walk(tree, func(object map[string]any) {
+		for _, value := range valuesOf(object) {
+			_, rest, _ := strings.Cut(value, "{{")
+			for _, word := range bareWord.FindAllString(literal.ReplaceAllString(rest, " "), -1) {
+				if word[0] != '.' && word[0] != '$' {
+					words = append(words, word)
+				}
+			}
+		}
+	})
+	return words
 }

@@ -9,12 +9,12 @@ import (
 // The limits on one run of a template.
 const (
 	MaxSteps     = 200_000    // loop turns and template calls
-	MaxDepth     = 1000       // templates that call each other
+	MaxDepth     = 1000       // of template calls and loops
 	MaxBytes     = 4 << 20    // of output, and of any one value
 	MaxWorkBytes = 64 << 20   // of all values together
 	MaxCost      = 50_000_000 // of all work, in the units of cost.go
 	// RepeatShare divides the limits on steps, bytes in all and cost, for a template that has reached one before.
-	RepeatShare = 50
+	RepeatShare = 200
 )
 
 // Limits says what the limits are.
@@ -27,7 +27,7 @@ func Limits() string {
 
 var (
 	errTooLong     = fmt.Errorf("the template was stopped at the limit of %d loop turns and template calls", MaxSteps)
-	errTooDeep     = fmt.Errorf("the template was stopped at the limit of %d nested template calls", MaxDepth)
+	errTooDeep     = fmt.Errorf("the template was stopped at the limit of %d nested template calls and loops", MaxDepth)
 	errTooLarge    = fmt.Errorf("the template was stopped at the limit of %d MiB for one value or its output, or %d MiB in all", MaxBytes>>20, MaxWorkBytes>>20)
 	errTooCostly   = fmt.Errorf("the template was stopped at the limit of %d units of cost for its work", MaxCost)
 	errInterrupted = errors.New("the template was stopped because the run was interrupted")
@@ -77,16 +77,19 @@ func (b *budget) step(nodes int) string {
 	return ""
 }
 
-func (b *budget) enter(nodes int) string {
-	b.depth++
+// enter counts a template call and its loops. An error takes text/template a time to pass up
+// through loops that grows with the square of their depth.
+func (b *budget) enter(levels int) string {
+	b.depth += levels
 	if b.depth > MaxDepth {
 		b.stop(errTooDeep)
 	}
-	return b.step(nodes)
+	b.spend(float64(b.depth * levels * levelCost))
+	return ""
 }
 
-func (b *budget) leave(int) string {
-	b.depth--
+func (b *budget) leave(levels int) string {
+	b.depth -= levels
 	return ""
 }
 
@@ -111,7 +114,7 @@ func (b *budget) guard(name string, next call) call {
 			b.stop(errTooLarge)
 		}
 		b.largest = max(b.largest, weight(results[0]))
-		b.spend(resultCost(name, size))
+		b.spend(resultCost(name, results[0], size))
 		return results
 	}
 }

@@ -12,6 +12,8 @@ import (
 // so a template stops at the same place on every machine.
 const (
 	nodeCost     = 5
+	levelCost    = 50
+	yamlItemCost = 500
 	callCost     = 100
 	keyCost      = 100_000
 	scryptCost   = 5_000_000
@@ -55,10 +57,17 @@ func costOf(name string, args []reflect.Value) float64 {
 	return callCost + size
 }
 
-// resultCost is more for a lookup, which copies and searches what it returns.
-func resultCost(name string, size int) float64 {
-	if readers[name] {
+// resultCost is more for a lookup, which copies and searches what it returns, and for YAML, which is slow for each item.
+func resultCost(name string, result reflect.Value, size int) float64 {
+	switch name {
+	case "lookup":
 		return float64(size) * 5
+	case "toYaml", "toYAML":
+		return float64(strings.Count(result.String(), "\n")) * yamlItemCost
+	case "fromYaml", "fromYAML":
+		cost := 0.0
+		scalars(result, func(reflect.Value) { cost += yamlItemCost })
+		return cost
 	}
 	return float64(size) / 2
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
-	"github.com/snosim/snosim/internal/kube"
 )
 
 var (
@@ -29,7 +28,7 @@ func Hint(err error) string {
 	if match == nil {
 		return ""
 	}
-	known := slices.Concat(kube.Keys(General), kube.Keys(policyFuncs), clusterFuncs)
+	known := Functions()
 	if slices.Contains(known, match[1]) {
 		return "it does not exist in this release, or on this side"
 	}

@@ -1,6 +1,7 @@
 package tmpl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/agent/draw"
@@ -11,6 +12,11 @@ import (
 // clusterFuncs are the functions that need a Resolver.
 var clusterFuncs = strings.Fields(`lookup fromConfigMap fromSecret copyConfigMapData copySecretData fromClusterClaim
 	lookupClusterClaim getNodesWithExactRoles hasNodesWithExactRoles protect skipObject`)
+
+// Functions names all that a policy's templates may call in some release.
+func Functions() []string {
+	return slices.Concat(kube.Keys(General), kube.Keys(policyFuncs), clusterFuncs)
+}
 
 // function returns the implementation of a template function, or nil if there is none here.
 func (r *Resolver) function(name string) any {

@@ -38,8 +38,10 @@ func Compile(text, left, right string, known template.FuncMap) (*Program, error)
 	for _, t := range defined {
 		if t.Tree != nil {
 			c.trees[t.Name()] = t.Tree
+			c.deepest = 0
 			size := c.instrument(t.Root)
-			t.Root.Nodes = slices.Concat([]parse.Node{callOf(enterFunc, size)}, t.Root.Nodes, []parse.Node{callOf(leaveFunc, size)})
+			enter := []parse.Node{callOf(enterFunc, 1+c.deepest), callOf(stepFunc, size)}
+			t.Root.Nodes = slices.Concat(enter, t.Root.Nodes, []parse.Node{callOf(leaveFunc, 1+c.deepest)})
 		}
 	}
 	c.outline = strings.Join(c.words, " ")
@@ -50,6 +52,8 @@ type compiler struct {
 	*Program
 	known template.FuncMap
 	words []string
+	// loops is how many lie around the current node, and deepest the most in the current template.
+	loops, deepest int
 }
 
 // instrument puts a step at the head of every loop and a look at the end of every action that prints.
@@ -90,7 +94,10 @@ func (c *compiler) instrument(node parse.Node) (size int) {
 		children = []parse.Node{n.Pipe, n.List, n.ElseList}
 	case *parse.RangeNode:
 		size = c.instrument(n.Pipe)
+		c.loops++
+		c.deepest = max(c.deepest, c.loops)
 		step := callOf(stepFunc, c.instrument(n.List))
+		c.loops--
 		n.List.Nodes = append([]parse.Node{step}, n.List.Nodes...)
 		children = []parse.Node{n.ElseList}
 	}

@@ -196,7 +196,7 @@ func (r *Resolver) extraIndent() int {
 func (r *Resolver) known() template.FuncMap {
 	names := earlyFuncs
 	if r.Full {
-		names = slices.Concat(kube.Keys(General), kube.Keys(policyFuncs), clusterFuncs)
+		names = Functions()
 	}
 	known := template.FuncMap{}
 	for _, name := range names {

@@ -33,6 +33,11 @@ func HasManaged(p *kube.Part) bool { return contentsOf(p).managed || contentsOf(
 // Encrypts reports whether a hub action begins with fromSecret or copySecretData, or ends in protect.
 func Encrypts(p *kube.Part) bool { return contentsOf(p).encrypts }
 
+// MayReadSecrets is false for a Part that has no way to name the kind.
+func MayReadSecrets(p *kube.Part) bool {
+	return bytes.Contains(p.JSON(), []byte("Secret")) || bytes.Contains(p.JSON(), []byte("lookup"))
+}
+
 // source is a Part as template text, with its compiled forms and recent results.
 type source struct {
 	text     string

@@ -45,6 +45,12 @@ func TestResolution(t *testing.T) {
 		`{{hub fromConfigMap "" "absent" "key" hub}}`:                                         "failed getting the ConfigMap absent from default",
 		`{{hub fromConfigMap "other" "a" "key" hub}}`:                                         "the namespace argument is restricted to default",
 		`{{hub lookup "v1" "Node" "" "n" hub}}`:                                               "lookup of cluster-scoped resource 'Node/n' is not allowed",
+		`{{hub fromConfigMap "" "a" "" hub}}`:                                                 "namespace, name, and key must be specified",
+		`{{hub protect "x" hub}}`:                                                             "the protect template function is not enabled in this mode",
+		`{{hub toPrettyJSON 1 hub}}`:                                                          `"toPrettyJSON" not defined`,
+		`{{hub lookup "v1" "ConfigMap" "" "absent" | toJSON hub}}`:                            `{"v":"null"}`,
+		`{{hub encryptAES "p" "text" | decryptAES "p" hub}}`:                                  `{"v":"text"}`,
+		`{{hub date "2006" "no date" | eq (date "2006" now) hub}}`:                            `{"v":"true"}`,
 		`{{hub env "HOME" hub}}`:                                                              `"env" not defined`,
 		`{{hub getHostByName "example.com" hub}}`:                                             `"getHostByName" not defined`,
 		`{{hub range 2000000000 hub}}{{hub end hub}}`:                                         "limit",
@@ -59,6 +65,15 @@ func TestResolution(t *testing.T) {
 		if err != nil && !regexp.MustCompile(want).MatchString(tmpl.Brief(err.Error())) || err == nil && got != want {
 			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
 		}
+	}
+}
+
+func TestAutoindentCountsTheSpacesJustBeforeItsAction(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: |\n    {{ \"x\\ny\" | autoindent }}":  `{"a":"x\ny"}`,
+		"a:\n    b: {{ \"x\\ny\" | autoindent }}": "failed to convert",
+	} {
+		testkit.Contains(t, printed(&tmpl.Resolver{}, text), want)
 	}
 }
 

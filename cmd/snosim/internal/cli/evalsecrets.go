@@ -21,7 +21,7 @@ func newEvalSecrets(policy manifest.Manifest, objects []manifest.Manifest) evalS
 	for _, m := range objects {
 		trees = append(trees, m.Tree())
 	}
-	return evalSecrets{&tmpl.Shared{Secrets: secret.NewLedger(secret.NewInput(trees, nil))}, secret.Written(trees[0]) != nil}
+	return evalSecrets{&tmpl.Shared{Secrets: secret.NewLedger(secret.NewInput(trees, tmpl.Functions()))}, secret.Written(trees[0]) != nil}
 }
 
 func (s evalSecrets) text(text string) string {
