@@ -24,6 +24,12 @@ func (j *Judge) Add(r history.Record) { j.run.Add(r) }
 // Progress tells how the run stands. Call it between instants.
 func (j *Judge) Progress() history.Progress { return j.run.Progress() }
 
+// ProgressAt tells how the run stands at a time up to which every record has been added.
+func (j *Judge) ProgressAt(now history.Time) history.Progress {
+	j.run.Advance(now)
+	return j.run.Progress()
+}
+
 // Doubts reports whether the closing look at a cluster should cover its Compliant policies too.
 func (j *Judge) Doubts(cluster string) bool { return j.run.Cluster(cluster).Doubted }
 

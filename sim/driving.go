@@ -11,11 +11,29 @@ import (
 
 // newDriver returns the driver for the run's clock. The observer and the faults must exist.
 func (r *run) newDriver() driver.Driver {
+	r.observer.Preview, r.observer.Recheck = r.preview, r.recheckTemplate
 	failed := func() bool { return r.life.Err() != nil }
 	if r.paced != nil {
-		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.faults.Halt, Late: r.gauges.lateness.add}
+		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.halt, Late: r.gauges.lateness.add}
 	}
 	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
+}
+
+// drive runs the loops to the end. An interrupt stops their requests at once, so that none works off a long queue first.
+func (r *run) drive(ctx context.Context) {
+	defer context.AfterFunc(ctx, r.faults.Halt)()
+	r.driver.Drive(ctx)
+	if r.paced == nil {
+		r.halt(ctx)
+	}
+}
+
+// halt stops all requests, after a last one that shows whether the hub is still there.
+func (r *run) halt(ctx context.Context) {
+	if ctx.Err() == nil && r.life.Err() == nil {
+		r.callHub()
+	}
+	r.faults.Halt()
 }
 
 func (r *run) unsettled(writers []string) {

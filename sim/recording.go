@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/agents/hub/talm"
-	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -118,10 +117,12 @@ func (r *run) discard() error {
 
 // record passes on what the observer has seen, and reports whether there was anything.
 func (r *run) record() bool {
+	r.observer.FollowDrift()
 	records := r.observer.Flush()
 	for _, record := range records {
 		r.judge.Add(record)
 		r.faults.Follow(record)
+		r.react(record)
 	}
 	if len(records) > 0 {
 		if r.progress = r.judge.Progress(); r.file != nil {
@@ -134,27 +135,25 @@ func (r *run) record() bool {
 	return len(records) > 0
 }
 
+// react does what a record calls for at once.
+func (r *run) react(record history.Record) {
+	switch record := record.(type) {
+	case *history.Breeding:
+		r.fail(fmt.Errorf("objects breed on %s: %s", record.Cluster, record))
+	case *history.Arrival:
+		// The closing look would come too late for a cluster that is taken away.
+		if s := r.snos[record.Cluster]; s != nil && record.State == history.Removing {
+			s.probe()
+		}
+	}
+}
+
 func (r *run) tell() {
 	p := r.progress
 	p.Now, r.lastTold = r.observer.Now(), time.Now()
 	if r.shown.Store(&p); r.Progress != nil {
 		r.Progress(Progress{p.Now.Duration(), p.Total, p.Installed, p.Managed, p.Converged, p.Failed})
 	}
-}
-
-// endsAt returns when the run is over if nothing more changes.
-func (r *run) endsAt() clock.Time {
-	deadline := r.epoch.Add(r.Deadline.D())
-	pending, lastStep := r.timeline.Pending()
-	if pending || r.progress.Unsettled > 0 {
-		return deadline
-	}
-	end := r.epoch.Add(max(r.progress.HoldsUntil.Duration(), r.Load.RunFor.D()))
-	// What a step or a fault has done may not show before the next evaluation, or the lapse of a lease.
-	if last := max(lastStep, r.faults.PendingUntil()); last != 0 {
-		end = max(end, last.Add(max(r.progress.LongestInterval.Duration(), 5*time.Minute)+2*time.Minute))
-	}
-	return min(end, deadline)
 }
 
 // conclude takes the closing look, ends the history, and judges it.
@@ -168,6 +167,8 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 		footer.Verdict, footer.Reason = metrics.Invalid, r.observer.Secrets.On("").Text(cause.Error())
 	} else {
 		r.advise()
+		r.observer.LookForDrift()
+		r.record()
 	}
 	for _, m := range r.own {
 		if s := r.snos[m.Name]; s != nil {
@@ -205,7 +206,10 @@ func (r *run) advise() {
 		if failure.Err == nil {
 			failure.Err = errors.New("the run ended first")
 		}
-		advise(failure.Cluster, failure.At, "The step on line %d was not finished: %v.", failure.At.Line, failure.Err)
+		advise(failure.Cluster, failure.At, "The step on line %d was not finished: %v. It was to %s.", failure.At.Line, failure.Err, failure.Purpose)
+	}
+	for _, miss := range r.timeline.Misses() {
+		advise(miss.Cluster, miss.At, "The step on line %d hit nothing: %s.", miss.At.Line, miss.Why)
 	}
 }
 

@@ -122,7 +122,7 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	} else if err != nil {
 		r.fail(err)
 	} else {
-		r.driver.Drive(ctx)
+		r.drive(ctx)
 	}
 	result, err := r.conclude(ctx)
 	if err == nil && r.Hold != nil && ctx.Err() == nil {

@@ -40,6 +40,12 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*Reach]():      {Type: "reach"},
 	reflect.TypeFor[*Probe]():      {Type: "probe"},
 
+	reflect.TypeFor[*Behind]():   {Type: "behind"},
+	reflect.TypeFor[*Drift]():    {Type: "drift"},
+	reflect.TypeFor[*Silence]():  {Type: "silence"},
+	reflect.TypeFor[*Rewrite]():  {Type: "rewrite"},
+	reflect.TypeFor[*Breeding](): {Type: "breeding"},
+
 	reflect.TypeFor[*Refused](): {Type: "refused"},
 	reflect.TypeFor[*Warning](): {Type: "warning"},
 	reflect.TypeFor[*Size]():    {Type: "growth"},

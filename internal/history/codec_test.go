@@ -59,8 +59,8 @@ var lines = []struct {
 	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, TALMReading{"i", "p", true, "n/s"}}},
-		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],` +
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", TALMReading{"i", "p", true, "n/s"}}},
+		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],"repeated":"t",` +
 			`"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s"}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
@@ -71,6 +71,14 @@ var lines = []struct {
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
 			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
 			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}],"onlyInformed":true}`},
+
+	{&Behind{onSNO, "n.p", BehindAtTemplate, thing}, `{"t":5000,"type":"behind","cluster":"sno1","policy":"n.p","state":"template","object":` + thingJSON + `}`},
+	{&Drift{onSNO, "n.p", Created, Ref{Name: "c"}, 1000, true, thing, "olm", 2000},
+		`{"t":5000,"type":"drift","cluster":"sno1","policy":"n.p","state":"created","template":{"name":"c"},"evaluated":1000,"never":true,"object":` + thingJSON + `,"writer":"olm","since":2000}`},
+	{&Silence{onHub, 4000}, `{"t":5000,"type":"silence","since":4000}`},
+	{&Rewrite{onSNO, thing, 3, []string{"n.p"}, "olm"}, `{"t":5000,"type":"rewrite","cluster":"sno1","object":` + thingJSON + `,"count":3,"names":["n.p"],"overruled":"olm"}`},
+	{&Breeding{onSNO, "n.p", BredSize, "s.yaml:3", "olm", thing, 10},
+		`{"t":5000,"type":"breeding","cluster":"sno1","policy":"n.p","state":"size","field":"s.yaml:3","writer":"olm","object":` + thingJSON + `,"limit":10}`},
 
 	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000},
 		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000}`},

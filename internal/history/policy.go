@@ -23,6 +23,8 @@ type Definition struct {
 	Provides []string `json:"provides,omitempty"`
 	// Needs lists the policies that it depends on.
 	Needs []string `json:"needs,omitempty"`
+	// Repeated is a name that two of its templates have.
+	Repeated string `json:"repeated,omitempty"`
 
 	TALM TALMReading `json:"talm,omitzero"`
 }

@@ -21,6 +21,7 @@ type rule struct {
 type runner struct {
 	*reconcile.Env
 	rules []rule
+	lineages
 }
 
 // New returns the agent, which runs on each SNO.
@@ -37,7 +38,7 @@ func New(set *operators.Set) reconcile.Agent {
 		}
 	}
 	return reconcile.Agent{Name: "operators", Start: func(env *reconcile.Env) []reconcile.Controller {
-		r := &runner{env, rules}
+		r := &runner{Env: env, rules: rules}
 		return []reconcile.Controller{{Reconcile: r.apply, Watches: []reconcile.Watch{{Keys: r.triggered}}}}
 	}}
 }
@@ -48,6 +49,9 @@ func keyOf(index int, o *kube.Object) kube.Key {
 }
 
 func (r *runner) triggered(c kube.Change, add func(kube.Key)) {
+	if len(r.chains) > 0 && c.Writer != r.API.Identity && reconcile.NotStatus(c) {
+		r.forget(c.Latest())
+	}
 	if c.New == nil {
 		return
 	}
@@ -85,7 +89,7 @@ func (r *runner) apply(key kube.Key) (time.Duration, error) {
 	index, _ := strconv.Atoi(number) // keyOf wrote it
 	rule := &r.rules[index]
 	kind := r.API.Lookup(rule.When.APIVersion, rule.When.Kind)
-	if kind == nil {
+	if kind == nil || r.stopped {
 		return 0, nil
 	}
 	trigger := r.API.Get(kind, kube.Key{Namespace: namespace, Name: key.Name})
@@ -95,8 +99,9 @@ func (r *runner) apply(key kube.Key) (time.Duration, error) {
 	if left := r.Wait(key, "rule", rule.After.D()); left > 0 {
 		return left, nil
 	}
+	chain := r.chains[idOf(trigger)]
 	for _, tree := range rule.Create {
-		if err := r.create(kube.Expand(tree, r.Cluster, trigger)); err != nil {
+		if err := r.create(rule, chain, kube.Expand(tree, r.Cluster, trigger)); err != nil {
 			return 0, err
 		}
 	}
@@ -110,13 +115,24 @@ func (r *runner) apply(key kube.Key) (time.Duration, error) {
 	return 0, err
 }
 
-func (r *runner) create(tree map[string]any) error {
+// create writes an object for a rule, whose trigger came of a chain of rules.
+func (r *runner) create(by *rule, chain []*rule, tree map[string]any) error {
 	o, err := kube.FromTree(tree)
 	if err != nil {
 		return err
 	}
-	if o, err = r.API.Apply(o); err != nil || tree["status"] == nil {
+	var before *kube.Object
+	if kind := r.API.Lookup(o.APIVersion, o.Kind); kind != nil {
+		before = r.API.Get(kind, o.Key())
+	}
+	if o, err = r.API.Apply(o); err != nil {
 		return err
+	}
+	if before == nil || before.ResourceVersion != o.ResourceVersion {
+		r.descend(by, chain, o, before == nil)
+	}
+	if tree["status"] == nil {
+		return nil
 	}
 	return reconcile.Err(r.API.Patch(o, map[string]any{"status": tree["status"]}))
 }

@@ -225,11 +225,11 @@ func spellOut(key string, value any) any {
 		}
 	case string:
 		switch key {
-		case "since", "first", "skew", "interval", "timeout":
+		case "since", "first", "skew", "interval", "timeout", "evaluated":
 			if span, err := time.ParseDuration(value); err == nil {
 				return history.TimeOf(span)
 			}
-		case "object", "objects", "binding", "placement":
+		case "object", "objects", "binding", "placement", "template":
 			kind, name, _ := strings.Cut(value, " ")
 			if strings.Contains(kind, "/") {
 				return value // no kind: it fails to decode

@@ -9,7 +9,7 @@ func flappingPolicy(p policy) *symptom {
 	const calm = 10 * judge.Minute
 	changed := p.Changed[history.AtTemplate]
 	switch {
-	case p.Relapses < flapping:
+	case p.Relapses < flapping, p.Compliant() && p.cluster.Untrue(p.Policy) != nil && p.cluster.run.Now-changed > calm:
 		return nil
 	case p.Compliant() && p.Probe.Mismatches == nil && p.cluster.run.Now-changed > calm:
 		return blameless()

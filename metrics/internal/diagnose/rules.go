@@ -47,6 +47,7 @@ type rulebook struct {
 var book = rulebook{
 	// All that comes before and after policies. None applies to a cluster that is up.
 	life: rules[cluster]{
+		{"hub-silent", hubSilent},
 		{"deletion-held", deletionHeld},
 		{"not-due", notDue},
 
@@ -62,6 +63,7 @@ var book = rulebook{
 		{"install-missing", while(installing, installMissing)},
 		{"install-slow", while(installing, installSlow)},
 
+		{"clock-nearly-expired", clockNearlyExpired},
 		{"clock-unsynced", while(away, clockUnsynced)},
 		{"lease-skewed", while(away, leaseSkewed)},
 		{"never-joined", while(away, neverJoined)},
@@ -70,6 +72,8 @@ var book = rulebook{
 	},
 	// A policy that is not Compliant at every hop, or does not stay so.
 	policy: rules[policy]{
+		{"template-repeated", templateRepeated},
+		{"revision-stuck", revisionStuck},
 		{"status-refused", statusRefused},
 		{"template-unmodelled", templateUnmodelled},
 		{"template-too-early", templateTooEarly},
@@ -78,6 +82,7 @@ var book = rulebook{
 		{"template-name-taken", templateNameTaken},
 		{"template-unsupported", templateUnsupported},
 		{"flapping", flappingPolicy},
+		{"untrue", untrue},
 		{"stale-hop", staleHop},
 		{"dependency", dependency},
 		{"awaits-turn", awaitsTurn},
@@ -118,6 +123,7 @@ var book = rulebook{
 	},
 	// A cluster that is up, and on which no policy is at fault.
 	lastResort: rules[cluster]{
+		{"withdrawal-stuck", withdrawalStuck},
 		{"no-policy", noPolicy},
 		{"cgu-held", cguHeld},
 		{"held-too-briefly", heldTooBriefly},
@@ -137,7 +143,9 @@ var book = rulebook{
 	// Faults in themselves.
 	standing: surveys{
 		{"host-inspected", hostInspected},
+		{"breeding", breeding},
 		{"fight", fight},
+		{"rewriting", rewriting},
 		{"growing", growing},
 		{"hot-loop", hotLoop},
 	},
@@ -156,6 +164,7 @@ var book = rulebook{
 		{"input-faulty", inputFaulty},
 		{"user-cgu", userCGUFaulty},
 		{"refused-aside", refusedAside},
+		{"superseded", superseded},
 		{"queue-backed-up", queueBackedUp},
 		{"etcd-filling", etcdFilling},
 	},

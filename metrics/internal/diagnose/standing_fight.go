@@ -23,13 +23,6 @@ func fight(sc scope) []*symptom {
 		on(object, "").
 		seen("undone %d times, last at %s", c.Fight.Rounds, c.Fight.Last).
 		try("Make them agree, or place them on different clusters.")
-	for _, p := range c.Policies {
-		for _, m := range p.Probe.Mismatches {
-			if m.Object == object && s.Field == "" {
-				s.Field, s.Wanted, s.Actual = m.Field, m.Wanted, m.Actual
-				s.seen("%s", m)
-			}
-		}
-	}
+	quoteDifference(s, c, object)
 	return []*symptom{sc.run.from(s, rivals[0], object)}
 }

@@ -13,7 +13,7 @@ func hotLoop(sc scope) (found []*symptom) {
 	limit := hotUpdates
 	if sc.cluster == nil {
 		limit += hotPerCluster * max(sc.run.Header.WholeFleet, len(sc.run.Clusters))
-	} else if sc.cluster.Fight.Rounds > 0 {
+	} else if sc.cluster.Fight.Rounds > 0 || len(sc.cluster.Rewritings) > 0 {
 		return nil // the fight explains it
 	}
 	told := map[history.Ref]bool{}

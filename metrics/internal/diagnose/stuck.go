@@ -21,18 +21,24 @@ const flapping = 4
 // whyStuck returns at least one cause. standing are the faults that the cluster shows anyway, which
 // take the blame where they explain its state.
 func (c cluster) whyStuck(standing []*symptom) []*symptom {
+	if before := c.BeforeRemoval(); before != nil {
+		return c.removedWhileStuck(cluster{before, c.run}.whyStuck(standing))
+	}
 	causes := []*symptom{c.run.book.life.first(c)}
 	if causes[0] == nil {
 		causes = c.policyCauses()
 	}
 	for _, s := range standing {
+		if s.settled {
+			return []*symptom{s}
+		}
 		if s.isOneOf(growth, conflict) {
 			known := slices.DeleteFunc(causes, func(other *symptom) bool { return other.Class == unexplained })
 			return []*symptom{s.explains(known...)}
 		}
 	}
 	for i, s := range causes {
-		if !s.isOneOf(staleStatus, unmet, unexplained, liveness) || c.LeaseLapsed() || c.LeaseSkewed() {
+		if s.settled || !s.isOneOf(staleStatus, unmet, unexplained, liveness) || c.LeaseLapsed() || c.LeaseSkewed() {
 			continue
 		}
 		if failing := c.run.book.writes.first(c); failing != nil {
@@ -45,12 +51,30 @@ func (c cluster) whyStuck(standing []*symptom) []*symptom {
 	return causes
 }
 
+// removedWhileStuck adds to the causes of a cluster's last state that it is gone. A fault in itself is reported as it is.
+func (c cluster) removedWhileStuck(causes []*symptom) []*symptom {
+	removed := c.Episode(judge.Removal).Start
+	for i, s := range causes {
+		if s.isOneOf(growth, conflict) {
+			continue
+		}
+		if s.Class == unexplained {
+			causes[i] = cause(lifecycle, removed, "The cluster was removed before it had converged.").try("Remove it later.")
+			continue
+		}
+		s.Message = strings.TrimSuffix(s.Message, ".") + ". The cluster was removed in that state."
+		s.Try = strings.Replace(s.Try, "give the scenario a later deadline", "remove the cluster later", 1)
+		s.seen("its removal began at %s", removed)
+	}
+	return causes
+}
+
 // policyCauses explains a cluster that is up.
 func (c cluster) policyCauses() (causes []*symptom) {
 	unfinished := c.heldBy()
 	var waiting []string
 	for _, p := range c.InTurn() {
-		if p.Compliant() && p.Relapses < flapping {
+		if c.Meets(p) && p.Relapses < flapping {
 			continue
 		}
 		s := c.run.book.policy.first(policy{Policy: p, cluster: c, root: c.run.Roots[p.Name], rollout: unfinished})

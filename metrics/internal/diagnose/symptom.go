@@ -46,6 +46,8 @@ type symptom struct {
 	comesLast bool
 	// blameless: the policy is not at fault. It waits for another, or is well again.
 	blameless bool
+	// settled: it is the whole story. Nothing is blamed for it, and a fault in itself takes no effects.
+	settled bool
 }
 
 func cause(class string, at history.Time, format string, args ...any) *symptom {

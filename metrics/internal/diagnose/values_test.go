@@ -11,7 +11,7 @@ import (
 // What the observer can record. A history with anything else could miss a rule by a slip of the pen.
 var (
 	methods    = []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled}
-	hubRecords = []string{"root", "reach", "cgu", "end", "refused", "warning", "growth", "updates", "note", "leftover"}
+	hubRecords = []string{"root", "reach", "cgu", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence"}
 	problems   = []history.Problem{history.NotServed, history.Missing, history.Forbidden, history.Differs}
 	statesOf   = map[string][]string{
 		"arrival":   {history.Applied, history.Removing, history.Gone},
@@ -24,6 +24,9 @@ var (
 		"cgu":       {history.Created, history.Waiting, history.Invalid, history.Running, history.Complete, history.TimedOut, history.Gone},
 		"claim":     {history.Created, history.Assigned, history.Served, history.Removing, history.Gone},
 		"bound":     {history.Created, history.Gone},
+		"behind":    {"", history.BehindAtReplica, history.BehindAtSpoke, history.BehindAtTemplate, history.BehindAtEvaluation},
+		"drift":     {history.Created, history.Gone},
+		"breeding":  {history.BredGenerations, history.BredOffspring, history.BredSize, history.BredObjects},
 		"refused":   {"", history.Overcome},
 	}
 )

@@ -34,9 +34,13 @@ type Cluster struct {
 	DoneAt history.Time
 	// Flaps counts the times that Available was lost.
 	Flaps int
-	// Doubted: a policy controller took back its own change, so Compliant may be untrue.
+	// Doubted: a policy controller took back its own change, or a template drifted, so Compliant may be untrue.
 	Doubted bool
 	Fight   Fight
+	// Rewritings are the objects that policies have changed again and again.
+	Rewritings []Rewriting
+	// Breeding is nil unless a limit was reached on it.
+	Breeding *history.Breeding
 
 	Sightings
 	// HostStates are all that an image-based host went through.
@@ -48,6 +52,8 @@ type Cluster struct {
 	run     *Run
 	state   string
 	touched bool
+	// before is the cluster as it was when its removal began.
+	before *Cluster
 }
 
 // Fight counts how often enforcing undid enforcing on objects that several policies want.
@@ -66,7 +72,13 @@ func (c *Cluster) add(record history.Record) {
 		p := c.policy(r.Policy)
 		p.Bound, p.WasBound, p.BoundAt = r.State == history.Created, true, r.T
 	case *history.Probe:
-		c.policy(r.Policy).Probe = r
+		c.addProbe(r)
+	case *history.Behind:
+		c.addBehind(r)
+	case *history.Drift:
+		c.addDrift(r)
+	case *history.Rewrite:
+		c.addRewrite(r)
 	case *history.Arrival:
 		c.addArrival(r)
 	case *history.Install:
@@ -95,6 +107,8 @@ func (c *Cluster) keep(record history.Record) {
 		c.Clock = *r
 	case *history.Lease:
 		c.Lease = *r
+	case *history.Breeding:
+		c.Breeding = r
 	case *history.Discovery:
 		c.Discovered = true
 	case *history.Host:
@@ -114,13 +128,9 @@ func (c *Cluster) keep(record history.Record) {
 	}
 }
 
-func enforcesPolicies(agent string) bool {
-	return slices.ContainsFunc(api.TemplateKinds, func(kind api.TemplateKind) bool { return kind.Controller == agent })
-}
-
 // addUndone counts a policy's undoing of a policy's work, whatever their kinds. Mending another's change is what policies are for.
 func (c *Cluster) addUndone(r *history.Undone) {
-	if !enforcesPolicies(r.Writer) || !enforcesPolicies(cmp.Or(r.Overruled, r.Writer)) {
+	if !api.EnforcesPolicies(r.Writer) || !api.EnforcesPolicies(cmp.Or(r.Overruled, r.Writer)) {
 		return
 	}
 	c.Doubted = true
@@ -128,7 +138,12 @@ func (c *Cluster) addUndone(r *history.Undone) {
 		return
 	}
 	c.Fight = Fight{Rounds: c.Fight.Rounds + 1, First: cmp.Or(c.Fight.First, r.T), Last: r.T, Object: r.Object}
+	c.breakCompliance(r.T)
+}
+
+// breakCompliance notes a break that no status shows.
+func (c *Cluster) breakCompliance(t history.Time) {
 	if c.state == result.Converged {
-		c.Since = r.T // a break in its compliance, although no status shows it
+		c.Since = t
 	}
 }

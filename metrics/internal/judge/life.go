@@ -12,7 +12,7 @@ import (
 func (c *Cluster) addArrival(r *history.Arrival) {
 	switch {
 	case r.State == history.Removing:
-		c.enter(Removal).begin(r.T)
+		c.beginRemoval(r.T)
 	case r.State == history.Gone:
 		c.enter(Removal).succeed(r.T)
 	case c.Arrived == Unset:

@@ -25,6 +25,11 @@ type Policy struct {
 	MetAt history.Time
 	// Probe is empty if the closing look passed the policy over.
 	Probe *history.Probe
+	// Behind is nil unless a change, the first of which came at RevisedAt, is on its way.
+	Behind    *history.Behind
+	RevisedAt history.Time
+	// Drifts are its templates that say Compliant, and are not met.
+	Drifts []*history.Drift
 }
 
 var noProbe = &history.Probe{}

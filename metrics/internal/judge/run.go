@@ -25,18 +25,22 @@ type Run struct {
 	Hub      Sightings
 	Reaches  []*history.Reach
 	UserCGUs []*UserCGU
+	// Silence is nil unless the hub did not answer at the end.
+	Silence *history.Silence
 
 	byName map[string]*Cluster
 	// changed lists the clusters to assess when the instant ends.
 	changed  []*Cluster
 	lags     map[string]*lagSamples
 	progress history.Progress
+	// deadlocked holds the clusters that the run need not wait for, because their policies will fight for ever.
+	deadlocked map[*Cluster]bool
 }
 
 // New starts on a history.
 func New(header *history.Header) *Run {
 	run := &Run{
-		Header: header, byName: map[string]*Cluster{}, lags: map[string]*lagSamples{},
+		Header: header, byName: map[string]*Cluster{}, lags: map[string]*lagSamples{}, deadlocked: map[*Cluster]bool{},
 		Roots: map[string]*history.Definition{}, Defined: map[string]*history.Definition{}, DefinedAt: map[string]history.Time{},
 	}
 	for _, member := range header.Fleet {
@@ -54,10 +58,7 @@ func (run *Run) Cluster(name string) *Cluster { return run.byName[name] }
 // Add takes the next record.
 func (run *Run) Add(record history.Record) {
 	head := record.Head()
-	if head.T > run.Now {
-		run.reassess()
-		run.Now = head.T
-	}
+	run.Advance(head.T)
 	switch r := record.(type) {
 	case *history.End:
 		run.Footer = r.Footer
@@ -65,6 +66,8 @@ func (run *Run) Add(record history.Record) {
 		run.addRoot(r)
 	case *history.UserCGU:
 		run.addUserCGU(r)
+	case *history.Silence:
+		run.Silence = r
 	case *history.Reach:
 		run.Reaches = append(run.Reaches, r)
 	default:
@@ -74,6 +77,14 @@ func (run *Run) Add(record history.Record) {
 		} else if head.Cluster == "" {
 			run.Hub.add(record)
 		}
+	}
+}
+
+// Advance lets time pass without a record.
+func (run *Run) Advance(now history.Time) {
+	if now > run.Now {
+		run.reassess()
+		run.Now = now
 	}
 }
 
@@ -133,9 +144,7 @@ func (run *Run) reassess() {
 			*run.counter(state)++
 			c.state, c.Since = state, run.Now
 		}
-		if state != result.Stalled {
-			run.progress.HoldsUntil = max(run.progress.HoldsUntil, c.Since+hold)
-		}
+		run.holdFor(c, state, hold)
 	}
 	run.changed = run.changed[:0]
 }
@@ -153,7 +162,9 @@ func (run *Run) counter(state string) *int {
 // Progress tells how the run stands. Call it between instants.
 func (run *Run) Progress() history.Progress {
 	run.reassess()
+	stalled := run.releaseDeadlocked()
 	progress := run.progress
+	progress.Unsettled -= stalled
 	if slices.ContainsFunc(run.UserCGUs, (*UserCGU).mayMove) {
 		progress.HoldsUntil += blockedHold // TALM has yet to look at it again
 	}

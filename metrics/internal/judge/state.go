@@ -26,7 +26,11 @@ func (c *Cluster) Assess() (state string, hold history.Time) {
 	switch {
 	case c.Episode(Install).Outcome == Failed, rollout != nil && rollout.Outcome == Failed:
 		return result.Failed, 0
-	case removal.Outcome == Succeeded, c.Method == history.Pool && c.claimMet():
+	case removal.Outcome == Succeeded:
+		return c.stateOnceRemoved(), 0
+	case c.Breeding != nil:
+		return result.Stalled, 0
+	case c.Method == history.Pool && c.claimMet():
 		return result.Converged, 0
 	case removal.Start != Unset, c.Method == history.Pool:
 		return result.Stalled, 0
@@ -43,11 +47,14 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 	hold = ShortestHold
 	for _, p := range c.Policies {
 		reached = reached || p.WasBound && p.Changed[history.AtReplica] > 0
+		if p.Behind != nil {
+			return result.Stalled, 0
+		}
 		root := c.run.Roots[p.Name]
 		if !p.Bound || root == nil {
 			continue
 		}
-		if !p.Compliant() {
+		if !c.Meets(p) {
 			return result.Stalled, 0
 		}
 		hold = max(hold, root.Interval)
@@ -55,6 +62,9 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 	}
 	if !reached && c.run.HasPolicies || cguDue && !c.Done && !c.run.Header.NoTALM {
 		return result.Stalled, 0
+	}
+	for _, w := range c.Rewritings {
+		hold = max(hold, c.Calm(w))
 	}
 	return result.Converged, hold
 }
@@ -71,10 +81,12 @@ func (c *Cluster) claimMet() bool {
 	return false
 }
 
-// final returns the state that the cluster ends in: one that has not been good for long enough is stalled.
+// final returns the state that the cluster ends in: one that has not been good for long enough is stalled,
+// and so is one whose hub can no longer vouch for it.
 func (c *Cluster) final() string {
 	state, hold := c.Assess()
-	if state == result.Converged && c.Since+hold > c.run.Now {
+	unvouched := c.run.Silence != nil && c.Episode(Removal).Outcome != Succeeded
+	if state == result.Converged && (c.Since+hold > c.run.Now || unvouched) {
 		return result.Stalled
 	}
 	return state

@@ -23,6 +23,16 @@ func describe(run *judge.Run, record history.Record) (text string, minor bool) {
 			return r.Policy + ": bound", true
 		}
 		return r.Policy + ": no longer bound", run.IsCopy(r.Policy)
+	case *history.Behind:
+		if r.State == "" {
+			return r.Policy + ": the change has reached every hop", true
+		}
+		return r.Policy + ": a change has yet to reach the " + r.State, true
+	case *history.Drift:
+		if r.State == history.Gone {
+			return r.Policy + ": its status is true again", false
+		}
+		return r.Policy + ": Compliant, and not met since a change to " + r.Object.String(), false
 	case *history.CGU:
 		return line("ClusterGroupUpgrade "+r.Object.Name, r.State, r.Policy, r.Reason), false
 	case *history.Health:

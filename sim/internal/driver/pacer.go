@@ -19,7 +19,7 @@ type Pacer struct {
 	// Failed reports whether the run must end before the next tick.
 	Failed func() bool
 	// Halt is called once at the end, while steps may still run. One with a long queue would otherwise go on with it.
-	Halt func()
+	Halt func(context.Context)
 	// Late hears, from any goroutine, how much wall time after it was due each timer fired.
 	Late func(time.Duration)
 
@@ -76,7 +76,7 @@ func (p *Pacer) pace(loop *Loop, woken <-chan struct{}) {
 // Drive implements Driver.
 func (p *Pacer) Drive(ctx context.Context) {
 	p.startWorkers()
-	defer p.stopWorkers()
+	defer p.stopWorkers(ctx)
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for ctx.Err() == nil && !p.Failed() {
@@ -96,11 +96,11 @@ func (p *Pacer) startWorkers() {
 	}
 }
 
-func (p *Pacer) stopWorkers() {
+func (p *Pacer) stopWorkers(ctx context.Context) {
 	p.mu.Lock()
 	p.driving = false
 	p.mu.Unlock()
-	p.Halt()
+	p.Halt(ctx)
 	close(p.stop)
 	p.workers.Wait()
 }

@@ -20,7 +20,7 @@ func withPacer(t *testing.T, test func(*testing.T, *Pacer, *diary)) {
 			Clock:  paced,
 			Over:   func(context.Context) bool { return paced.Now() >= clock.Epoch.Add(10*time.Minute) },
 			Failed: func() bool { return false },
-			Halt:   func() {},
+			Halt:   func(context.Context) {},
 			Late:   func(time.Duration) {},
 		}
 		test(t, p, &diary{clock: paced})
@@ -92,7 +92,7 @@ func TestLatenessCountsOnlyTimersThatWereWaitedFor(t *testing.T) {
 func TestPacerHaltsAStepAndWaitsForIt(t *testing.T) {
 	withPacer(t, func(t *testing.T, p *Pacer, d *diary) {
 		halted := make(chan struct{})
-		p.Halt = func() { close(halted) }
+		p.Halt = func(context.Context) { close(halted) }
 		p.AddHub(d.loop("hub", func(int) time.Duration {
 			<-halted
 			p.AddSNO(d.loop("too late", waits()))

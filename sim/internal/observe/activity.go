@@ -22,6 +22,8 @@ type objectID struct {
 type usage struct {
 	changed, windowStart                   history.Time
 	updates, recordedUpdates, recordedSize int32
+	// writer made the last change.
+	writer string
 	// editor was the last to change more than the object's status, which it found as beforeEdit.
 	editor     string
 	beforeEdit *kube.Object
@@ -62,7 +64,7 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 		return
 	}
 	u := a.objects[id]
-	a.previousChange, u.changed = u.changed, o.Now()
+	a.previousChange, u.changed, u.writer = u.changed, o.Now(), c.Writer
 	if c.New != nil {
 		size := sizeOf(c.New)
 		o.keepLargest(id, size)

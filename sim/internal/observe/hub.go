@@ -16,6 +16,7 @@ func (o *Observer) HubChange(c kube.Change) {
 	cluster := o.ClusterOf(c.Latest())
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.lastHubChange = o.Now()
 	if c.Kind.Is(api.Lease) {
 		o.leaseChange(cluster, c)
 		return
@@ -28,10 +29,18 @@ func (o *Observer) HubChange(c kube.Change) {
 		o.cguChange(c)
 	default:
 		binding.Affected(o.hub, c, o.reconsider)
+		o.inputRevised(cluster, c)
 		if cluster != "" {
 			o.lifeChange(cluster, c)
 		}
 	}
+}
+
+// HubSilent records that the hub did not answer a request at the end of the run.
+func (o *Observer) HubSilent() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.emit("", &history.Silence{LastChange: o.lastHubChange})
 }
 
 // leaseChange keeps only the last renewal: they are most of what a hub hears.

@@ -24,6 +24,9 @@ import (
 type Observer struct {
 	// Secrets is what every record is cleared of.
 	Secrets *secret.Ledger
+	// Preview and Recheck, if set before the first change, tell whether a replica is current and a Compliant true.
+	Preview Preview
+	Recheck Recheck
 
 	plan  *plan.Plan
 	clock clock.Clock
@@ -44,6 +47,12 @@ type Observer struct {
 	onHub    activity
 	largest  map[kube.KindID]result.ObjectSize
 	counts   counts
+
+	revisions revisions
+	// drifts holds what the last look found on each SNO.
+	drifts map[string][]history.Drift
+	// lastHubChange and lastEdit are of the hub, and of any SNO.
+	lastHubChange, lastEdit history.Time
 }
 
 type pair struct {
@@ -60,6 +69,15 @@ type watched struct {
 	enforced []string
 	lease    history.Lease
 	onSNO    activity
+
+	// sno reads the SNO, from its first change on. lastChange leaves its policies out.
+	sno        kube.Reader
+	lastChange history.Time
+	// unlooked: it has changed since the last look for drift. bred: it has reached a limit.
+	unlooked, bred bool
+	// added counts the objects that agents have made on it, less those that they deleted.
+	added int
+	enforcement
 }
 
 // New returns an observer of some of a plan's clusters, whose time starts at epoch.
@@ -70,6 +88,7 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub k
 		rebind: map[pair]bool{}, bindings: map[kube.Key]int{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Refused{},
 		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
 	}
+	o.revisions, o.drifts = newRevisions(), map[string][]history.Drift{}
 	for _, m := range p.Members {
 		o.fleet[m.Name] = &watched{}
 		if m.Instance != nil {
@@ -121,7 +140,7 @@ func (o *Observer) Record(cluster string, r history.Record) {
 func (o *Observer) Log(note reconcile.Note) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if !o.noted[note] {
+	if !o.noted[note] && !o.ruleBred(note) {
 		o.noted[note] = true
 		o.emit(note.Cluster, &history.Note{Topic: note.Topic, Policy: note.Policy, Object: note.Object, Field: note.Field})
 	}
@@ -133,11 +152,12 @@ func (o *Observer) Flush() []history.Record {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.rebind) > 0 {
-		for _, p := range slices.SortedFunc(maps.Keys(o.rebind), func(a, b pair) int { return cmp.Or(strings.Compare(a.cluster, b.cluster), a.root.Compare(b.root)) }) {
+		for _, p := range slices.SortedFunc(maps.Keys(o.rebind), pair.compare) {
 			o.checkBinding(p)
 		}
 		o.rebind = map[pair]bool{}
 	}
+	o.checkRevisions()
 	records := o.pending
 	o.pending = nil
 	slices.SortStableFunc(records, func(a, b history.Record) int {
@@ -151,8 +171,12 @@ func (o *Observer) checkBinding(p pair) {
 	if w == nil {
 		return
 	}
-	bound := o.hub.Get(api.Policy, p.root) != nil && binding.Select(o.hub, p.root, p.cluster).Bound
-	at := slices.Index(w.bound, p.root)
+	var selection binding.Selection
+	if o.hub.Get(api.Policy, p.root) != nil {
+		selection = binding.Select(o.hub, p.root, p.cluster)
+	}
+	o.bindingRevised(p, selection)
+	bound, at := selection.Bound, slices.Index(w.bound, p.root)
 	switch {
 	case bound && at < 0:
 		w.bound = append(w.bound, p.root)

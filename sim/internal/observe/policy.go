@@ -15,8 +15,10 @@ func (o *Observer) policyChange(c kube.Change) {
 	policy := c.Latest()
 	if api.IsReplica(policy) {
 		o.stateChange(policy.Namespace, history.AtReplica, c)
+		o.replicaRevised(c)
 		return
 	}
+	o.rootRevised(c)
 	name := api.ReplicaName(policy.Key())
 	if reconcile.NotStatus(c) {
 		o.emit("", &history.Root{Policy: name, Definition: o.define(c.New)})
@@ -79,7 +81,20 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 		}
 	}
 	d.Needs, d.TALM = needs(root), o.readAsTALM(root)
+	d.Repeated = repeatedName(root)
 	return d
+}
+
+// repeatedName returns a name that two of a Policy's templates have, or "".
+func repeatedName(policy *kube.Object) string {
+	var names []string
+	for _, t := range templatesOf(policy) {
+		if t.Name != "" && slices.Contains(names, t.Name) {
+			return t.Name
+		}
+		names = append(names, t.Name)
+	}
+	return ""
 }
 
 // needs returns the policies that a root depends on. A dependency may name a root or its replica.

@@ -15,7 +15,14 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.measure(&o.fleet[cluster].onSNO, cluster, c)
+	w := o.fleet[cluster]
+	w.sno, w.unlooked = sno, true
+	if c.Kind.Group != api.PolicyGroup {
+		w.lastChange = o.Now()
+	}
+	o.measure(&w.onSNO, cluster, c)
+	o.localRevised(cluster, c)
+	o.noteEnforcement(cluster, c)
 	o.noteEdit(cluster, c)
 	switch c.Kind.ID {
 	case api.Policy.ID:
@@ -90,14 +97,19 @@ func (o *Observer) templateChange(cluster string, sno kube.Reader, row *api.Temp
 }
 
 // newestOf returns when the last of some objects changed, or zero if the template just measured changed after them.
-func (a *activity) newestOf(sno kube.Reader, related []api.RelatedObject) (newest history.Time) {
+func (a *activity) newestOf(sno kube.Reader, related []api.RelatedObject) history.Time {
+	newest := a.lastChangeOf(sno, related)
+	if newest < a.previousChange {
+		return 0
+	}
+	return newest
+}
+
+func (a *activity) lastChangeOf(sno kube.Reader, related []api.RelatedObject) (newest history.Time) {
 	for _, r := range related {
 		if kind := sno.Lookup(r.Object.APIVersion, r.Object.Kind); kind != nil {
 			newest = max(newest, a.objects[objectID{kind.ID, r.Object.Key()}].changed)
 		}
-	}
-	if newest < a.previousChange {
-		return 0
 	}
 	return newest
 }
@@ -117,6 +129,7 @@ func (o *Observer) noteEdit(cluster string, c kube.Change) {
 		o.emit(cluster, undone)
 	}
 	u.editor, u.beforeEdit, u.edited = c.Writer, c.Old, o.Now()
+	o.lastEdit = u.edited
 	a.store(id, u)
 }
 

@@ -74,7 +74,7 @@ func (t *Timeline) arrive(m *plan.Member) error {
 }
 
 // remove deletes a cluster's manifests last to first, each once the one before has gone.
-func (t *Timeline) remove(m *plan.Member) (time.Duration, error) {
+func (t *Timeline) remove(a *plan.Action, m *plan.Member) (time.Duration, error) {
 	t.mu.Lock()
 	_, arriving := t.open[kube.Key{Namespace: arrival, Name: m.Name}]
 	t.mu.Unlock()
@@ -91,6 +91,7 @@ func (t *Timeline) remove(m *plan.Member) (time.Duration, error) {
 		if kind == nil || kind.Is(api.ClusterImageSet) || kind.Is(api.Namespace) && o.Name != m.Name || kind.Builtin && kind.Namespaced {
 			continue // other clusters may use it, or it goes with the namespace
 		}
+		t.aimed(a, m.Name, "there is no cluster "+m.Name+" to remove", hub.Get(kind, o.Key()) != nil)
 		if err := hub.Delete(hub.Get(kind, o.Key())); err != nil || hub.Get(kind, o.Key()) != nil {
 			return 10 * time.Second, err
 		}

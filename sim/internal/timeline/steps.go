@@ -22,7 +22,7 @@ func (t *Timeline) take(a *plan.Action, member *plan.Member, n int) (time.Durati
 	case a.Revision != nil:
 		return 0, t.switchTo(a.Revision)
 	case a.Remove:
-		return t.remove(member)
+		return t.remove(a, member)
 	}
 	client, cluster := t.env.API, ""
 	if member != nil {
@@ -35,14 +35,14 @@ func (t *Timeline) take(a *plan.Action, member *plan.Member, n int) (time.Durati
 	}
 	for _, tree := range a.Objects {
 		tree = kube.Map(kube.MapText(tree, func(text string) string { return strings.ReplaceAll(text, "${n}", strconv.Itoa(n)) }))
-		if err := write(client, a, tree, cluster); err != nil {
+		if err := t.write(client, a, tree, cluster); err != nil {
 			return 0, err
 		}
 	}
 	return 0, nil
 }
 
-func write(client *kube.Client, a *plan.Action, tree map[string]any, cluster string) error {
+func (t *Timeline) write(client *kube.Client, a *plan.Action, tree map[string]any, cluster string) error {
 	o, err := kube.FromTree(kube.Expand(tree, cluster, nil))
 	if err != nil {
 		return err
@@ -58,9 +58,10 @@ func write(client *kube.Client, a *plan.Action, tree map[string]any, cluster str
 	}
 	switch existing := client.Get(kind, o.Key()); {
 	case a.Delete != nil:
+		t.aimed(a, cluster, nothingTo("delete", o), existing != nil)
 		return client.Delete(existing)
 	case a.Patch != nil && existing == nil:
-		return fmt.Errorf("there is no %s %s to patch", o.Kind, o.Key())
+		return errors.New(nothingTo("patch", o))
 	case a.Patch != nil:
 		return reconcile.Err(client.Patch(existing, kube.Expand(tree, cluster, existing)))
 	case a.Target == plan.OnHub && o.Namespace != "":

@@ -41,6 +41,9 @@ type Timeline struct {
 	// open holds the arrivals and steps that are not finished.
 	open map[kube.Key]*task
 	last clock.Time
+	// aims lists what steps set out to delete, and hits says which of that was there.
+	aims []aim
+	hits map[aim]bool
 }
 
 type task struct {
@@ -53,6 +56,8 @@ type Failure struct {
 	At      yamlfile.Position
 	Cluster string
 	Err     error
+	// Purpose completes "it was to".
+	Purpose string
 }
 
 const arrival = "arrival"
@@ -60,7 +65,7 @@ const arrival = "arrival"
 // Agent returns the timeline as something that a loop can run. Call it once.
 func (t *Timeline) Agent() reconcile.Agent {
 	t.members, t.open, t.revision = map[string]*plan.Member{}, map[kube.Key]*task{}, t.Plan.Manifests
-	t.templates = siteconfig.Templates(t.Plan.Behaviour)
+	t.templates, t.hits = siteconfig.Templates(t.Plan.Behaviour), map[aim]bool{}
 	var keys []kube.Key
 	for i := range t.Own {
 		t.members[t.Own[i].Name], keys = &t.Own[i], append(keys, kube.Key{Namespace: arrival, Name: t.Own[i].Name})
@@ -143,7 +148,7 @@ func (t *Timeline) Failures() (failures []Failure) {
 	slices.SortFunc(keys, kube.Key.Compare)
 	for _, key := range keys {
 		if key.Namespace != arrival {
-			failures = append(failures, Failure{t.actionOf(key).At, key.Name, t.open[key].err})
+			failures = append(failures, Failure{t.actionOf(key).At, key.Name, t.open[key].err, purpose(t.actionOf(key))})
 		}
 	}
 	return failures

@@ -1,0 +1,14 @@
+package diagnose
+
+// hubSilent finds a hub that does not answer. What it holds of any cluster is then out of date.
+func hubSilent(c cluster) *symptom {
+	silence := c.run.Silence
+	if silence == nil {
+		return nil
+	}
+	s := cause(liveness, silence.LastChange, "The hub stopped answering, and had not come back when the run ended.").
+		seen("nothing on it has changed since %s", silence.LastChange).
+		try("Check the hub's API server. If it is meant to come back, give the scenario a later deadline.")
+	s.settled = true
+	return s
+}

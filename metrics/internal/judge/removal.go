@@ -1,0 +1,58 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// beginRemoval keeps a cluster as it is, because its removal takes away all that shows how it stood.
+// A pool's cluster is judged by its claim alone.
+func (c *Cluster) beginRemoval(t history.Time) {
+	if c.before == nil && c.Method != history.Pool {
+		c.before = c.clone()
+		c.before.state, _ = c.before.Assess()
+	}
+	c.enter(Removal).begin(t)
+}
+
+func (c *Cluster) clone() *Cluster {
+	kept := *c
+	kept.Episodes, kept.Policies = cloneEach(c.Episodes), cloneEach(c.Policies)
+	kept.Troubles, kept.Rewritings = slices.Clone(c.Troubles), slices.Clone(c.Rewritings)
+	return &kept
+}
+
+func cloneEach[T any](list []*T) (clones []*T) {
+	for _, item := range list {
+		clones = append(clones, new(*item))
+	}
+	return clones
+}
+
+// stateOnceRemoved is the one that the cluster had when its removal began.
+func (c *Cluster) stateOnceRemoved() string {
+	if c.before == nil {
+		return result.Converged
+	}
+	return c.before.state
+}
+
+// BeforeRemoval returns a cluster that is gone as it was when its removal began. It returns nil for any other.
+func (c *Cluster) BeforeRemoval() *Cluster {
+	if c.before == nil || c.Episode(Removal).Outcome != Succeeded {
+		return nil
+	}
+	kept := *c.before
+	kept.Sightings = c.Sightings // a refusal's count comes only at the end
+	return &kept
+}
+
+// addProbe gives the first look after the start of a removal to the cluster as it was.
+func (c *Cluster) addProbe(r *history.Probe) {
+	c.policy(r.Policy).Probe = r
+	if c.before != nil && c.before.policy(r.Policy).Probe == noProbe {
+		c.before.policy(r.Policy).Probe = r
+	}
+}

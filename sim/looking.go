@@ -1,0 +1,68 @@
+package sim
+
+import (
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/snosim/snosim/agents/hub/propagator"
+	"github.com/snosim/snosim/agents/sno/configpolicy"
+	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/tmpl"
+	"github.com/snosim/snosim/sim/internal/fault"
+)
+
+// These let the observer see what a controller would do, whichever controller runs.
+
+// unlogged is a world in which a look leaves no trace.
+type unlogged struct{ reconcile.World }
+
+func (unlogged) Log(reconcile.Note) {}
+
+func (r *run) lookingSite(cluster string) *reconcile.Site {
+	site := r.newSite(cluster)
+	site.World = unlogged{site.World}
+	return site
+}
+
+// preview stops the clock, so that a template that tells the time gives the same spec each time.
+func (r *run) preview(hub kube.Reader, root *kube.Object, cluster string) (*kube.Part, []tmpl.Read) {
+	site, stopped := r.lookingSite(fault.Hub), &clock.Stepped{}
+	stopped.Set(r.epoch)
+	site.Clock = stopped
+	return propagator.Preview(hub, site, root, cluster)
+}
+
+// recheckTemplate takes the word of a kind of template that it cannot evaluate.
+func (r *run) recheckTemplate(cluster string, template *kube.Object) (met bool, reads []tmpl.Read) {
+	if template.Kind != api.ConfigurationPolicy.Name {
+		return true, nil
+	}
+	sno := r.snos[cluster].cluster
+	client := &kube.Client{Reader: sno, Identity: configpolicy.Agent.Name, Handler: sno.Handle}
+	return configpolicy.Recheck(client, r.lookingSite(cluster), template)
+}
+
+// callHub records whether the hub answers at the end. What it says is of no interest.
+func (r *run) callHub() {
+	call := kube.Request{Identity: history.Timeline, Verb: kube.Get, Kind: api.Namespace, Object: api.Namespace.New("", "default")}
+	_, err := r.faults.Gate(fault.Hub, true, r.hub.Handle)(call)
+	if err != nil && !errors.As(err, new(*apierrors.StatusError)) {
+		r.observer.HubSilent()
+	}
+}
+
+// slowestRule returns the longest that one of the scenario's own operator rules waits before it acts.
+func (r *run) slowestRule() (longest time.Duration) {
+	for _, o := range r.Operators {
+		for _, rule := range o.Rules {
+			longest = max(longest, rule.After.D())
+		}
+	}
+	return longest
+}

@@ -1,0 +1,112 @@
+package sim
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/testkit"
+	"github.com/snosim/snosim/metrics"
+)
+
+// ruleOn is an operator with one rule, which answers a kind of object with others.
+func ruleOn(when, after string, create ...string) string {
+	return fmt.Sprintf("operators: [{kinds: [{apiVersion: example.com/v1, kind: Radio}], rules: [{when: %s, after: %s, create: [%s]}]}]", when, after, strings.Join(create, ", "))
+}
+
+const (
+	siteValue  = `(dig "data" "key" "" (lookup "v1" "ConfigMap" "default" "site"))`
+	siteChange = "{apiVersion: v1, kind: ConfigMap, name: site}"
+)
+
+func TestAFightIsFoundWhateverItsShape(t *testing.T) {
+	t.Parallel()
+	site := testkit.ConfigMap("site", "1")
+	named := func(name, value string) string { return testkit.ConfigMap("'"+name+"'", value) }
+	selecting := func(how, fields string) string {
+		return enforcing("b", "object-templates: [{complianceType: "+how+", objectSelector: {}, objectDefinition: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: default}, "+fields+"}}]")
+	}
+	counter := testkit.ConfigMap("site", "{{ "+siteValue+" | atoi | add 1 }}")
+	const both, alone, rule = "Policies ztp.a and ztp.b keep overwriting each other on ConfigMap default/", "Policy ztp.a keeps rewriting ConfigMap default/site", "Policy ztp.a and an operator rule"
+	for name, c := range map[string]struct{ policies, operators, want string }{
+		"plain names":      {enforcing("a", "", site) + enforcing("b", "", testkit.ConfigMap("site", "2")), "", both},
+		"hub templates":    {enforcing("a", "", named("{{hub .ManagedClusterName hub}}", "1")) + enforcing("b", "", named("{{hub .ManagedClusterName hub}}", "2")), "", both},
+		"managed template": {enforcing("a", "", site) + enforcing("b", "", named(`{{ lower "SITE" }}`, "2")), "", both},
+		"selector":         {enforcing("a", "", site) + selecting("musthave", "data: {key: '2'}"), "", both},
+		"mustnothave":      {enforcing("a", "", site) + selecting("mustnothave", "data: {key: '1'}"), "", both},
+		"operator rule":    {enforcing("a", "", site), ruleOn(siteChange, "0s", testkit.ConfigMap("site", "2")), rule},
+		"slow rule":        {enforcing("a", "", site), ruleOn(siteChange, "10m", testkit.ConfigMap("site", "2")), rule},
+		"counter":          {enforcing("a", "", counter), "", alone},
+		"slow counter":     {enforcing("a", "evaluationInterval: {compliant: 10m}", counter), "", alone},
+		"the time":         {enforcing("a", "", testkit.ConfigMap("site", "at {{ now | unixEpoch }}")), "", alone},
+		"a random value":   {enforcing("a", "", testkit.ConfigMap("site", "x{{ randAlphaNum 8 }}")), "", alone},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			runRevisions(t, c.policies, "", c.operators).mustFailWith(t, "conflict", c.want)
+		})
+	}
+}
+
+func TestAnEndlessFightEndsTheRunUnlessAStepIsToCome(t *testing.T) {
+	t.Parallel()
+	first := enforcing("a", "", testkit.ConfigMap("site", "1"))
+	rivals := first + enforcing("b", "", testkit.ConfigMap("site", "2"))
+	if f := runRevisions(t, rivals, ""); f.SimulatedSeconds > 15*60 || f.Verdict != metrics.Failed {
+		t.Errorf("the run took %v s: %s", f.SimulatedSeconds, f)
+	}
+	runRevisions(t, rivals, first, "timeline: [{at: 15m, policies: [v2.yaml]}]").mustPass(t)
+}
+
+func TestWritesThatHaveACauseAreNoFight(t *testing.T) {
+	t.Parallel()
+	var parts string
+	for i := range history.MaxGenerations + 2 {
+		parts += enforcing(fmt.Sprint("p", i), "", strings.Replace(testkit.ConfigMap("site", "1"), "key:", fmt.Sprintf("key%d:", i), 1))
+	}
+	runRevisions(t, parts, "", "timings: {evaluate: {min: 1s, p50: 20s, p95: 50s, p99: 55s, max: 60s}}").mustPass(t)
+
+	copying := enforcing("a", "", testkit.ConfigMap("site", `{{ fromConfigMap "default" "source" "key" }}`))
+	runRevisions(t, copying, "", "timeline: [{at: 0s, every: 1m, times: 30, clusters: all, apply: "+testkit.ConfigMap("source", "v${n}")+"}]").mustPass(t)
+
+	once := enforcing("a", "evaluationInterval: {compliant: never}", testkit.ConfigMap("site", "at {{ now | unixEpoch }}"))
+	if got := runRevisions(t, once, "").mustPass(t).messages(); strings.Contains(got, "says Compliant") {
+		t.Errorf("a policy that acts once is doubted: %s", got)
+	}
+}
+
+func TestWhatBreedsStopsAtALimit(t *testing.T) {
+	t.Parallel()
+	radio := func(name, spec string) string {
+		return "{apiVersion: example.com/v1, kind: Radio, metadata: {name: '" + name + "', namespace: default}, spec: {v: '" + spec + "'}}"
+	}
+	const anyRadio, byRule, byPolicy = "{apiVersion: example.com/v1, kind: Radio}", "the operator rule at ", "policy ztp.a "
+	seed := enforcing("a", "evaluationInterval: {compliant: never}", radio("r", "x"))
+	forEach := func(suffixes ...string) string {
+		entry := func(name string) string {
+			return `- {complianceType: musthave, objectDefinition: {apiVersion: v1, kind: ConfigMap, metadata: {name: ` + name + `, namespace: default}}}\n`
+		}
+		raw := `{{ range (lookup \"v1\" \"ConfigMap\" \"default\" \"\").items }}\n`
+		for _, suffix := range suffixes {
+			raw += entry("{{ .metadata.name }}" + suffix)
+		}
+		return enforcing("a", `object-templates-raw: "`+raw+`{{ end }}\n`+entry("seed")+`"`)
+	}
+	generations, offspring := fmt.Sprint(history.MaxGenerations, " generations"), fmt.Sprint(history.MaxOffspring, " offspring")
+	for name, c := range map[string]struct{ policies, operators, who, limit string }{
+		"a rule, in one instant": {seed, ruleOn(anyRadio, "0s", radio("${metadata.name}a", "x"), radio("${metadata.name}b", "x"), radio("${metadata.name}c", "x")), byRule, ""},
+		"a rule, slowly":         {seed, ruleOn(anyRadio, "5m", radio("${metadata.name}a", "x")), byRule, generations},
+		"a rule, in size":        {seed, ruleOn(anyRadio, "0s", radio("r", "${spec.v}${spec.v}")), byRule, generations},
+		"a policy, manifold":     {forEach("a", "b", "c"), "", byPolicy, offspring},
+		"a policy, one by one":   {forEach("a"), "", byPolicy, generations},
+		"a policy, in size":      {enforcing("a", "", testkit.ConfigMap("site", "x{{ "+siteValue+" }}")), "", byPolicy, generations},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := runRevisions(t, c.policies, "", c.operators)
+			f.mustFailWith(t, "growth", c.who, "the limit of "+c.limit)
+			testkit.Contains(t, f.Verdict+" "+f.Reason, metrics.Invalid, c.who, "the limit of "+c.limit)
+		})
+	}
+}
