@@ -35,7 +35,7 @@ type recording struct {
 
 func (r *run) header() *history.Header {
 	h := &history.Header{
-		FormatVersion: history.FormatVersion, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
+		FormatVersion: history.FormatVersion, Edition: history.CurrentEdition, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
 		Epoch: r.epoch.UTC(), RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Batch: r.Arrival.Batch, Every: history.TimeOf(r.Arrival.Every.D()),
 		Expect: r.Expectations, Sources: map[string]yamlfile.Position{}, StatusKinds: r.statusKinds(),
 		Remarks: r.Remarks, Supplied: append([]history.Supplied{}, r.Supplied...),

@@ -28,6 +28,8 @@ type Header struct {
 	Release       string    `json:"release"`
 	Speed         string    `json:"speed"`
 	Epoch         time.Time `json:"epoch"`
+	// Edition is CurrentEdition as it was at the time of the run.
+	Edition int `json:"edition,omitempty"`
 	// RunID, Shard and Shards are set where several processes share a fleet.
 	RunID  string `json:"runId,omitempty"`
 	Shard  int    `json:"shard,omitempty"`

@@ -12,6 +12,10 @@ import (
 // FormatVersion is the version of the history and of result.json.
 const FormatVersion = 1
 
+// CurrentEdition rises, within one format, when the same records come to be judged differently.
+// A saved run then keeps its verdict. From 1 on, a removed cluster keeps its state, and a clock that is nearly too far off is named.
+const CurrentEdition = 1
+
 // Redacted stands in for a Secret's value.
 const Redacted = "(secret)"
 

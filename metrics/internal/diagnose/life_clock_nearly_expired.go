@@ -10,7 +10,7 @@ func clockNearlyExpired(c cluster) *symptom {
 		lately    = 10 * judge.Minute
 	)
 	stillFlapping := c.Flaps >= flapping && c.run.Now-c.Available.T < lately
-	if !stillFlapping || c.Lease.Skew < leastSkew || c.LeaseLapsed() || c.LeaseSkewed() {
+	if c.run.Header.Edition < 1 || !stillFlapping || c.Lease.Skew < leastSkew || c.LeaseLapsed() || c.LeaseSkewed() {
 		return nil
 	}
 	s := cause(liveness, c.Joined(), "The cluster's clock is off by most of its lease's grace period, so the lease keeps looking expired and Available comes and goes.").

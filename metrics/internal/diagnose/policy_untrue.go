@@ -38,7 +38,7 @@ func whyUntrue(p policy, drift *history.Drift) (why, try string) {
 	case drift.Changed == drift.Evaluated && api.EnforcesPolicies(drift.Writer):
 		return fmt.Sprintf("%s was written as it was last evaluated, and it wants something else already", drift.Object),
 			"Look for a second policy on that object, or a template that reads what it writes, or uses the time or a random value."
-	case waited <= p.root.Interval:
+	case waited < p.root.Interval:
 		return changed + ", and its evaluationInterval has not come round since",
 			"Shorten its evaluationInterval, or give the scenario a later deadline."
 	case waited < judge.ShortestHold:

@@ -10,7 +10,7 @@ import (
 // beginRemoval keeps a cluster as it is, because its removal takes away all that shows how it stood.
 // A pool's cluster is judged by its claim alone.
 func (c *Cluster) beginRemoval(t history.Time) {
-	if c.before == nil && c.Method != history.Pool {
+	if c.before == nil && c.Method != history.Pool && c.run.Header.Edition >= 1 {
 		c.before = c.clone()
 		c.before.state, _ = c.before.Assess()
 	}
