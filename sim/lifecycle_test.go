@@ -116,7 +116,7 @@ func TestRemovingAFleetLeavesNothingOfIt(t *testing.T) {
 			f := runNamed(t, "mixed-fleet", scenarios.Options{Clusters: 10, Set: []string{
 				strings.Replace(release, ": ", "=", 1), "fleet[3]={name: claim, count: 1, install: preinstalled}", "timeline=[{at: " + at + ", clusters: all, remove: true}]",
 			}}, Options{})
-			if f.Clusters.Converged != 10 || !f.Outcomes[0].Removed {
+			if allConverged := f.Clusters.Converged == 10; allConverged != (at == "3h") || !f.Outcomes[0].Removed {
 				t.Fatalf("at %s: %s", at, f)
 			}
 			for _, kind := range f.run.hub.Stored() {

@@ -143,6 +143,7 @@ func (r *run) react(record history.Record) {
 	case *history.Arrival:
 		// The closing look would come too late for a cluster that is taken away.
 		if s := r.snos[record.Cluster]; s != nil && record.State == history.Removing {
+			r.observer.LookAt(s.Name)
 			s.probe()
 		}
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -109,4 +110,12 @@ func TestWhatBreedsStopsAtALimit(t *testing.T) {
 			testkit.Contains(t, f.Verdict+" "+f.Reason, metrics.Invalid, c.who, "the limit of "+c.limit)
 		})
 	}
+}
+
+func TestAnInstantThatNeverSettlesFailsTheRun(t *testing.T) {
+	t.Parallel()
+	r := runText(t, "").run
+	r.life, r.fail = context.WithCancelCause(t.Context())
+	r.unsettled([]string{"olm", "talm"})
+	testkit.Contains(t, fmt.Sprint(context.Cause(r.life)), "never settled: these kept writing: olm, talm")
 }

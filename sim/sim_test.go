@@ -255,14 +255,14 @@ func TestInterruptKeepsWhatWasSeen(t *testing.T) {
 	testkit.Contains(t, testkit.Read(t, out, "result.json"), `"verdict": "interrupted"`)
 }
 
-func TestAnInstantThatNeverSettlesIsInvalid(t *testing.T) {
+func TestRulesThatAnswerEachOtherForEverAreInvalid(t *testing.T) {
 	t.Parallel()
 	rule := func(from, to string) string {
 		return fmt.Sprintf(`{when: {apiVersion: example.com/v1, kind: Ball, name: %s}, create: [{apiVersion: example.com/v1, kind: Ball, metadata: {name: %s}, spec: {hit: "${hash}"}}]}`, from, to)
 	}
 	f := runText(t, "", "operators: [{kinds: [{apiVersion: example.com/v1, kind: Ball, clusterScoped: true}], rules: ["+rule("ping", "pong")+", "+rule("pong", "ping")+"]}]",
 		"timeline: [{at: 5m, clusters: sno00001, apply: {apiVersion: example.com/v1, kind: Ball, metadata: {name: ping}}}]")
-	if f.Verdict != metrics.Invalid || !strings.HasSuffix(f.Reason, "kept writing: operators") {
+	if f.Verdict != metrics.Invalid || !strings.Contains(f.Reason, "keeps writing Ball objects") {
 		t.Errorf("got %s", f)
 	}
 }

@@ -17,7 +17,7 @@ func rewriting(sc scope) (found []*symptom) {
 	}
 	told := map[string]*symptom{}
 	for _, w := range c.Rewritings {
-		if w.Last.T+c.Calm(w) <= sc.run.Now {
+		if !c.GoesOn(w) {
 			continue
 		}
 		var policies []string

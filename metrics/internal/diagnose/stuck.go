@@ -51,24 +51,6 @@ func (c cluster) whyStuck(standing []*symptom) []*symptom {
 	return causes
 }
 
-// removedWhileStuck adds to the causes of a cluster's last state that it is gone. A fault in itself is reported as it is.
-func (c cluster) removedWhileStuck(causes []*symptom) []*symptom {
-	removed := c.Episode(judge.Removal).Start
-	for i, s := range causes {
-		if s.isOneOf(growth, conflict) {
-			continue
-		}
-		if s.Class == unexplained {
-			causes[i] = cause(lifecycle, removed, "The cluster was removed before it had converged.").try("Remove it later.")
-			continue
-		}
-		s.Message = strings.TrimSuffix(s.Message, ".") + ". The cluster was removed in that state."
-		s.Try = strings.Replace(s.Try, "give the scenario a later deadline", "remove the cluster later", 1)
-		s.seen("its removal began at %s", removed)
-	}
-	return causes
-}
-
 // policyCauses explains a cluster that is up.
 func (c cluster) policyCauses() (causes []*symptom) {
 	unfinished := c.heldBy()
@@ -130,9 +112,11 @@ func (c cluster) withRollout(s *symptom) *symptom {
 	return s
 }
 
+// unremarkable is how long a healthy cluster may wait for any one thing.
+const unremarkable = 15 * judge.Minute
+
 // lasting drops the causes that a healthy cluster shows too, if a run is stopped in the middle of its rollout.
 func (c cluster) lasting(causes []*symptom) []*symptom {
-	const unremarkable = 15 * judge.Minute
 	recent := func(t history.Time) bool { return c.run.Now-t < unremarkable }
 	underWay := c.Installed() == judge.Unset || c.AnyRollout(func(e *judge.Episode) bool { return recent(e.CGU.T) })
 	causes = slices.DeleteFunc(causes, func(s *symptom) bool {

@@ -77,6 +77,7 @@ func (c *Cluster) add(record history.Record) {
 		c.addBehind(r)
 	case *history.Drift:
 		c.addDrift(r)
+		c.keepDrift(r)
 	case *history.Rewrite:
 		c.addRewrite(r)
 	case *history.Arrival:

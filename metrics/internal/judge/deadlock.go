@@ -12,8 +12,8 @@ const endless = 100
 
 // deadlocked reports whether the cluster is in a fight that goes on, and that no CGU's end may stop.
 func (c *Cluster) deadlocked() bool {
-	return c.Unfinished() == nil && slices.ContainsFunc(c.Rewritings, func(w Rewriting) bool {
-		return w.Last.Count >= endless && w.Last.T+c.Calm(w) > c.run.Now
+	return c.before == nil && c.Unfinished() == nil && slices.ContainsFunc(c.Rewritings, func(w Rewriting) bool {
+		return w.Last.Count >= endless && c.GoesOn(w)
 	})
 }
 

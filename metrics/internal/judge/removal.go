@@ -13,8 +13,22 @@ func (c *Cluster) beginRemoval(t history.Time) {
 	if c.before == nil && c.Method != history.Pool && c.run.Header.Edition >= 1 {
 		c.before = c.clone()
 		c.before.state, _ = c.before.Assess()
+		if c.before.state == result.Converged && slices.ContainsFunc(c.Rewritings, c.GoesOn) {
+			c.before.state = result.Stalled
+		}
 	}
 	c.enter(Removal).begin(t)
+}
+
+// keepDrift gives the cluster as it was what the look at the start of its removal found.
+func (c *Cluster) keepDrift(r *history.Drift) {
+	if c.before == nil || r.State == history.Gone || r.T-c.Episode(Removal).Start >= ShortestHold {
+		return
+	}
+	c.before.addDrift(r)
+	if c.before.state == result.Converged {
+		c.before.state, _ = c.before.Assess()
+	}
 }
 
 func (c *Cluster) clone() *Cluster {

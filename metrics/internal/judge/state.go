@@ -64,7 +64,7 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 		return result.Stalled, 0
 	}
 	for _, w := range c.Rewritings {
-		hold = max(hold, c.Calm(w))
+		hold = max(hold, c.calm(w))
 	}
 	return result.Converged, hold
 }

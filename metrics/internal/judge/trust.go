@@ -78,8 +78,17 @@ func (c *Cluster) addRewrite(r *history.Rewrite) {
 	c.breakCompliance(r.T)
 }
 
-// Calm returns how long an object must be left alone for its rewriting to count as over.
-func (c *Cluster) Calm(w Rewriting) history.Time {
+// GoesOn reports whether an object is still being rewritten, or was when the cluster's removal began.
+func (c *Cluster) GoesOn(w Rewriting) bool {
+	now := c.run.Now
+	if c.before != nil {
+		now = c.Episode(Removal).Start
+	}
+	return w.Last.T+c.calm(w) > now
+}
+
+// calm returns how long an object must be left alone for its rewriting to count as over.
+func (c *Cluster) calm(w Rewriting) history.Time {
 	calm := 2 * w.Pace
 	for _, name := range w.Last.Policies {
 		if policy := c.run.Defined[c.Original(name)]; policy != nil {

@@ -18,19 +18,19 @@ type Recheck func(cluster string, template *kube.Object) (met bool, reads []tmpl
 // the SNOs that have not changed since the last look, and the templates that were evaluated after the last change.
 func (o *Observer) LookForDrift() {
 	for cluster := range o.fleet {
-		o.lookAt(cluster)
+		o.LookAt(cluster)
 	}
 }
 
 // FollowDrift looks again only where drift was found. Like LookForDrift, it is for one goroutine.
 func (o *Observer) FollowDrift() {
 	for cluster := range o.drifts {
-		o.lookAt(cluster)
+		o.LookAt(cluster)
 	}
 }
 
-// lookAt does not hold the lock during a recheck, whose dry runs wait for writers that wait for the lock.
-func (o *Observer) lookAt(cluster string) {
+// LookAt looks for drift on one SNO. It does not hold the lock during a recheck, whose dry runs wait for writers that wait for the lock.
+func (o *Observer) LookAt(cluster string) {
 	suspects, changed := o.suspects(cluster)
 	if !changed {
 		return
