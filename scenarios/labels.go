@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -27,13 +26,7 @@ func (l *loader) labelsInUse() labelsInUse {
 		known.add(l.Members[i].Labels)
 		known.add(map[string]string{nameLabel: l.Members[i].Name})
 	}
-	objects := l.hubObjects()
-	for _, s := range l.steps {
-		if s.step.Patch != nil && s.step.Target == plan.OnHub {
-			objects = append(objects, s.Manifest)
-		}
-	}
-	for _, m := range objects {
+	for _, m := range append(l.hubObjects(), l.hubPatches()...) {
 		switch m.Kind {
 		case api.ManagedCluster.Name:
 			known.add(m.Labels)
@@ -58,7 +51,7 @@ func (known labelsInUse) add(labels map[string]string) {
 	}
 }
 
-// arriving is a cluster's own labels, with the two that a hub gives every OpenShift cluster.
+// arriving is a cluster's own labels, with those that a hub gives every OpenShift cluster.
 type arriving struct {
 	name string
 	own  map[string]string
@@ -73,6 +66,8 @@ func (a arriving) Lookup(key string) (string, bool) {
 		return a.name, true
 	case key == "vendor":
 		return hubLabels[key], true
+	case key == api.ClusterSetLabel:
+		return api.DefaultClusterSet, true
 	}
 	return "", false
 }

@@ -45,7 +45,7 @@ func (l *loader) tryPolicies() {
 func (l *loader) lintSetBinding(m manifest.Manifest) {
 	if set := kube.As[api.ClusterSetBindingSpec](m.Spec).ClusterSet; set != m.Name {
 		cause := fmt.Sprintf("the hub refuses %s: it binds the set %q", m.Ref(), set)
-		l.problems.Add(files.Locate(m, "spec", "clusterSet"), cause, "a binding has the name of the set that it binds")
+		l.problems.Add(m.Locate("spec", "clusterSet"), cause, "a binding has the name of the set that it binds")
 	}
 }
 

@@ -37,7 +37,7 @@ func (l *loader) checkHubKind(hub, sno kube.Kinds, m manifest.Manifest) bool {
 	if slices.ContainsFunc(known, func(k api.Ref) bool { return k.Kind == m.Kind }) {
 		field = "apiVersion"
 	}
-	l.problems.Add(files.Locate(m, field), fmt.Sprintf("a hub has no kind %s in %s", m.Kind, m.APIVersion), hint)
+	l.problems.Add(m.Locate(field), fmt.Sprintf("a hub has no kind %s in %s", m.Kind, m.APIVersion), hint)
 	return false
 }
 
@@ -51,8 +51,7 @@ func (l *loader) checkSNOKind(sno kube.Kinds, m manifest.Manifest, ref api.Ref) 
 	}
 	hint := mistaken(known, ref)
 	if hint != "" {
-		m.Source, m.At = nil, positionOf(m, ref)
-		l.remark(m, remark{
+		l.remark(pointingAt(m, positionOf(m, ref)), remark{
 			class: result.ClassReference, try: sentence(hint),
 			before: fmt.Sprintf("An SNO has no kind %.100s in %.100s, which is used in ", ref.Kind, ref.APIVersion), after: ".",
 		})

@@ -81,7 +81,7 @@ func (l *loader) asApplied(given []manifest.Manifest) (all []manifest.Manifest) 
 		if m.Namespace != "" && !namespaces[m.Namespace] {
 			namespaces[m.Namespace] = true
 			made := manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At}
-			all, l.made = append(all, made), append(l.made, made)
+			all, l.made[made.Object] = append(all, made), true
 		}
 	}
 	return all
@@ -122,6 +122,16 @@ func (l *loader) hubObjects() []manifest.Manifest {
 		}
 	}
 	return all
+}
+
+// hubPatches returns the patches that steps make on the hub.
+func (l *loader) hubPatches() (patches []manifest.Manifest) {
+	for _, s := range l.steps {
+		if s.step.Patch != nil && s.step.Target == plan.OnHub {
+			patches = append(patches, s.Manifest)
+		}
+	}
+	return patches
 }
 
 // allTrees returns every object of the input, those in raw templates too.

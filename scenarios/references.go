@@ -22,8 +22,20 @@ type place struct{ kind, namespace string }
 // inventory holds the names of the objects in each place.
 type inventory map[place][]string
 
-func inventoryOf(objects []manifest.Manifest) inventory {
-	in := inventory{{api.ClusterSet.Name, ""}: {api.DefaultClusterSet, "global"}} // every hub has these
+const taint = "taint"
+
+func (l *loader) inventoryOf(objects []manifest.Manifest) inventory {
+	in := inventory{ // every hub has these
+		{api.ClusterSet.Name, ""}: {api.DefaultClusterSet, "global"},
+		{taint, ""}:               {api.Unavailable, api.Unreachable},
+	}
+	for _, m := range slices.Concat(objects, l.hubPatches()) {
+		if m.Kind == api.ManagedCluster.Name {
+			for _, t := range kube.As[api.ClusterSpec](m.Spec).Taints {
+				in.add(place{taint, ""}, t.Key)
+			}
+		}
+	}
 	for _, m := range objects {
 		in.add(place{m.Kind, m.Namespace}, m.Name)
 		if m.Kind != api.Policy.Name {
@@ -61,10 +73,10 @@ func (l *loader) reviewReferences() {
 	all := l.hubObjects()
 	applied := all[len(slices.Concat(l.revisions()...)):]
 	for _, revision := range l.revisions() {
-		l.follow(revision, inventoryOf(slices.Concat(revision, applied)))
+		l.follow(revision, l.inventoryOf(slices.Concat(revision, applied)))
 	}
-	l.follow(applied, inventoryOf(all))
-	l.reviewPrerequisites(inventoryOf(slices.Concat(all, l.sites)))
+	l.follow(applied, l.inventoryOf(all))
+	l.reviewPrerequisites(l.inventoryOf(slices.Concat(all, l.sites)))
 }
 
 func (l *loader) follow(objects []manifest.Manifest, in inventory) {
@@ -112,6 +124,9 @@ func referencesOf(m manifest.Manifest) (refs []reference) {
 		for i, name := range kube.As[api.PlacementSpec](m.Spec).ClusterSets {
 			add(api.ClusterSetBinding.Name, m.Namespace, name, "spec", "clusterSets", i)
 		}
+		for i, toleration := range kube.As[api.PlacementSpec](m.Spec).Tolerations {
+			add(taint, "", toleration.Key, "spec", "tolerations", i, "key")
+		}
 	case api.ClusterSetBinding.Describes(m.APIVersion, m.Kind):
 		add(api.ClusterSet.Name, "", kube.As[api.ClusterSetBindingSpec](m.Spec).ClusterSet, "spec", "clusterSet")
 	case api.Policy.Describes(m.APIVersion, m.Kind):
@@ -152,31 +167,3 @@ func (l *loader) reviewPlacementRef(m manifest.Manifest) {
 		}
 	}
 }
-
-// reviewPrerequisites looks only where the input has objects of the kind. Elsewhere they are kept out of Git, and supplied.
-func (l *loader) reviewPrerequisites(in inventory) {
-	for _, m := range l.sites {
-		if m.Kind != api.ClusterInstance.Name {
-			continue
-		}
-		spec, secrets := m.Spec.Tree(), place{api.Secret.Name, m.Namespace}
-		refs := []reference{
-			{fields.Path{"spec", "clusterImageSetNameRef"}, place{api.ClusterImageSet.Name, ""}, kube.Text(spec, "clusterImageSetNameRef")},
-			{fields.Path{"spec", "pullSecretRef", "name"}, secrets, kube.Text(spec, "pullSecretRef", "name")},
-		}
-		for i, node := range kube.List(kube.At(spec, "nodes")) {
-			host := place{api.Secret.Name, cmp.Or(kube.Text(node, "hostRef", "namespace"), m.Namespace)}
-			refs = append(refs, reference{fields.Path{"spec", "nodes", i, "bmcCredentialsName", "name"}, host, kube.Text(node, "bmcCredentialsName", "name")})
-		}
-		for _, r := range refs {
-			if in[r.to] != nil && !in.mayHave(r.to, r.name) && !shipped(m) {
-				l.remark(m, remark{
-					class: result.ClassReference, path: r.path, try: suggestion(r.name, in[r.to]),
-					before: fmt.Sprintf("The input has other %ss, and not the one that %s names in ", r.to.kind, r.path.General()), after: ". A stand-in was supplied.",
-				})
-			}
-		}
-	}
-}
-
-func shipped(m manifest.Manifest) bool { return strings.HasPrefix(m.At.File, manifest.BuiltinFolder) }

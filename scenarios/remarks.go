@@ -43,7 +43,7 @@ func (l *loader) remark(m manifest.Manifest, r remark) {
 	sentence := [3]string{r.class, r.before, r.after}
 	f := l.remarks.bySentence[sentence]
 	if f == nil {
-		f = &folded{remark: r, at: files.Locate(m, r.path...), has: map[history.Ref]bool{}}
+		f = &folded{remark: r, at: m.Locate(r.path...), has: map[history.Ref]bool{}}
 		if l.remarks.bySentence == nil {
 			l.remarks.bySentence = map[[3]string]*folded{}
 		}
@@ -53,6 +53,11 @@ func (l *loader) remark(m manifest.Manifest, r remark) {
 	if !f.has[m.Ref()] {
 		f.has[m.Ref()], f.objects = true, append(f.objects, m.Ref())
 	}
+}
+
+// pointingAt is for a remark whose place no path leads to.
+func pointingAt(m manifest.Manifest, at yamlfile.Position) manifest.Manifest {
+	return manifest.Manifest{Object: m.Object, At: at}
 }
 
 // supply notes something that snosim did for an object by itself.
@@ -120,3 +125,6 @@ func sentence(clause string) string {
 	}
 	return text + "."
 }
+
+// suggestion is yamlfile.Suggest as a sentence.
+func suggestion(word string, known []string) string { return sentence(yamlfile.Suggest(word, known)) }

@@ -39,7 +39,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}}
+	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}}
 	l.override(options)
 	yamlfile.Decode(document, &l.Spec, &l.problems)
 	l.check()
@@ -63,7 +63,7 @@ type loader struct {
 	schemas map[api.Ref]schema
 	remarks remarks
 	// made are the namespaces that the hub is given although the input lacks them.
-	made []manifest.Manifest
+	made map[*kube.Object]bool
 }
 
 // review says what is doubtful in a scenario that can run, and what it lacks.
@@ -71,7 +71,10 @@ func (l *loader) review() {
 	l.reviewObjects()
 	l.reviewSites()
 	l.reviewReferences()
+	l.reviewHubNamespaces()
+	l.reviewForbidden()
 	l.reviewSelectors()
+	l.reviewClusterSets()
 	l.reviewHubPolicies()
 	l.reviewDisabled()
 	l.listSupplied()

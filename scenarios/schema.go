@@ -111,7 +111,7 @@ func (l *loader) checkHubObject(m manifest.Manifest, written map[string]any, rea
 }
 
 func (l *loader) refuse(m manifest.Manifest, issue fields.Issue, format string) {
-	l.problems.Add(files.Locate(m, issue.Path...), l.Scrub.Replace(fmt.Sprintf(format, m.Ref(), issue.Cause)), issue.Hint)
+	l.problems.Add(m.Locate(issue.Path...), l.Scrub.Replace(fmt.Sprintf(format, m.Ref(), issue.Cause)), issue.Hint)
 }
 
 // remarkOn words an issue that is not refused. outcome follows the cause of an unknown or invalid field.

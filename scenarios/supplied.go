@@ -6,18 +6,15 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
-	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/result"
 )
 
 // listSupplied says what the run will have that the input did not give it.
 func (l *loader) listSupplied() {
 	l.listFleet()
-	l.listNamespaces()
 	l.listUnchecked()
 }
 
@@ -65,32 +62,6 @@ func stockVersion() string {
 	objects := stock.Objects("sno", 0)
 	version := objects[slices.IndexFunc(objects, func(o *kube.Object) bool { return o.Kind == "ClusterVersion" })]
 	return kube.Text(version.Status.Tree(), "desired", "version")
-}
-
-func (l *loader) listNamespaces() {
-	var defined []string
-	made := slices.Clone(l.made)
-	for _, m := range l.hubObjects() {
-		switch {
-		case m.Kind == api.Namespace.Name && !slices.ContainsFunc(l.made, func(other manifest.Manifest) bool { return other.Object == m.Object }):
-			defined = append(defined, m.Name)
-		case m.Namespace != "" && !isTemplated(m.Namespace):
-			made = append(made, manifest.Manifest{Object: api.Namespace.New("", m.Namespace), At: m.At})
-		}
-	}
-	fleet := l.memberNames()
-	for _, m := range made {
-		if m.Name == "default" || slices.Contains(defined, m.Name) || fleet.Has(m.Name) {
-			continue
-		}
-		l.supply(m, "The hub was given ", ", which the input uses and does not define.")
-		if meant := yamlfile.SlipOf(m.Name, defined); meant != "" {
-			l.remark(m, remark{
-				class: result.ClassReference, try: fmt.Sprintf("Did you mean %q?", meant),
-				before: "The input uses ", after: ", and defines only one that is spelt nearly so.",
-			})
-		}
-	}
 }
 
 // listUnchecked names the kinds for which the user gave no CRD.

@@ -55,7 +55,7 @@ func shownByTheRun(row *api.TemplateKind, unknown fields.Path) bool {
 // checkWanted checks the objects that a template asks for.
 func (l *loader) checkWanted(m manifest.Manifest, at fields.Path, row *api.TemplateKind, spec *kube.Part) {
 	for _, o := range row.Check(spec) {
-		l.problems.Add(files.Locate(m, at...), o.Message, o.Hint)
+		l.problems.Add(m.Locate(at...), o.Message, o.Hint)
 	}
 	objects, _ := row.Wants(spec)
 	for i, wanted := range objects {

@@ -9,7 +9,6 @@ import (
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/tmpl"
@@ -38,6 +37,7 @@ func (l *loader) reviewObjects() {
 			})
 		}
 		l.reviewUnquoted(m)
+		l.reviewActions(m)
 		l.reviewStranger(m, fleet)
 	}
 }
@@ -58,13 +58,29 @@ func (l *loader) remarkUnused(m manifest.Manifest, kind schema, sno kube.Kinds) 
 	}
 }
 
+// reviewActions tells of a CGU's actions that the release's TALM does not have yet.
+func (l *loader) reviewActions(m manifest.Manifest) {
+	if !l.Behaviour.LabelMapsOnly || !api.CGU.Describes(m.APIVersion, m.Kind) {
+		return
+	}
+	for _, when := range [...]string{"beforeEnable", "afterCompletion"} {
+		for _, action := range [...]string{"removeClusterLabels", "addClusterAnnotations", "removeClusterAnnotations"} {
+			if kube.At(m.Spec.Tree(), "actions", when, action) != nil {
+				l.remark(m, remark{
+					class: result.ClassRejected, path: fields.Path{"spec", "actions", when, action},
+					before: "The TALM of this release has no " + action + ", so that does nothing in ", after: ".",
+				})
+			}
+		}
+	}
+}
+
 // reviewUnquoted tells of values that loading mended.
 func (l *loader) reviewUnquoted(m manifest.Manifest) {
 	if m.Unquoted == nil {
 		return
 	}
-	m.Source, m.At = nil, m.Unquoted[0]
-	l.remark(m, remark{
+	l.remark(pointingAt(m, m.Unquoted[0]), remark{
 		class: result.ClassRejected, try: "Put the value in quotes.",
 		before: "In ", after: ", the value of a label, an annotation or a selector is a number or a truth. It is read as text here, and a real hub refuses it.",
 	})
@@ -97,47 +113,20 @@ func (l *loader) memberNames() plan.Names {
 	return names
 }
 
-// reviewSites tells of what lies among the sites and is no ClusterInstance. None of it reaches the hub.
-func (l *loader) reviewSites() {
-	for _, m := range l.sites {
-		switch m.Kind {
-		case api.ClusterInstance.Name:
-			l.reviewUnquoted(m)
-			if len(kube.List(kube.At(m.Spec.Tree(), "nodes"))) > 1 {
-				l.remark(m, remark{class: result.ClassUnmodelled, path: fields.Path{"spec", "nodes"}, before: "There are several nodes in ", after: ", and each cluster is run as a single node."})
-			}
-		case "SiteConfig":
-			l.remark(m, remark{
-				class: result.ClassUnmodelled, fails: true, try: "Convert it to ClusterInstances.",
-				before: "Nothing acts on ", after: ": among sites only a ClusterInstance makes a cluster.",
-			})
-		case api.Namespace.Name, api.Secret.Name, api.ClusterImageSet.Name:
-			l.supply(m, "Of the sites, only ClusterInstances reach the hub: stand-ins take the place of ", ".")
-		default:
-			l.remark(m, remark{
-				class: result.ClassUnmodelled, try: "Give what the hub needs under policies.",
-				before: "Of the sites, only ClusterInstances reach the hub, so nothing acts on ", after: ".",
-			})
-		}
-	}
-}
-
 // reviewDisabled fails a scenario whose policies are disabled from start to end.
 func (l *loader) reviewDisabled() {
 	var disabled []manifest.Manifest
-	for _, s := range l.steps {
-		if s.step.Patch != nil && s.Kind == api.Policy.Name && kube.At(s.Spec.Tree(), "disabled") == false {
-			return
-		}
-	}
-	for _, m := range l.hubObjects() {
+	for _, m := range append(l.hubObjects(), l.hubPatches()...) {
 		if !api.Policy.Describes(m.APIVersion, m.Kind) {
 			continue
 		}
-		if kube.At(m.Spec.Tree(), "disabled") == false {
+		switch kube.At(m.Spec.Tree(), "disabled") {
+		case nil: // a change to something else
+		case true:
+			disabled = append(disabled, m)
+		default:
 			return
 		}
-		disabled = append(disabled, m)
 	}
 	for _, m := range disabled {
 		l.remark(m, remark{
@@ -146,6 +135,3 @@ func (l *loader) reviewDisabled() {
 		})
 	}
 }
-
-// suggestion is yamlfile.Suggest as a sentence.
-func suggestion(word string, known []string) string { return sentence(yamlfile.Suggest(word, known)) }

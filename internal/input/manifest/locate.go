@@ -14,24 +14,17 @@ func (m Manifest) Written() map[string]any {
 
 // Locate returns where a field was written or, failing that, the nearest place above it.
 // Each step of the path is a key or a list's index.
-func (f Files) Locate(m Manifest, path ...any) yamlfile.Position {
+func (m Manifest) Locate(path ...any) yamlfile.Position {
 	if m.Source != nil {
 		return m.Source.Locate(path...)
 	}
-	// A generator keeps only where each object that it wrapped begins.
+	// A generator keeps only the entry that brought each object that it wrapped.
 	at, tree := m.At, any(m.Tree())
-	for i, step := range path {
+	for _, step := range path {
 		tree = below(tree, step)
 		inner, wrapped := m.Inner[RefOf(tree)]
-		if step != "objectDefinition" || !wrapped {
-			continue
-		}
-		at = inner
-		documents, _ := f.Documents(inner.File) // it was read before
-		for _, document := range documents {
-			if document.Position == inner {
-				return document.Locate(path[i+1:]...)
-			}
+		if step == "objectDefinition" && wrapped {
+			at = inner
 		}
 	}
 	return at

@@ -1,0 +1,104 @@
+package scenarios
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/fields"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// reviewSites tells of what lies among the sites and is no ClusterInstance. None of it reaches the hub.
+func (l *loader) reviewSites() {
+	fleet := l.memberNames()
+	for _, m := range l.sites {
+		switch m.Kind {
+		case api.ClusterInstance.Name:
+			l.reviewInstance(m, fleet)
+		case "SiteConfig":
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, fails: true, try: "Convert it to ClusterInstances.",
+				before: "Nothing acts on ", after: ": among sites only a ClusterInstance makes a cluster.",
+			})
+		case api.Namespace.Name, api.Secret.Name, api.ClusterImageSet.Name:
+			l.supply(m, "Of the sites, only ClusterInstances reach the hub: stand-ins take the place of ", ".")
+		default:
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, try: "Give what the hub needs under policies.",
+				before: "Of the sites, only ClusterInstances reach the hub, so nothing acts on ", after: ".",
+			})
+		}
+	}
+}
+
+func (l *loader) reviewInstance(m manifest.Manifest, fleet plan.Names) {
+	l.reviewUnquoted(m)
+	spec := m.Spec.Tree()
+	if len(kube.List(kube.At(spec, "nodes"))) > 1 {
+		l.remark(m, remark{
+			class: result.ClassUnmodelled, path: fields.Path{"spec", "nodes"},
+			before: "There are several nodes in ", after: ", and each cluster is run as a single node.",
+		})
+	}
+	// The copies of a pattern are not in the fleet under its name, and get namespaces of their own.
+	if name := kube.Text(spec, "clusterName"); fleet.Has(name) && m.Namespace != "" && m.Namespace != name {
+		l.remark(m, remark{
+			class: result.ClassReference, path: fields.Path{"metadata", "namespace"}, try: "Give both the same name.",
+			before: "The namespace is not the clusterName in ", after: ". The operator's templates render into the namespace of that name, away from the Secrets.",
+		})
+	}
+}
+
+const operatorNamespace = "open-cluster-management"
+
+var operatorTemplates = regexp.MustCompile(`^(ai|ibi)-(cluster|node)-templates-v1$`)
+
+// reviewTemplateRefs tells of the operator's templates where they are sought outside its usual namespace. A run puts them there.
+func (l *loader) reviewTemplateRefs(m manifest.Manifest, in inventory, holder any, path ...any) {
+	for i, ref := range kube.List(kube.At(holder, "templateRefs")) {
+		name, namespace := kube.Text(ref, "name"), kube.Text(ref, "namespace")
+		if namespace != operatorNamespace && operatorTemplates.MatchString(name) && !in.mayHave(place{api.ConfigMap.Name, namespace}, name) {
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, path: append(slices.Clone(path), "templateRefs", i, "namespace"), try: "Check where it runs. Its usual namespace is " + operatorNamespace + ".",
+				before: fmt.Sprintf("The SiteConfig operator is assumed to run in the namespace %.100q, where its templates are sought by ", namespace), after: ".",
+			})
+		}
+	}
+}
+
+// reviewPrerequisites looks only where the input has objects of the kind. Elsewhere they are kept out of Git, and supplied.
+func (l *loader) reviewPrerequisites(in inventory) {
+	for _, m := range l.sites {
+		if m.Kind != api.ClusterInstance.Name {
+			continue
+		}
+		spec, secrets := m.Spec.Tree(), place{api.Secret.Name, m.Namespace}
+		refs := []reference{
+			{fields.Path{"spec", "clusterImageSetNameRef"}, place{api.ClusterImageSet.Name, ""}, kube.Text(spec, "clusterImageSetNameRef")},
+			{fields.Path{"spec", "pullSecretRef", "name"}, secrets, kube.Text(spec, "pullSecretRef", "name")},
+		}
+		l.reviewTemplateRefs(m, in, spec, "spec")
+		for i, node := range kube.List(kube.At(spec, "nodes")) {
+			l.reviewTemplateRefs(m, in, node, "spec", "nodes", i)
+			host := place{api.Secret.Name, cmp.Or(kube.Text(node, "hostRef", "namespace"), m.Namespace)}
+			refs = append(refs, reference{fields.Path{"spec", "nodes", i, "bmcCredentialsName", "name"}, host, kube.Text(node, "bmcCredentialsName", "name")})
+		}
+		for _, r := range refs {
+			if in[r.to] != nil && !in.mayHave(r.to, r.name) && !shipped(m) {
+				l.remark(m, remark{
+					class: result.ClassReference, path: r.path, try: suggestion(r.name, in[r.to]),
+					before: fmt.Sprintf("The input has other %ss, and not the one that %s names in ", r.to.kind, r.path.General()), after: ". A stand-in was supplied.",
+				})
+			}
+		}
+	}
+}
+
+func shipped(m manifest.Manifest) bool { return strings.HasPrefix(m.At.File, manifest.BuiltinFolder) }
