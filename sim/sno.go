@@ -2,9 +2,11 @@ package sim
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -20,6 +22,18 @@ type fleet struct {
 	kinds  kube.Kinds
 	// hubKinds are what the agents watch on the hub.
 	hubKinds kindSet
+	// lastJoin is the clock.Time at which a cluster last joined.
+	lastJoin atomic.Int64
+}
+
+// labelledBy returns when the labels detected for the last cluster to join must have brought their
+// policies. They wait for an add-on, which may start long after the other policies are Compliant.
+func (f *fleet) labelledBy(timings timing.Table) clock.Time {
+	joined := clock.Time(f.lastJoin.Load())
+	if joined == 0 {
+		return 0
+	}
+	return joined.Add(timings[timing.AddOn].Max + timings[timing.Placement].Max + timings[timing.Propagate].Max + time.Second)
 }
 
 // sno is one simulated cluster. It comes to life when the hub imports it.
@@ -51,6 +65,9 @@ func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 func (s *sno) sharesWatches() bool { return s.run.paced == nil || s.run.hub.remote == nil }
 
 func (s *sno) hubChanged(c kube.Change) {
+	if c.Kind.Is(api.ManagedCluster) && api.ConditionsOf(c.New).IsTrue(api.Joined) && !api.ConditionsOf(c.Old).IsTrue(api.Joined) {
+		s.fleet.lastJoin.Store(int64(s.run.clock.Now()))
+	}
 	if s.installed.Load() {
 		if s.sharesWatches() {
 			s.loop.Notify(c, true)

@@ -2,6 +2,7 @@ package registration
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -57,5 +58,19 @@ func detect(env *reconcile.Env, key kube.Key) error {
 	if next == cluster {
 		return nil
 	}
+	if cluster.Labels["clusterID"] != next.Labels["clusterID"] {
+		noteReplaced(env, cluster, next)
+	}
 	return reconcile.Err(env.API.Update(next))
+}
+
+// noteReplaced tells of version labels that a cluster came with, because they do not set the version of its SNO.
+func noteReplaced(env *reconcile.Env, given, detected *kube.Object) {
+	for _, name := range kube.Keys(given.Labels) {
+		if strings.HasPrefix(name, "openshiftVersion") && given.Labels[name] != detected.Labels[name] {
+			sentence := fmt.Sprintf("The SNOs run OpenShift %s, so the hub replaced the label %s=%s after the join.",
+				detected.Labels["openshiftVersion"], name, given.Labels[name])
+			env.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: sentence})
+		}
+	}
 }

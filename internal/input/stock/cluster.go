@@ -83,3 +83,14 @@ func nodeStatus(base map[string]any, images int) *kube.Part {
 	}
 	return status.(*kube.Part)
 }
+
+// Labels returns those that the hub detects alike for every SNO that it installs.
+func Labels() map[string]string {
+	claims := load().Claims
+	version := claims[api.VersionClaim]
+	major, _, _ := strings.Cut(version, ".")
+	return map[string]string{
+		"vendor": claims[api.ProductClaim], "cloud": claims[api.PlatformClaim], "openshiftVersion": version,
+		"openshiftVersion-major": major, "openshiftVersion-major-minor": version[:strings.LastIndex(version, ".")],
+	}
+}
