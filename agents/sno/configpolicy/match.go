@@ -28,7 +28,7 @@ func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object
 	m := &match{comparer: comparer{nameless: nameless}, template: t, definition: definition, live: live}
 	m.eachField(func(path string, wanted, have any, only bool) {
 		trial := comparer{nameless: nameless, assumed: have == nil || m.isStringData(path)}
-		fits := m.fits(&trial, path, wanted, have, only)
+		fits := m.fieldFits(&trial, path, wanted, have, only)
 		if path == "status" {
 			m.statusDiffers, m.statusAssumed = !fits, trial.assumed
 			return
@@ -48,14 +48,20 @@ func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object
 	return m
 }
 
-func (m *match) fits(c *comparer, path string, wanted, have any, only bool) bool {
-	switch {
-	case m.nameless && inMetadata(path) && len(kube.Map(wanted)) == 0 && have == nil:
-		return true
-	case only, wanted == nil && !inMetadata(path), m.nameless && m.isStringData(path): // none of these is merged
-		return c.equivalent(wanted, have, false)
+// fits reports whether mustonlyhave is met, or else musthave.
+func (c *comparer) fits(wanted, live any, only bool) bool {
+	if only {
+		return c.equivalent(wanted, live, false)
 	}
-	return c.covers(wanted, have, false)
+	return c.covers(wanted, live, false)
+}
+
+func (m *match) fieldFits(c *comparer, path string, wanted, have any, only bool) bool {
+	if m.nameless && inMetadata(path) && len(kube.Map(wanted)) == 0 && have == nil {
+		return true
+	}
+	unmerged := wanted == nil && !inMetadata(path) || m.nameless && m.isStringData(path)
+	return c.fits(wanted, have, only || unmerged)
 }
 
 // eachField visits the parts of the definition that count, with their live counterparts.
