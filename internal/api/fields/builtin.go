@@ -3,6 +3,7 @@ package fields
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,19 +26,21 @@ func builtinFields(apiVersion, name string) []*Field {
 // described holds the fields of each struct type. They have no marks: such a kind has one as a whole.
 var described sync.Map
 
-func fieldsOfType(t reflect.Type) []*Field {
+// fieldsOfType describes a struct that lies within the given ones.
+func fieldsOfType(t reflect.Type, within ...reflect.Type) []*Field {
 	if known, found := described.Load(t); found {
 		return known.([]*Field)
 	}
+	within = append(slices.Clip(within), t)
 	var fields []*Field
 	for member := range t.Fields() {
 		name, _, _ := strings.Cut(member.Tag.Get("json"), ",")
 		switch {
 		case name == "" && member.Anonymous:
-			fields = append(fields, fieldsOfType(member.Type)...)
+			fields = append(fields, fieldsOfType(member.Type, within...)...)
 		case name != "" && name != "-":
 			f := &Field{Name: name}
-			f.Type, f.Fields = typeOf(member.Type)
+			f.Type, f.Fields = typeOf(member.Type, within...)
 			fields = append(fields, f)
 		}
 	}
@@ -45,23 +48,24 @@ func fieldsOfType(t reflect.Type) []*Field {
 	return fields
 }
 
-func typeOf(t reflect.Type) (string, []*Field) {
-	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+// typeOf takes a type that holds itself, as a CRD's schema does, for anything at the second level.
+func typeOf(t reflect.Type, within ...reflect.Type) (string, []*Field) {
+	if slices.Contains(within, t) || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		return typeAny, nil
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
-		return typeOf(t.Elem())
+		return typeOf(t.Elem(), within...)
 	case reflect.Struct:
-		return typeObject, fieldsOfType(t)
+		return typeObject, fieldsOfType(t, within...)
 	case reflect.Map:
-		inner, fields := typeOf(t.Elem())
+		inner, fields := typeOf(t.Elem(), within...)
 		return mapOf + inner, fields
 	case reflect.Slice:
 		if t.Elem().Kind() == reflect.Uint8 {
 			return typeString, nil
 		}
-		inner, fields := typeOf(t.Elem())
+		inner, fields := typeOf(t.Elem(), within...)
 		return listOf + inner, fields
 	case reflect.String:
 		return typeString, nil
