@@ -18,6 +18,9 @@ func (r *Resolver) holder(function string, kind *kube.Kind, namespace, name stri
 		return nil, err
 	}
 	o := r.Cluster.Get(kind, key)
+	if o == nil && kind.Is(api.Secret) {
+		return nil, fmt.Errorf("failed to get the secret %s from %s: %w", name, key.Namespace, apierrors.NewNotFound(kind.Resource(), name))
+	}
 	if o == nil {
 		return nil, fmt.Errorf("failed getting the %s %s from %s: %w", kind.Name, name, key.Namespace, apierrors.NewNotFound(kind.Resource(), name))
 	}

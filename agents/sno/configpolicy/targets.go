@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -108,7 +106,11 @@ func (e *evaluation) candidates(index int, kind *kube.Kind, t *api.ObjectTemplat
 	if !kind.Namespaced {
 		namespaces[0] = ""
 	} else if h.namespace == "" {
-		if selected := e.selectNamespaces(); len(selected) > 0 {
+		selected, problem := e.selectedNamespaces()
+		if problem != nil {
+			return nil, problem
+		}
+		if len(selected) > 0 {
 			namespaces = selected
 		} else if !h.templatedNamespace {
 			return nil, violation("K8s missing namespace",
@@ -141,25 +143,6 @@ func spaced(word string) string {
 		return ""
 	}
 	return word + " "
-}
-
-func (e *evaluation) selectNamespaces() (names []string) {
-	s := e.spec.NamespaceSelector
-	if s.Empty() {
-		return nil
-	}
-	selector := api.Selector(&metav1.LabelSelector{MatchLabels: s.MatchLabels, MatchExpressions: s.MatchExpressions})
-	for _, namespace := range e.list(api.Namespace, "") {
-		matches := func(glob string) bool {
-			matched, _ := path.Match(glob, namespace.Name) // a bad pattern matches nothing
-			return matched
-		}
-		if selector.Matches(labels.Set(namespace.Labels)) && !slices.ContainsFunc(s.Exclude, matches) &&
-			(len(s.Include) == 0 || slices.ContainsFunc(s.Include, matches)) {
-			names = append(names, namespace.Name)
-		}
-	}
-	return names
 }
 
 // resolveTarget resolves the definition for one candidate. A skipped one has no definition.
@@ -217,6 +200,10 @@ func objectContext(live map[string]any, namespace, name string) any {
 // forbiddenAmong keeps the selected objects that also fit the definition's fields.
 func (e *evaluation) forbiddenAmong(kind *kube.Kind, t *api.ObjectTemplate, selected []target) (*kube.Kind, []target, *outcome) {
 	var namespaces []string
+	if kind.Namespaced && headerOf(t.Definition).namespace == "" {
+		names, _ := e.selectedNamespaces() // the selector has passed
+		namespaces = append(namespaces, names...)
+	}
 	var fitting []target
 	for _, s := range selected {
 		namespaces = append(namespaces, s.key.Namespace)

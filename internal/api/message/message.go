@@ -78,7 +78,7 @@ type Template struct {
 	Reads api.Ref
 }
 
-var missingObject = regexp.MustCompile(`failed getting the (\w+) (\S+) from ([^:]+):`)
+var missingObject = regexp.MustCompile(`failed (?:getting|to get) the (ConfigMap|[Ss]ecret) (\S+) from ([^:]+):`)
 
 // ParseTemplate reads a template error or a violation.
 func ParseTemplate(text string) Template {
@@ -94,7 +94,7 @@ func ParseTemplate(text string) Template {
 		t.Trouble = Unsupported
 	}
 	if match := missingObject.FindStringSubmatch(text); match != nil {
-		t.Reads = api.Ref{Kind: match[1], Name: match[2], Namespace: match[3]}
+		t.Reads = api.Ref{Kind: strings.ToUpper(match[1][:1]) + match[1][1:], Name: match[2], Namespace: match[3]}
 	}
 	return t
 }
