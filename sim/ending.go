@@ -27,6 +27,7 @@ func (r *run) settlesAt() clock.Time {
 		return deadline
 	}
 	end := r.epoch.Add(max(r.progress.HoldsUntil.Duration(), r.Load.RunFor.D()))
+	end = max(end, r.fleet.labelledBy(r.Table))
 	// What a step or a fault has done may not show before a placement is decided, the next evaluation, or the lapse of a lease.
 	if last := max(lastStep, r.faults.PendingUntil()); last != 0 {
 		end = max(end, last.Add(max(r.progress.LongestInterval.Duration(), 5*time.Minute, r.Table[timing.Placement].Max)+2*time.Minute))

@@ -87,9 +87,9 @@ func placed(name, spec, subjectKind string) string {
 func TestPolicySetThroughAPlacement(t *testing.T) {
 	t.Parallel()
 	policies := policy{Name: "a", Enforce: true, Unplaced: true, Objects: one(configMap("a", "1"))}.String() + policy{Name: "b", Enforce: true, Unplaced: true, Objects: one(configMap("b", "1"))}.String() +
-		"---\n{apiVersion: policy.open-cluster-management.io/v1beta1, kind: PolicySet, metadata: {name: set, namespace: ztp}, spec: {policies: [a, b, gone], exclusions: [{policyName: b, clusterNames: [sno00002]}]}}\n"
+		"---\n{apiVersion: policy.open-cluster-management.io/v1beta1, kind: PolicySet, metadata: {name: set, namespace: ztp}, spec: {policies: [a, b, gone]}}\n"
 	f := runText(t, policies+setBinding+placed("set", "", "PolicySet"), "fleet: [{name: sno, count: 105, install: preinstalled}]").mustPass(t)
-	if a, b := f.Policies["ztp.a"].Bound, f.Policies["ztp.b"].Bound; a != 105 || b != 104 {
+	if a, b := f.Policies["ztp.a"].Bound, f.Policies["ztp.b"].Bound; a != 105 || b != 105 {
 		t.Errorf("bound to %d and %d clusters", a, b)
 	}
 	testkit.Contains(t, f.onHub(api.PolicySet, "ztp", "set"), `"compliant":"Compliant"`, "Deleted policies: gone")

@@ -235,8 +235,8 @@ func TestAgentNamesMatchTheFormat(t *testing.T) {
 
 func TestStockSNOIsAtRest(t *testing.T) {
 	t.Parallel()
-	if f := runText(t, "", "load: {runFor: 1h}").mustPass(t); f.API.SpokeWrites != len(f.Outcomes) {
-		t.Errorf("want one write on each SNO, for its namespace; got %d", f.API.SpokeWrites)
+	if f := runText(t, "", "load: {runFor: 1h}").mustPass(t); f.API.SpokeWrites != 4*len(f.Outcomes) {
+		t.Errorf("want four writes on each SNO, for its namespace and the claims of three labels; got %d", f.API.SpokeWrites)
 	}
 }
 

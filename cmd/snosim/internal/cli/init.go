@@ -17,6 +17,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -145,7 +146,7 @@ func satisfy(selectors []labels.Selector) (labels.Set, bool) {
 			byKey[r.Key()] = append(byKey[r.Key()], r)
 		}
 	}
-	set := labels.Set{}
+	set, detected := labels.Set{}, stock.Labels()
 	for key, requirements := range byKey {
 		var values []string
 		for _, r := range requirements {
@@ -155,10 +156,14 @@ func satisfy(selectors []labels.Selector) (labels.Set, bool) {
 				values = append(values, r.ValuesUnsorted()...)
 			}
 		}
+		if value, isDetected := detected[key]; isDetected {
+			values = []string{value}
+		}
 		fits := labels.NewSelector().Add(requirements...)
 		if at := slices.IndexFunc(values, func(value string) bool { return fits.Matches(labels.Set{key: value}) }); at >= 0 && key != "name" && key != api.ZTPDone {
 			set[key] = values[at]
 		}
 	}
-	return set, !slices.ContainsFunc(selectors, func(s labels.Selector) bool { return !s.Matches(set) })
+	all := labels.Merge(set, detected)
+	return set, !slices.ContainsFunc(selectors, func(s labels.Selector) bool { return !s.Matches(all) })
 }
