@@ -6,10 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
@@ -67,32 +64,4 @@ func (o *Observer) leftovers(cluster string) {
 			o.emit(cluster, &history.Leftover{Object: refOf(object), Finalizers: strings.Join(object.Finalizers, ", ")})
 		}
 	}
-}
-
-func (o *Observer) reach(root kube.Key) *history.Reach {
-	reach := &history.Reach{Policy: api.ReplicaName(root), Bindings: o.bindings[root]}
-	for _, route := range binding.Routes(o.hub, root) {
-		reach.Routes = append(reach.Routes, o.route(route.Binding))
-	}
-	return reach
-}
-
-func (o *Observer) route(placementBinding *kube.Object) history.Route {
-	named := binding.Of(placementBinding).PlacementRef
-	route := history.Route{
-		Binding:   refOf(placementBinding),
-		Placement: history.Ref{Kind: named.Kind, Namespace: placementBinding.Namespace, Name: named.Name},
-	}
-	placement := binding.Placement(o.hub, placementBinding)
-	if placement == nil {
-		route.Missing = true
-		return route
-	}
-	selector := kube.As[api.RuleSpec](placement.Spec).ClusterSelector
-	for _, predicate := range kube.As[api.PlacementSpec](placement.Spec).Predicates {
-		selector = predicate.Required.LabelSelector
-	}
-	route.Selector = metav1.FormatLabelSelector(selector)
-	route.Reason = kube.As[api.PlacementStatus](placement.Status).Conditions.Get(api.PlacementSatisfied).Reason
-	return route
 }
