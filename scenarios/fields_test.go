@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/testkit"
 )
 
@@ -185,7 +184,7 @@ func TestWhatWasSuppliedIsListed(t *testing.T) {
 	supplied := func(lines, file string) string {
 		p, err := load(t, Options{}, "s.yaml", testkit.Scenario(lines), "p.yaml", file)
 		testkit.Check(t, err)
-		return fmt.Sprint([]plan.Supplied(p.Supplied))
+		return fmt.Sprint(p.Supplied)
 	}
 	bare := supplied(asPolicies, "{apiVersion: v1, kind: Namespace, metadata: {name: ztp}}\n"+edited(testkit.Policy{Unplaced: true}))
 	testkit.Contains(t, bare, "stock OpenShift 4.", "were each given a namespace, a ManagedCluster", "built-in time", "The hub's Policy objects were checked against the table")

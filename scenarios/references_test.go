@@ -44,7 +44,7 @@ func TestReferencesThatLeadNowhere(t *testing.T) {
 		"on a template":            says(asPolicies, depending("ConfigurationPolicy", "first-config")),
 		"namespace":                says(asPolicies, "{apiVersion: v1, kind: Namespace, metadata: {name: ztps}}\n"+cgu("a", ""), "The input uses Namespace ztp,", `Did you mean "ztps"?`),
 		"idle namespace":           says(asPolicies, "{apiVersion: v1, kind: Namespace, metadata: {name: elsewhere}}\n"+cgu("a", ""), "The input uses Namespace ztp,", `Did you mean "elsewhere"?`),
-		"forbidden nowhere":        says(asPolicies, forbidding("defualt"), "warning reference", `the namespace "defualt"`, `Did you mean "default"?`),
+		"forbidden nowhere":        says(asPolicies, forbidding("dfeault"), "warning reference", `the namespace "dfeault"`, `Did you mean "default"?`),
 		"forbidden":                says(asPolicies, forbidding("default")),
 		"forbidden in OpenShift's": says(asPolicies, forbidding("openshift-insights")),
 		"too new an action":        says(asPolicies+"\nrelease: acm-2.7", cgu("a", "actions: {beforeEnable: {removeClusterLabels: [a]}}"), "has no removeClusterLabels"),

@@ -71,7 +71,7 @@ func TestCheck(t *testing.T) {
 		"{}":                              "invalid spec",
 		"{spec: null}":                    "invalid spec",
 		"{spce: {}}":                      `unknown spce! (did you mean "spec"?)`,
-		"{spec: {}, metadata: {nmae: a}}": `unknown metadata.nmae! (did you mean "name"?)`,
+		"{spec: {}, metadata: {naem: a}}": `unknown metadata.naem! (did you mean "name"?)`,
 		"{spec: {weather: fine}}":         "unknown spec.weather",
 		"{spec: {Serial: a}}":             `unknown spec.Serial (did you mean "serial"?)`,
 		"{spec: {selector: {zone: a}}}":   "unknown spec.selector.zone!",
