@@ -144,8 +144,6 @@ func RootOf(replica string) kube.Key {
 // PolicySetSpec lists the policies that binding the set binds.
 type PolicySetSpec struct {
 	Policies []string `json:"policies"`
-	// Exclusions came after the newest release that is modelled.
-	Exclusions []*kube.Part `json:"exclusions,omitempty"`
 }
 
 // PolicySetStatus sums up a set's members.

@@ -52,10 +52,6 @@ func (p *propagator) syncSet(key kube.Key) error {
 		return nil
 	}
 	spec, clusters := kube.As[api.PolicySetSpec](set.Spec), map[string]bool{}
-	if len(spec.Exclusions) > 0 {
-		p.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: "The exclusions of PolicySet " + key.String() +
-			" keep no policy from any cluster: the hub of this release does not know the field, and drops it."})
-	}
 	for _, b := range binding.OfSet(p.API, key) {
 		binding.Decided(p.API, b, func(cluster string) { clusters[cluster] = true })
 	}
