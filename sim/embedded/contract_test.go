@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"regexp"
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -68,6 +70,10 @@ func (s *side) collect() {
 
 func rule(metadata, rest string) string {
 	return "{apiVersion: apps.open-cluster-management.io/v1, kind: PlacementRule, metadata: {namespace: default, " + metadata + "}, " + rest + "}"
+}
+
+func service(name, spec string) string {
+	return "{apiVersion: v1, kind: Service, metadata: {name: " + name + ", namespace: default}, spec: {" + spec + "}}"
 }
 
 func event(name string, length int, timed bool) *kube.Object {
@@ -152,6 +158,53 @@ var contract = map[string]struct {
 			s.note(s.client.Do(kube.Request{Verb: kube.Create, Object: policy, Strict: strict}))
 		}
 	}, []string{`unknown field "spec.object-templates[0].severity"`, `"evaluationInterval":{}`}},
+	"service families and ranges": {func(s *side) {
+		s.create(service("headless", "clusterIP: None, ports: [{port: 80}]"))
+		fixed := s.create(service("fixed", "clusterIP: 10.0.0.5, type: NodePort, ports: [{port: 80, nodePort: 30001}]"))
+		for _, spec := range []string{
+			"clusterIP: 10.0.0.5, ports: [{port: 80}]", "clusterIP: 10.1.0.5, ports: [{port: 80}]",
+			"ipFamilies: [IPv6], ports: [{port: 80}]", "ipFamilyPolicy: RequireDualStack, ports: [{port: 80}]",
+			"type: NodePort, ports: [{port: 80, nodePort: 30001}]", "type: NodePort, ports: [{port: 80, nodePort: 8080}]",
+		} {
+			s.create(service("refused", spec))
+		}
+		fixed = s.note(s.client.Update(fixed.WithSpec(s.object(service("fixed", "type: NodePort, ports: [{port: 81}]")).Spec)))
+		s.note(s.client.Update(fixed.WithSpec(s.object(service("fixed", "clusterIP: 10.0.0.6, ports: [{port: 81}]")).Spec)))
+		s.note(nil, s.client.Delete(fixed))
+		s.create(service("heir", "clusterIP: 10.0.0.5, type: NodePort, ports: [{port: 80, nodePort: 30001}]"))
+	}, []string{
+		`"ipFamilies":["IPv4","IPv6"]`, "provided IP is already allocated", "does not match the current range", "not configured on this cluster",
+		"not configured for dual-stack", "provided port is already allocated", "30000-32767", `"nodePort":30001,"port":81`, "may not change once set", `"name":"heir"`,
+	}},
+	"service allocation": {func(s *side) {
+		addresses, ports := map[netip.Addr]bool{}, map[int32]bool{}
+		for _, name := range []string{"one", "two"} {
+			o, err := s.client.Create(s.object(service(name, "type: NodePort, ports: [{port: 80}]")))
+			testkit.Check(s, err)
+			spec := kube.As[corev1.ServiceSpec](o.Spec)
+			address, port := netip.MustParseAddr(spec.ClusterIP), spec.Ports[0].NodePort
+			addresses[address], ports[port] = true, true
+			s.said = append(s.said, fmt.Sprint("in range: ", netip.MustParsePrefix("10.0.0.0/24").Contains(address), port >= 30000 && port <= 32767))
+		}
+		s.said = append(s.said, fmt.Sprint("distinct: ", len(addresses), len(ports)))
+	}, []string{"in range: true true", "distinct: 2 2"}},
+	"metadata of a creation": {func(s *side) {
+		for _, kind := range []*kube.Kind{api.ConfigMap, api.PlacementRule} {
+			for _, metadata := range []map[string]any{{"lables": map[string]any{}}, {"labels": map[string]any{"a": true}}, {"resourceVersion": "7"}} {
+				o := kind.New("default", "metadata")
+				o.ResourceVersion = kube.Text(metadata, "resourceVersion")
+				body := kube.OfTree(kube.MergePatch(o.Tree(), map[string]any{"metadata": metadata}))
+				s.note(s.client.Do(kube.Request{Verb: kube.Create, Object: o, Verbatim: body, Strict: true}))
+			}
+		}
+	}, []string{`unknown field "metadata.lables"`, "cannot unmarshal bool", "resourceVersion should not be set"}},
+	"a privileged DaemonSet, and the annotation that the server keeps": {func(s *side) {
+		o := s.create(`{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: d, namespace: default}, spec: {selector: {matchLabels: {a: b}},
+			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: c, securityContext: {privileged: true}}]}}}}`).Copy()
+		o.Annotations = nil
+		s.note(s.client.Update(o))
+		s.note(s.client.Do(kube.Request{Verb: kube.Update, Object: o.WithStatus(kube.OfTree(map[string]any{"phase": "Up"})), Strict: true}))
+	}, []string{`"deprecated.daemonset.template.generation":"1"`, `unknown field "status.phase"`}},
 	"garbage collection": {func(s *side) {
 		namespace := s.create("{apiVersion: v1, kind: Namespace, metadata: {name: doomed}}")
 		owner, inside := s.create(testkit.ConfigMap("owner", "1")), s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: doomed}}")
@@ -176,8 +229,9 @@ func TestFakeAnswersAsTheRealServerDoes(t *testing.T) {
 	testkit.Check(t, err)
 	kinds, now := kube.NewKinds(api.Builtin, custom), &clock.Stepped{}
 	actual := remote.New(t.Context(), remote.Connection{Host: server.Config.Host, Requests: server.Direct, Watches: watches, Tokens: server.Tokens}, kinds)
-	fake := fakecluster.New(kinds, now)
-	fake.Seed(stock.Namespace("default"))
+	networks, network := serviceNetwork(t)
+	fake := fakecluster.New(kube.NewKinds(api.Builtin, custom, []*kube.Kind{networks}), now)
+	fake.Seed(stock.Namespace("default"), network)
 	fake.PolicyWebhook = true
 
 	sides := [2]*side{
