@@ -65,6 +65,7 @@ func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 func (s *sno) sharesWatches() bool { return s.run.paced == nil || s.run.hub.remote == nil }
 
 func (s *sno) hubChanged(c kube.Change) {
+	s.run.traceHubTemplates(c)
 	if c.Kind.Is(api.ManagedCluster) && api.ConditionsOf(c.New).IsTrue(api.Joined) && !api.ConditionsOf(c.Old).IsTrue(api.Joined) {
 		s.fleet.lastJoin.Store(int64(s.run.clock.Now()))
 	}
@@ -79,6 +80,7 @@ func (s *sno) hubChanged(c kube.Change) {
 }
 
 func (s *sno) changed(c kube.Change) {
+	s.traceTemplates(c)
 	s.run.observer.SNOChange(s.Name, s.cluster, c)
 	if s.installed.Load() {
 		s.loop.Notify(c, false)
