@@ -27,7 +27,7 @@ func (t *tally) add(r *result.Result, defects []Defect) {
 		t.recorded++
 	}
 	for _, a := range r.Assumptions {
-		if !slices.Contains(t.assumptions, a) {
+		if !slices.ContainsFunc(t.assumptions, func(known result.Assumption) bool { return known.Message == a.Message }) {
 			t.assumptions = append(t.assumptions, a)
 		}
 	}

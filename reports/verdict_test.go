@@ -78,7 +78,7 @@ func TestFirstLine(t *testing.T) {
 
 func TestSuitesAndSweepsCountEachAssumptionOnce(t *testing.T) {
 	a, b := judged(result.Passed, 1, slipped), judged(result.Failed, 1, slipped)
-	a.Assumptions, b.Assumptions = []result.Assumption{supplied}, []result.Assumption{supplied, {Message: "Another."}}
+	a.Assumptions, b.Assumptions = []result.Assumption{supplied}, []result.Assumption{{Message: supplied.Message, Source: "q.yaml:1"}, {Message: "Another."}}
 	entries := []Entry{{Result: a, Defects: []Defect{slip}}, {Result: b, Defects: []Defect{slip}}, NotRun("c", errors.New("it is broken"))}
 	dir := t.TempDir()
 	testkit.Check(t, WriteSuite(dir, entries))
