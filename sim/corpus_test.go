@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/scenarios"
 )
@@ -68,6 +69,42 @@ func TestCorpusTraps(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Each case's expect.txt has its verdict, and then a text that its diagnosis must hold, or "-".
+func TestCorpusVerdicts(t *testing.T) {
+	t.Parallel()
+	for _, path := range testkit.Glob(t, testkit.Corpus(t, "cases/verdicts/*/expect.txt")) {
+		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
+			t.Parallel()
+			expected := strings.Split(testkit.Read(t, path), "\n")
+			verdict, told := caseOutcome(t, filepath.Join(filepath.Dir(path), "scenario.yaml"))
+			if verdict != expected[0] && (verdict != "stalls" || expected[0] != "rejected") {
+				t.Fatalf("it %s: %s", verdict, told)
+			}
+			if expected[1] != "-" {
+				testkit.Contains(t, told, expected[1])
+			}
+		})
+	}
+}
+
+// caseOutcome returns why a scenario is refused, or its first error, or all its findings if it passes.
+func caseOutcome(t *testing.T, path string) (verdict, told string) {
+	t.Helper()
+	if _, err := scenarios.Load(path, scenarios.Options{}); err != nil {
+		return "rejected", err.Error()
+	}
+	f := runNamed(t, path, scenarios.Options{}, Options{})
+	for _, finding := range f.Findings {
+		if finding.Class == result.ClassUnexplained {
+			t.Errorf("unexplained: %s", finding.Message)
+		}
+	}
+	if f.Verdict == result.Passed {
+		return "converges", f.String()
+	}
+	return "stalls", f.Findings[0].Message
 }
 
 // bindToAll returns a PlacementRule for every cluster, and its binding to a policy.

@@ -16,8 +16,3 @@ var platformGroups = []string{
 func IsPlatformOwned(apiVersion, kind string) bool {
 	return Node.Describes(apiVersion, kind) || slices.Contains(platformGroups, kube.GroupOf(apiVersion))
 }
-
-// IsPolicyController reports whether an identity is that of a controller that evaluates policies.
-func IsPolicyController(identity string) bool {
-	return slices.ContainsFunc(TemplateKinds, func(kind TemplateKind) bool { return kind.Controller == identity })
-}

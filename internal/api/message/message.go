@@ -84,7 +84,7 @@ var missingObject = regexp.MustCompile(`failed (?:getting|to get) the (ConfigMap
 func ParseTemplate(text string) Template {
 	t := Template{Text: text}
 	switch {
-	case strings.Contains(text, "the template"):
+	case strings.Contains(text, "the template"), strings.Contains(text, "hubTemplateOptions"):
 		t.Trouble = Unresolved
 	case strings.HasPrefix(text, "Failed to"):
 		t.Trouble = Refused

@@ -9,7 +9,7 @@ import (
 // drawnAnew finds a value that can never match, since the policy's template draws another each time.
 func drawnAnew(m mismatch) *symptom {
 	c := m.policy.cluster
-	if m.Problem != history.Differs || m.Edit == nil || !api.IsPolicyController(m.Edit.Writer) {
+	if m.Problem != history.Differs || m.Edit == nil || !api.EnforcesPolicies(m.Edit.Writer) {
 		return nil
 	}
 	for _, r := range c.Remarks {

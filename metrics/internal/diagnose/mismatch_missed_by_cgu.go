@@ -11,7 +11,12 @@ func missedByCGU(m mismatch) *symptom {
 		return nil
 	}
 	s := cause(falseSuccess, 0, "The cluster's ClusterGroupUpgrade was made before policy %s reached it, so it is not enforced: %s.", p.Name, m.Mismatch).
-		try("Enforce it with a CGU of your own. If its Placement lacks tolerations, add them, so that replicas exist before the cluster joins.")
+		try("Enforce it with a CGU of your own, or remove ztp-done and the cluster's CGU, so that TALM makes another.")
+	joined := p.cluster.Joined()
+	if p.cluster.run.DefinedAt[p.Name] < joined && p.BoundAt >= joined {
+		s.seen("the cluster joined at %s, and was selected for the policy at %s", joined, p.BoundAt).
+			try("Have it selected before it joins: give its Placement tolerations, and do not select by what the hub learns only afterwards (vendor, cloud, openshiftVersion, claims).")
+	}
 	s.shared = true
 	return s
 }

@@ -15,6 +15,9 @@ func revisionStuck(p policy) *symptom {
 	if behind == nil || behind.State == history.BehindAtTemplate && p.templateTrouble().Trouble != message.NoTrouble {
 		return nil
 	}
+	if p.isBeingReleased() {
+		return nil
+	}
 	change := "The change to policy " + p.Name
 	if behind.State == history.BehindAtReplica && behind.Object.Kind != "" {
 		change = fmt.Sprintf("The change to %s, which policy %s reads on the hub,", behind.Object, p.Name)
@@ -22,6 +25,11 @@ func revisionStuck(p policy) *symptom {
 	hop := p.cluster.hopBehind(p.Policy, p.controllers())
 	s := cause(staleStatus, p.RevisedAt, "%s has not reached %s, so its %s is about an earlier spec", change, hop.name, p.show(history.AtReplica))
 	return p.blame(p.cluster.whyBehind(s, p.Policy, hop))
+}
+
+// isBeingReleased reports whether the change on its way came with the end of a CGU that timed out, which stops enforcing.
+func (p policy) isBeingReleased() bool {
+	return p.rollout != nil && p.rollout.Outcome == judge.Failed && p.RevisedAt >= p.rollout.CGU.T-judge.Minute
 }
 
 // hop is a place that a change must reach, and who carries it there.

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/snosim/snosim/internal/api"
@@ -30,7 +29,7 @@ func untrue(p policy) *symptom {
 }
 
 func whyUntrue(p policy, drift *history.Drift) (why, try string) {
-	changed := fmt.Sprintf("%s changed %s", writerName(drift.Writer), drift.Object)
+	changed := fmt.Sprintf("%s %s %s", writerName(drift.Writer), p.lastDoneTo(drift.Object), drift.Object)
 	switch waited := p.cluster.run.Now - drift.Changed; {
 	case drift.Never:
 		return changed + ", and its evaluationInterval is never",
@@ -46,17 +45,4 @@ func whyUntrue(p policy, drift *history.Drift) (why, try string) {
 	}
 	return fmt.Sprintf("%s, and %s has not evaluated it since", changed, p.controllers()),
 		fmt.Sprintf("Check that %s runs, hears of changes and can report.", p.controllers())
-}
-
-// writerName says who an identity on an SNO is.
-func writerName(identity string) string {
-	switch {
-	case identity == history.Timeline:
-		return "a step of the scenario"
-	case identity == "operators":
-		return "an operator rule"
-	case api.EnforcesPolicies(identity):
-		return "a policy"
-	}
-	return cmp.Or(identity, "another process")
 }
