@@ -176,6 +176,9 @@ var contract = map[string]struct {
 		`"ipFamilies":["IPv4","IPv6"]`, "provided IP is already allocated", "does not match the current range", "not configured on this cluster",
 		"not configured for dual-stack", "provided port is already allocated", "30000-32767", `"nodePort":30001,"port":81`, "may not change once set", `"name":"heir"`,
 	}},
+	"an empty list is not stored": {func(s *side) {
+		s.create("{apiVersion: v1, kind: LimitRange, metadata: {name: l, namespace: default}, spec: {limits: []}}")
+	}, []string{`"limits":null`}},
 	"service allocation": {func(s *side) {
 		addresses, ports := map[netip.Addr]bool{}, map[int32]bool{}
 		for _, name := range []string{"one", "two"} {

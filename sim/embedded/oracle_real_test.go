@@ -119,6 +119,9 @@ func (o oracle) list(kind *kube.Kind) (objects []*kube.Object) {
 	for _, item := range list.Items {
 		object, err := kube.Decode(kube.OfTree(item.Object).JSON(), nil)
 		testkit.Check(o, err)
+		if spec, given := item.Object["spec"]; given && spec == nil { // Decode reads that as absent
+			object.Spec = kube.OfText([]byte("null"))
+		}
 		objects = append(objects, object)
 	}
 	return objects

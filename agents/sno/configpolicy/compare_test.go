@@ -51,6 +51,7 @@ func TestMustHave(t *testing.T) {
 		{"{b: {}}", "{b: text}", "{b: {}}"},
 		{"{l: [{v: {}}]}", "{l: [{v: text}]}", "{l: [{v: {}}, {v: text}]}"},
 		{"{l: [{a: 1, v: {}}]}", "{l: [{a: 1}]}", "{l: [{a: 1, v: {}}, {a: 1}]}"},
+		{"{l: [x]}", "{l: [{}]}", complies},
 
 		// A list in a list is wanted whole.
 		{"{l: [[1, 2]]}", "{l: [[3], [1, 2]]}", complies},

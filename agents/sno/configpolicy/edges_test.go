@@ -22,11 +22,14 @@ func TestEdges(t *testing.T) {
 		// informed and enforced are parts of the last message; after is part of the object then, as JSON.
 		informed, enforced, after string
 	}{
-		"part of a Secret":           {secret, object("Secret", "", "stringData: {a: b}"), fine, fine, `"c":"ZA=="`},
-		"part of a nameless Secret":  {secret, "{apiVersion: v1, kind: Secret, metadata: {namespace: default}, stringData: {a: b}}", mismatch, mismatch, ""},
-		"a null wipes a field":       {configMap, object("ConfigMap", "", "data: null"), mismatch, fine, `Z"}}`},
-		"a null that is dropped":     {configMap, object("ConfigMap", "", "binaryData: null"), fine, fine, `"data":{"a":"b"}`},
-		"a null that is kept":        {thing("a: 1"), thing("spec: null"), mismatch, fine, `"spec":null`},
+		"part of a Secret":          {secret, object("Secret", "", "stringData: {a: b}"), fine, fine, `"c":"ZA=="`},
+		"part of a nameless Secret": {secret, "{apiVersion: v1, kind: Secret, metadata: {namespace: default}, stringData: {a: b}}", mismatch, mismatch, ""},
+		"a null wipes a field":      {configMap, object("ConfigMap", "", "data: null"), mismatch, fine, `Z"}}`},
+		"a null that is dropped":    {configMap, object("ConfigMap", "", "binaryData: null"), fine, fine, `"data":{"a":"b"}`},
+		"a null that is kept":       {thing("a: 1"), thing("spec: null"), mismatch, fine, `"spec":null`},
+		"an update loses the last applied configuration": {
+			object("ConfigMap", "annotations: {"+lastApplied+": x}", ""), configMap, mismatch, fine, `Z"},"data"`,
+		},
 		"null labels":                {configMap, object("ConfigMap", "labels: null", ""), "invalid label, error: <nil> is of the type", "invalid label", ""},
 		"a list for a map":           {configMap, object("ConfigMap", "", "data: [a]"), `Error merging changes into key "data"`, "do not match", ""},
 		"an unknown metadata field":  {"", object("ConfigMap", "label: {}", ""), "not found", `unknown field "metadata.label"`, ""},
@@ -58,4 +61,14 @@ func TestEdges(t *testing.T) {
 			testkit.Contains(t, string(client.Get(client.Lookup(wanted.APIVersion, wanted.Kind), wanted.Key()).JSON()), c.after)
 		}
 	}
+}
+
+func TestErrorsAreListedAsTheirKeysSort(t *testing.T) {
+	t.Parallel()
+	client, site := clusterOf(t, release.Default, "{apiVersion: v1, kind: Namespace, metadata: {name: default-b}}")
+	policy := configPolicy("p", wants("musthave", "{apiVersion: v1, kind: ConfigMap, metadata: {name: m}, dta: 1}"))
+	policy = strings.Replace(policy, "spec: {", "spec: {namespaceSelector: {include: ['*']}, ", 1)
+	got, err := Evaluate(client, site, testkit.Objects(t, policy)[0], true)
+	testkit.Check(t, err)
+	testkit.Contains(t, got.Messages[len(got.Messages)-1], "violation - configmaps [m] in namespace default-b is", "; configmaps [m] in namespace default is")
 }

@@ -87,6 +87,8 @@ func (c *comparer) claim(wanted []any, claimed []bool, have any) (at int, merged
 		item, changed := want, true
 		if kube.Map(want) != nil { // a list in a list is not merged
 			item, changed = trial.merge(want, have)
+		} else if fields := kube.Map(have); fields != nil && len(fields) == 0 {
+			return i, have, trial // the controller reads an item that is no map as an empty one
 		}
 		if !changed || trial.equivalent(item, have, false) || sameName(want, have) {
 			return i, item, trial

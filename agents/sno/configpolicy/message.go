@@ -90,13 +90,21 @@ type verdict struct {
 	*result
 }
 
+// errorOrder sorts messages of their own by name, and then as the text "namespace/name" sorts.
+func errorOrder(a, b verdict) int {
+	if a.finding != 0 {
+		return 0
+	}
+	return cmp.Or(slices.Compare(a.names, b.names), strings.Compare(a.namespace+"/", b.namespace+"/"))
+}
+
 // summarize words one step of a template. If any object fails, only the failures are named.
 func summarize(plural string, verdicts []verdict, terse bool) outcome {
 	sum := outcome{compliant: !slices.ContainsFunc(verdicts, func(v verdict) bool { return !v.compliant })}
 	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.compliant != sum.compliant })
 	rank := func(v verdict) finding { return cmp.Or(v.finding, present+1) }
 	slices.SortStableFunc(verdicts, func(a, b verdict) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.reason, b.reason))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.reason, b.reason), errorOrder(a, b))
 	})
 	for len(verdicts) > 0 {
 		first, n := verdicts[0], 1

@@ -58,16 +58,13 @@ func (m *match) platformAnnotation(key string) bool {
 }
 
 // mergedMetadata returns the labels and annotations that enforce would write.
-// The last applied configuration is lost wherever the annotations are written.
+// The last applied configuration is lost: the controller's cache does not hold it.
 func (m *match) mergedMetadata() (labels, annotations map[string]string) {
-	merged := [...]map[string]string{m.live.Annotations, m.live.Labels}
+	merged := m.liveMaps()
 	only := m.onlyMetadata()
 	for i, entries := range m.liveMaps() {
 		wanted := kube.Map(kube.At(m.definition, "metadata", metadataMaps[i]))
 		if wanted == nil {
-			if !only && len(entries) > 0 {
-				merged[i] = entries
-			}
 			continue
 		}
 		merged[i] = map[string]string{}

@@ -44,12 +44,36 @@ func (c *Cluster) admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []s
 	if err != nil {
 		return nil, apierrors.NewInternalError(err)
 	}
-	legacyscheme.Scheme.Default(external) // as reading it back from etcd does
+	if external, err = readBack(external, gvk); err != nil {
+		return nil, apierrors.NewInternalError(err)
+	}
 	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(external)
 	if err != nil {
 		return nil, apierrors.NewInternalError(err)
 	}
 	return unknown, takeContent(o, tree)
+}
+
+// protobuf is the form in which a server stores its own kinds.
+type protobuf interface {
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
+}
+
+// readBack does what storing an object and reading it again does: empty lists are lost, and defaults are set.
+func readBack(o runtime.Object, gvk schema.GroupVersionKind) (runtime.Object, error) {
+	if message, stored := o.(protobuf); stored {
+		encoded, err := message.Marshal()
+		if err != nil {
+			return nil, err
+		}
+		o, _ = legacyscheme.Scheme.New(gvk) // it has made one before
+		if err := o.(protobuf).Unmarshal(encoded); err != nil {
+			return nil, err
+		}
+	}
+	legacyscheme.Scheme.Default(o)
+	return o, nil
 }
 
 func (c *Cluster) runStrategy(ctx context.Context, r kube.Request, strategy rest.RESTCreateUpdateStrategy, o runtime.Object, old *kube.Object) error {
