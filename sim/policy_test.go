@@ -205,7 +205,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		"unknown field":          {class: "rejected", names: `unknown field "dta"`, stalls: waved("a", "1", strings.Replace(configMap("a", "1"), " data", " dta", 1))},
 		"misspelt selector":      {class: "rejected", names: "namespaceselector", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "namespaceselector: {}"}.String()},
 		"misspelt nested field":  {class: "rejected", names: "spec.evaluationInterval.nonCompliant", stalls: policy{Name: "p", Wave: "1", Objects: one(configMap("a", "1")), Config: "evaluationInterval: {nonCompliant: 1m}"}.String()},
-		"label is no string":     {class: "unmet", names: "cannot unmarshal bool", stalls: waved("a", "1", "{apiVersion: v1, kind: Namespace, metadata: {name: new, labels: {x: true}}}")},
+		"label is no string":     {class: "rejected", names: "cannot unmarshal bool", stalls: waved("a", "1", "{apiVersion: v1, kind: Namespace, metadata: {name: new, labels: {x: true}}}")},
 		"enforced rivals":        {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", ""), converges: fighting("1", ""), deadline: "15m"},
 		"slow enforced rivals":   {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", "evaluationInterval: {compliant: 10m}"), converges: fighting("2", "evaluationInterval: {compliant: never}")},
 		"nothing enforces":       {class: "unmet", names: "nothing enforces", stalls: waved("a", "", configMap("a", "1")), converges: waved("a", "1", configMap("a", "1"))},
