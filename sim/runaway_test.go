@@ -94,6 +94,11 @@ func TestWhatBreedsStopsAtALimit(t *testing.T) {
 		}
 		return enforcing("a", `object-templates-raw: "`+raw+`{{ end }}\n`+entry("seed")+`"`)
 	}
+	t.Run("a fleet, in step", func(t *testing.T) {
+		t.Parallel()
+		f := runText(t, forEach("a", "b"), "fleet: [{name: sno, count: 45, install: preinstalled}]", "timings: {join: 1m, addOn: 10s}")
+		testkit.Contains(t, f.Verdict+" "+f.Reason, metrics.Invalid, byPolicy, fmt.Sprint(history.MaxSwarm, " offspring in the fleet"))
+	})
 	generations, offspring := fmt.Sprint(history.MaxGenerations, " generations"), fmt.Sprint(history.MaxOffspring, " offspring")
 	for name, c := range map[string]struct{ policies, operators, who, limit string }{
 		"a rule, in one instant": {seed, ruleOn(anyRadio, "0s", radio("${metadata.name}a", "x"), radio("${metadata.name}b", "x"), radio("${metadata.name}c", "x")), byRule, ""},

@@ -30,11 +30,15 @@ const (
 	MaxObjects = 10_000
 )
 
+// MaxSwarm is how many objects the policies of a whole fleet may make in ever larger generations.
+const MaxSwarm = 5000
+
 // The ways in which something breeds. Each has its limit.
 const (
 	BredGenerations = "generations"
 	BredOffspring   = "offspring"
 	BredSize        = "size"
+	BredSwarm       = "swarm"
 	BredObjects     = "objects"
 )
 
@@ -64,6 +68,8 @@ func (r *Breeding) String() string {
 		return fmt.Sprintf("%s keeps writing %s objects in answer to its own, and reached the limit of %d generations", who, r.Object.Kind, r.Limit)
 	case BredOffspring:
 		return fmt.Sprintf("%s keeps making %s objects in answer to its own, and reached the limit of %d offspring", who, r.Object.Kind, r.Limit)
+	case BredSwarm:
+		return fmt.Sprintf("%s keeps making more %s objects in answer to its own, and reached the limit of %d offspring in the fleet", who, r.Object.Kind, r.Limit)
 	case BredSize:
 		return fmt.Sprintf("%s makes a %s larger at every evaluation, and reached the limit of %d generations", who, r.Object.Kind, r.Limit)
 	}

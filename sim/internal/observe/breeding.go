@@ -13,6 +13,27 @@ type brood struct {
 	generations, others int
 	// offspring leaves out those of the first evaluation.
 	offspring int
+	// born counts those of the last.
+	born int
+}
+
+// swarm is the offspring of the whole fleet's swelling broods. Clusters that breed in step would
+// otherwise all be taken to their own limit.
+type swarm struct {
+	offspring int
+	// witness is the first by name of the clusters that added to it, and record what breeds there.
+	witness string
+	record  history.Breeding
+}
+
+// swelling is the generation from which a brood that still grows faster counts towards the swarm.
+const swelling = 4
+
+// checkSwarm is for the end of an instant, so that the order in which SNOs ran does not show.
+func (o *Observer) checkSwarm() {
+	if o.swarm.offspring >= history.MaxSwarm {
+		o.bred(o.swarm.witness, new(o.swarm.record), history.BredSwarm)
+	}
 }
 
 func (o *Observer) countBirths(cluster string, template *kube.Object, kind string, born int) {
@@ -31,6 +52,13 @@ func (o *Observer) countBirths(cluster string, template *kube.Object, kind strin
 	b.others = w.others
 	b.offspring += born
 	record := &history.Breeding{Policy: template.Labels[api.ParentPolicyLabel], Object: history.Ref{Kind: kind}}
+	if b.generations >= swelling && born > b.born {
+		o.swarm.offspring += born
+		if o.swarm.witness == "" || cluster < o.swarm.witness {
+			o.swarm.witness, o.swarm.record = cluster, *record
+		}
+	}
+	b.born = born
 	switch {
 	case b.offspring >= history.MaxOffspring:
 		o.bred(cluster, record, history.BredOffspring)
@@ -92,6 +120,8 @@ func (o *Observer) bred(cluster string, record *history.Breeding, way string) {
 	switch way {
 	case history.BredOffspring:
 		record.Limit = history.MaxOffspring
+	case history.BredSwarm:
+		record.Limit = history.MaxSwarm
 	case history.BredObjects:
 		record.Limit = history.MaxObjects
 	}

@@ -49,6 +49,7 @@ type Observer struct {
 	counts   counts
 
 	revisions revisions
+	swarm     swarm
 	// drifts holds what the last look found on each SNO.
 	drifts map[string][]history.Drift
 	// lastHubChange and lastEdit are of the hub, and of any SNO.
@@ -158,6 +159,7 @@ func (o *Observer) Flush() []history.Record {
 		o.rebind = map[pair]bool{}
 	}
 	o.checkRevisions()
+	o.checkSwarm()
 	records := o.pending
 	o.pending = nil
 	slices.SortStableFunc(records, func(a, b history.Record) int {
