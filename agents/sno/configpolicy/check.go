@@ -65,7 +65,7 @@ func (m *mending) mend() (*kube.Object, []outcome) {
 		settled = only(differs)
 	}
 	asksServer := m.release.ServerCheck && !m.offline
-	if !m.differs && !(asksServer && m.inDoubt()) {
+	if !m.differs && (!asksServer || !m.inDoubt()) {
 		return m.live, settled
 	}
 	merged, err := m.merged()

@@ -82,7 +82,7 @@ func (c *Cluster) runStrategy(ctx context.Context, r kube.Request, strategy rest
 		var err error
 		before, _, err = toInternal(old.JSON(), schema.FromAPIVersionAndKind(r.Object.APIVersion, r.Object.Kind))
 		if err != nil {
-			return nil //nolint:nilerr // a seeded object that no server would have taken gives no ground to refuse
+			return nil // a seeded object that no server would have taken gives no ground to refuse
 		}
 	}
 	if _, isService := o.(*core.Service); isService {
