@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,8 +22,8 @@ var everyMistake = flag.Bool("every-mistake", false, "make every mistake in the 
 
 func TestNoMistakePassesUnremarked(t *testing.T) {
 	t.Parallel()
-	sound := readSound(t)
-	before := runSound(t, sound.files(nil))
+	sound, dir := readSound(t), t.TempDir()
+	before := runSound(t, dir, sound.files(nil))
 	if before == nil {
 		_, err := scenarios.Load("testdata/sound/scenario.yaml", scenarios.Options{})
 		t.Fatalf("the sound input is refused: %v", err)
@@ -44,7 +45,7 @@ func TestNoMistakePassesUnremarked(t *testing.T) {
 	}
 	refused := 0
 	for _, m := range mistakes {
-		after := runSound(t, sound.files(&m))
+		after := runSound(t, dir, sound.files(&m))
 		if after == nil {
 			refused++
 		} else if after.Verdict == metrics.Passed && len(after.Findings) == 0 {
@@ -55,9 +56,12 @@ func TestNoMistakePassesUnremarked(t *testing.T) {
 }
 
 // runSound returns nil for an input that is refused.
-func runSound(t *testing.T, files []string) *metrics.Result {
+func runSound(t *testing.T, dir string, files map[string]string) *metrics.Result {
 	t.Helper()
-	scenario, err := scenarios.Load(filepath.Join(testkit.Folder(t, files...), "scenario.yaml"), scenarios.Options{})
+	for name, text := range files {
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	scenario, err := scenarios.Load(filepath.Join(dir, "scenario.yaml"), scenarios.Options{})
 	if err != nil {
 		return nil
 	}
@@ -98,20 +102,20 @@ type mistake struct {
 	wrong string
 }
 
-// files returns names and contents in turn, with one mistake or none.
-func (in soundInput) files(m *mistake) []string {
+// files returns the text of each file, with one mistake or none.
+func (in soundInput) files(m *mistake) map[string]string {
 	if m != nil {
 		right := *m.text
 		*m.text = m.wrong
 		defer func() { *m.text = right }()
 	}
-	files := []string{"scenario.yaml", in.scenario}
+	files := map[string]string{"scenario.yaml": in.scenario}
 	for _, name := range kube.Keys(in.documents) {
 		var text strings.Builder
 		for _, document := range in.documents[name] {
 			text.WriteString("---\n" + yamlfile.Marshal(document.Tree()))
 		}
-		files = append(files, name, text.String())
+		files[name] = text.String()
 	}
 	return files
 }
