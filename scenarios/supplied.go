@@ -46,7 +46,7 @@ func (l *loader) listFleet() {
 		}
 	}
 	if len(pooled) < len(l.Fleet) {
-		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s, whatever its image set, with only the commonest of a real one's kinds and objects.", stockVersion())
+		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s on the platform BareMetal with IPv4 only, whatever its image set, with only the commonest of a real one's kinds and objects.", stockVersion())
 	}
 	say(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
 	say(onMetal, "The clusters of %s were given empty stand-ins for the namespaces, Secrets, ClusterImageSets and manifest ConfigMaps that they name and the hub lacks.")

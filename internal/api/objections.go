@@ -12,8 +12,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// The built-in CRDs have no types or enumerations, so what the real ones would refuse is caught here.
-
 // Objection is something that a real CRD would refuse in a spec.
 type Objection struct {
 	Message, Hint string
@@ -31,11 +29,6 @@ var (
 	}
 	interval = regexp.MustCompile(`^((\d+(\.\d)?(h|m|s|ms|us|ns))+|never|watch)$`)
 )
-
-// CheckPolicySpec returns what the real CRD would refuse in a Policy's own fields.
-func CheckPolicySpec(spec *kube.Part) []Objection {
-	return append(checkTypes[PolicySpec](spec), checkChoices(spec.Map(), nil)...)
-}
 
 func checkConfig(part *kube.Part) []Objection {
 	objections := append(checkTypes[ConfigSpec](part), checkChoices(part.Map(), nil)...)

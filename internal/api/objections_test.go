@@ -78,14 +78,3 @@ func TestConfigCheck(t *testing.T) {
 	}
 	alike(t, "no spec", nil, configRow.Check(nil))
 }
-
-func TestCheckPolicySpec(t *testing.T) {
-	t.Parallel()
-	for spec, want := range map[string][]api.Objection{
-		"disabled: false, remediationAction: Enforce": nil,
-		"disabled: 'false'":                           {wrongType("disabled", "string")},
-		"remediationAction: infrom":                   {{Message: `unknown remediationAction "infrom"`, Hint: `did you mean "inform"?`}},
-	} {
-		alike(t, spec, want, api.CheckPolicySpec(partOf(t, spec)))
-	}
-}

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -15,7 +11,7 @@ import (
 
 // selectClusters returns the named clusters in order, then the selected ones.
 func (u *upgrade) selectClusters() ([]string, error) {
-	selectors, err := selectorsOf(u.spec)
+	selectors, err := u.spec.Selectors()
 	if len(u.spec.Clusters) == 0 && !hasSelector(u.spec) {
 		err = errors.New("no cluster specified for remediation")
 	}
@@ -30,7 +26,7 @@ func (u *upgrade) selectClusters() ([]string, error) {
 	clusters := slices.Clip(u.spec.Clusters)
 	if selectors != nil {
 		for _, cluster := range u.API.List(api.ManagedCluster, "") {
-			if selectors.match(cluster) {
+			if selectors.Match(cluster) {
 				clusters = append(clusters, cluster.Name)
 			}
 		}
@@ -45,30 +41,6 @@ func (u *upgrade) selectClusters() ([]string, error) {
 
 func hasSelector(spec *api.CGUSpec) bool {
 	return len(spec.ClusterSelector) > 0 || len(spec.ClusterLabelSelectors) > 0
-}
-
-// anyOf selects the clusters that one of its selectors does.
-type anyOf []labels.Selector
-
-func (selectors anyOf) match(cluster *kube.Object) bool {
-	return slices.ContainsFunc(selectors, func(s labels.Selector) bool { return s.Matches(labels.Set(cluster.Labels)) })
-}
-
-func selectorsOf(spec *api.CGUSpec) (selectors anyOf, err error) {
-	for _, text := range spec.ClusterSelector {
-		key, value, _ := strings.Cut(text, "=") // a bare key wants the empty value
-		if !strings.Contains(value, "=") {
-			selectors = append(selectors, labels.SelectorFromValidatedSet(labels.Set{key: value}))
-		}
-	}
-	for i := range spec.ClusterLabelSelectors {
-		selector, err := metav1.LabelSelectorAsSelector(&spec.ClusterLabelSelectors[i])
-		if err != nil {
-			return nil, err
-		}
-		selectors = append(selectors, selector)
-	}
-	return selectors, nil
 }
 
 // unique returns a new list with the first of each name.

@@ -50,6 +50,6 @@ func (m manager) covers(spec *api.CGUSpec, name string) bool {
 		return true
 	}
 	cluster := m.API.Get(api.ManagedCluster, kube.Key{Name: name})
-	selectors, err := selectorsOf(spec)
-	return cluster != nil && err == nil && selectors.match(cluster)
+	selectors, err := spec.Selectors()
+	return cluster != nil && err == nil && selectors.Match(cluster)
 }

@@ -74,6 +74,8 @@ const (
 type Template struct {
 	Text    string
 	Trouble Trouble
+	// Stopped: an Unresolved one reached one of snosim's limits on work.
+	Stopped bool
 	// Reads is the object that an Unresolved one failed to get, if it names one.
 	Reads api.Ref
 }
@@ -82,7 +84,7 @@ var missingObject = regexp.MustCompile(`failed (?:getting|to get) the (ConfigMap
 
 // ParseTemplate reads a template error or a violation.
 func ParseTemplate(text string) Template {
-	t := Template{Text: text}
+	t := Template{Text: text, Stopped: strings.Contains(text, "was stopped at the limit")}
 	switch {
 	case strings.Contains(text, "the template"), strings.Contains(text, "hubTemplateOptions"):
 		t.Trouble = Unresolved

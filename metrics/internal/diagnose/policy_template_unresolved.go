@@ -9,6 +9,9 @@ func templateUnresolved(p policy) *symptom {
 	}
 	s := cause(reference, p.since(), "A template of policy %s cannot be resolved: %.500s", p.Name, said.Text)
 	switch {
+	case said.Stopped:
+		s.Class = saturation
+		s.try("Have it do less. A real controller has no such limit, and would spend that work at each evaluation.")
 	case said.Reads.Kind == "":
 		s.try("Mend what the message names.")
 	case said.Text == p.Probe.HubError:

@@ -126,16 +126,29 @@ func (c *Cluster) Automatic() *Episode {
 	return nil
 }
 
-// Unfinished returns the first rollout that is not through, or nil. A later one's success makes up for a failure.
+// Unfinished returns the first rollout that is not through, or nil. A later one's success at the same work makes up for a failure.
 func (c *Cluster) Unfinished() (found *Episode) {
 	for _, e := range c.Episodes {
 		switch {
 		case e.Kind != Rollout, e.Outcome == Dropped:
 		case e.Outcome != Succeeded && found == nil:
 			found = e
-		case e.Outcome == Succeeded && found != nil && found.Outcome == Failed:
+		case e.Outcome == Succeeded && found != nil && found.Outcome == Failed && c.repeats(e, found):
 			found = nil
 		}
 	}
 	return found
+}
+
+// repeats reports whether a rollout may have taken up what another failed at. Of a user's CGU that was not recorded whole, that is assumed.
+func (c *Cluster) repeats(later, failed *Episode) bool {
+	if later.CGU.Object == failed.CGU.Object {
+		return true
+	}
+	unfinished := failed.CGU.Order[max(0, slices.Index(failed.CGU.Order, failed.CGU.Policy)):]
+	if u := c.run.UserCGU(later.CGU.Object); u != nil {
+		return slices.ContainsFunc(unfinished, u.Manages)
+	}
+	inOrder := func(policy string) bool { return slices.Contains(later.CGU.Order, policy) }
+	return later != c.Automatic() || slices.ContainsFunc(unfinished, inOrder)
 }

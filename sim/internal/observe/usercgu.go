@@ -68,8 +68,8 @@ func seeUserCGU(cgu *kube.Object) *history.UserCGU {
 
 // emptySelector returns a CGU's selectors if they are all that it has, and no cluster meets one.
 func (o *Observer) emptySelector(spec *api.CGUSpec) string {
-	selected := func(cluster *kube.Object) bool { return spec.Selects(cluster.Labels) }
-	if len(spec.Clusters) > 0 || slices.ContainsFunc(o.hub.List(api.ManagedCluster, ""), selected) {
+	selectors, err := spec.Selectors()
+	if err != nil || len(spec.Clusters) > 0 || slices.ContainsFunc(o.hub.List(api.ManagedCluster, ""), selectors.Match) {
 		return ""
 	}
 	var asked []string
@@ -93,7 +93,7 @@ func (o *Observer) readAsTALM(root *kube.Object) history.TALMReading {
 	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
 	for _, s := range read.Subscriptions {
 		if s.TemplatedName || s.TemplatedNamespace {
-			reading.Templated = s.Key.String()
+			reading.Templated = s.String()
 		}
 	}
 	return reading
