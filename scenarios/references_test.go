@@ -47,7 +47,7 @@ func TestReferencesThatLeadNowhere(t *testing.T) {
 		"forbidden nowhere":        says(asPolicies, forbidding("dfeault"), "warning reference", `the namespace "dfeault"`, `Did you mean "default"?`),
 		"forbidden":                says(asPolicies, forbidding("default")),
 		"forbidden in OpenShift's": says(asPolicies, forbidding("openshift-insights")),
-		"too new an action":        says(asPolicies+"\nrelease: acm-2.7", cgu("a", "actions: {beforeEnable: {removeClusterLabels: [a]}}"), "has no removeClusterLabels"),
+		"too new an action":        says(asPolicies+"\nrelease: acm-2.7", cgu("a", "actions: {beforeEnable: {removeClusterLabels: [a]}}"), "error rejected", "removeClusterLabels is not in acm-2.7 yet"),
 		"action":                   says(asPolicies, cgu("a", "actions: {beforeEnable: {removeClusterLabels: [a]}}")),
 		"wave":                     says(asPolicies, edited(testkit.Policy{Wave: "ten"}), "warning reference p.yaml:4:", `The wave "ten" of Policy ztp/p is not an integer`),
 		"late step":                says("deadline: 30m\n"+asApplied, cgu("a", ""), "warning scenario", "comes after the deadline."),

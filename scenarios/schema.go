@@ -87,6 +87,7 @@ func madeByTheRun(o *kube.Object) bool {
 // checkHubObject reports whether the hub would take an object as it was meant.
 func (l *loader) checkHubObject(m manifest.Manifest, written map[string]any, reading fields.Reading) bool {
 	sound := true
+	reading.Lacks = l.Behaviour.Lacks
 	kind := l.schemaOf(m.APIVersion, m.Kind)
 	for _, issue := range kind.Check(written, reading) {
 		switch {
@@ -98,7 +99,7 @@ func (l *loader) checkHubObject(m manifest.Manifest, written map[string]any, rea
 			sound = false
 		case issue.Fault == fields.Unknown:
 			l.remarkOn(m, issue, false, ", which a hub drops or refuses, unless it is of a release that has it")
-		case issue.Fault != fields.Unmodelled || !kind.Mark.Unmodelled():
+		case issue.Fault != fields.Unmodelled && issue.Fault != fields.Later || !kind.Mark.Unmodelled():
 			l.remarkOn(m, issue, issue.Grave, "")
 		}
 	}
@@ -126,6 +127,9 @@ func (l *loader) remarkOn(m manifest.Manifest, issue fields.Issue, fails bool, o
 		r.class, r.after = result.ClassReference, ", "+issue.Cause+"."
 	case fields.Earlier:
 		r.class, r.after = result.ClassUnmodelled, ", "+issue.Cause+". It is read here, and today's hub would drop or refuse it."
+	case fields.Later:
+		r.after = fmt.Sprintf(", %s is not in %s yet, so a real cluster of that release would ignore or refuse it.", issue.Cause, l.Release)
+		r.try = "Leave it out, or set release to one that has it. The run may act on it all the same."
 	case fields.Unmodelled:
 		r.class, r.after = result.ClassUnmodelled, fmt.Sprintf(", %s is not modelled: %s.", issue.Path.General(), issue.Cause)
 		r.try = "Test that on a real hub. To test the rest here, leave the field out."

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
@@ -17,7 +18,8 @@ func (l *loader) checkTemplate(m manifest.Manifest, at fields.Path, template map
 	kind := l.schemaOf(kube.Text(template, "apiVersion"), kube.Text(template, "kind"))
 	row := api.TemplateKindOf(kind.Name)
 	problems := len(l.problems)
-	for _, issue := range kind.Check(template, fields.Reading{Blanks: templated}) {
+	template = l.withoutInformOnly(m, at, template)
+	for _, issue := range kind.Check(template, fields.Reading{Blanks: templated, Lacks: l.Behaviour.Lacks}) {
 		within := issue.Path
 		issue.Path = slices.Concat(at, within)
 		switch {
@@ -36,6 +38,19 @@ func (l *loader) checkTemplate(m manifest.Manifest, at fields.Path, template map
 	if row != nil && len(l.problems) == problems {
 		l.checkWanted(m, at, row, kube.OfTree(template["spec"]))
 	}
+}
+
+// withoutInformOnly returns a template as the framework writes it. No CRD has that value, which becomes inform.
+func (l *loader) withoutInformOnly(m manifest.Manifest, at fields.Path, template map[string]any) map[string]any {
+	spec := kube.Map(template["spec"])
+	if !strings.EqualFold(kube.Text(spec, "remediationAction"), "informonly") {
+		return template
+	}
+	if !l.Behaviour.InformOnly {
+		path := slices.Concat(at, fields.Path{"spec", "remediationAction"})
+		l.remarkOn(m, fields.Issue{Fault: fields.Later, Path: path, Cause: "the remediationAction informonly"}, true, "")
+	}
+	return kube.With[any](template, "spec", kube.With[any](spec, "remediationAction", "inform"))
 }
 
 // shownByTheRun reports whether an SNO of the model refuses an unknown field too. Its finding then names the clusters.
@@ -62,7 +77,20 @@ func (l *loader) checkWanted(m manifest.Manifest, at fields.Path, row *api.Templ
 		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates", i, "objectDefinition"}), wanted.Definition.Map())
 	}
 	for _, wanted := range wantedBy(row, spec)[len(objects):] {
-		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates-raw"}), wanted.Definition.Map())
+		raw := slices.Concat(at, fields.Path{"spec", "object-templates-raw"})
+		l.checkSNOObject(m, raw, wanted.Definition.Map())
+		l.checkRawEntry(m, raw, row, wanted)
+	}
+}
+
+// checkRawEntry looks for what the release lacks. No CRD sees into raw text, so nothing else is asked of it.
+func (l *loader) checkRawEntry(m manifest.Manifest, at fields.Path, row *api.TemplateKind, entry api.ObjectTemplate) {
+	listed := map[string]any{"spec": map[string]any{"object-templates": []any{kube.Of(entry).Tree()}}}
+	for _, issue := range l.schemaOf(row.APIVersion, row.Name).Check(listed, fields.Reading{Lacks: l.Behaviour.Lacks}) {
+		if issue.Fault == fields.Later {
+			issue.Path = at
+			l.remarkOn(m, issue, issue.Grave, "")
+		}
 	}
 }
 

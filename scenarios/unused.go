@@ -37,7 +37,7 @@ func (l *loader) reviewObjects() {
 			})
 		}
 		l.reviewUnquoted(m)
-		l.reviewActions(m)
+		l.reviewStray(m, fleet)
 		l.reviewStranger(m, fleet)
 	}
 }
@@ -58,21 +58,24 @@ func (l *loader) remarkUnused(m manifest.Manifest, kind schema, sno kube.Kinds) 
 	}
 }
 
-// reviewActions tells of a CGU's actions that the release's TALM does not have yet.
-func (l *loader) reviewActions(m manifest.Manifest) {
-	if !l.Behaviour.LabelMapsOnly || !api.CGU.Describes(m.APIVersion, m.Kind) {
+// reviewStray tells of a root policy in a cluster's namespace, which is for replicas only.
+func (l *loader) reviewStray(m manifest.Manifest, fleet plan.Names) {
+	ofCluster := fleet.Has(m.Namespace) || m.Namespace == hubCluster || m.Namespace == placeholder+"cluster}"
+	if !ofCluster || !api.Policy.Describes(m.APIVersion, m.Kind) || api.IsReplica(m.Object) || l.mergesIntoReplica(m) {
 		return
 	}
-	for _, when := range [...]string{"beforeEnable", "afterCompletion"} {
-		for _, action := range [...]string{"removeClusterLabels", "addClusterAnnotations", "removeClusterAnnotations"} {
-			if kube.At(m.Spec.Tree(), "actions", when, action) != nil {
-				l.remark(m, remark{
-					class: result.ClassRejected, path: fields.Path{"spec", "actions", when, action},
-					before: "The TALM of this release has no " + action + ", so that does nothing in ", after: ".",
-				})
-			}
-		}
-	}
+	l.remark(m, remark{
+		class: result.ClassRejected, fails: true, path: fields.Path{"metadata", "namespace"},
+		before: "The propagator deletes a root policy that lies in a cluster's namespace, as does ", after: ".",
+		try: "Move it, with its binding and its placement, to a namespace that is not named for a cluster.",
+	})
+}
+
+// mergesIntoReplica reports whether a Policy has the name of another's replica.
+func (l *loader) mergesIntoReplica(m manifest.Manifest) bool {
+	return slices.ContainsFunc(l.hubObjects(), func(root manifest.Manifest) bool {
+		return root.Kind == api.Policy.Name && api.ReplicaName(root.Key()) == m.Name
+	})
 }
 
 // reviewUnquoted tells of values that loading mended.

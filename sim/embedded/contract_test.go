@@ -208,6 +208,11 @@ var contract = map[string]struct {
 		s.note(s.client.Update(o))
 		s.note(s.client.Do(kube.Request{Verb: kube.Update, Object: o.WithStatus(kube.OfTree(map[string]any{"phase": "Up"})), Strict: true}))
 	}, []string{`"deprecated.daemonset.template.generation":"1"`, `unknown field "status.phase"`}},
+	"namespaces that stay": {func(s *side) {
+		for _, name := range []string{"default", "kube-system", "kube-public"} {
+			s.note(nil, s.client.Delete(api.Namespace.New("", name)))
+		}
+	}, []string{`"default" is forbidden: this namespace may not be deleted`, `"kube-system" is forbidden`, `"kube-public" is forbidden`}},
 	"garbage collection": {func(s *side) {
 		namespace := s.create("{apiVersion: v1, kind: Namespace, metadata: {name: doomed}}")
 		owner, inside := s.create(testkit.ConfigMap("owner", "1")), s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: doomed}}")

@@ -2,7 +2,11 @@
 // that override entries of it. Agents read the table and never a release's or a defect's name.
 package release
 
-import "time"
+import (
+	"reflect"
+	"strings"
+	"time"
+)
 
 // Behaviour is one release's table.
 type Behaviour struct {
@@ -10,6 +14,7 @@ type Behaviour struct {
 	FullPlacements bool // a Placement has celSelector and decisionStrategy; without them the hub drops both
 
 	// Policy admission and propagation.
+	FullPolicies        bool // a Policy has copyPolicyMetadata and hubTemplateOptions, and a binding has bindingOverrides and subFilter
 	PolicyWebhook       bool // a webhook checks name length and remediationAction
 	RootAtOnce          bool // one pass handles all of a root's clusters; the status controller only refreshes entries
 	FullTemplates       bool // all of Sprig, cluster labels and policy metadata; an unserved kind is an error
@@ -17,17 +22,20 @@ type Behaviour struct {
 	WatchKeepsNamespace bool // a cluster-scoped lookup is watched in the policy's namespace
 
 	// Framework addon.
+	InformOnly      bool // a template whose remediationAction is informonly informs, whatever its Policy says
 	StrictTemplates bool // templates are written with strict field validation
 	HubErrorsAtSync bool // template sync, not config-policy, reports hub template errors
 	StickyState     bool // a policy keeps its state while a template has none
 
 	// config-policy-controller.
-	Poll           time.Duration // time between passes; zero means event-driven
-	TerseMessages  bool          // today's wording, with an Event for each step of a fix
-	ServerCheck    bool          // a dry run decides whether a mismatch is real
-	EventTime      bool          // compliance Events carry eventTime, which turns on the server's length rules
-	EventRuneLimit int           // longer messages are cut; zero means never
-	EventByteLimit int           // likewise
+	FullConfig       bool          // it has objectSelector, recreateOption, customMessage, terminatingInclusion and the interval watch
+	OperatorPolicies bool          // it serves the kind OperatorPolicy
+	Poll             time.Duration // time between passes; zero means event-driven
+	TerseMessages    bool          // today's wording, with an Event for each step of a fix
+	ServerCheck      bool          // a dry run decides whether a mismatch is real
+	EventTime        bool          // compliance Events carry eventTime, which turns on the server's length rules
+	EventRuneLimit   int           // longer messages are cut; zero means never
+	EventByteLimit   int           // likewise
 
 	// TALM.
 	EnforceCopies       bool // it enforces copies of policies rather than overriding bindings
@@ -57,6 +65,13 @@ type Behaviour struct {
 	ReasonDumpsNode      bool // the daemon's error holds the whole Node, and is stored uncut
 }
 
+// Lacks reports whether the named entry, which must be a truth, is false. With "!" before the name, whether it is true.
+// The table of fields names entries so.
+func (b *Behaviour) Lacks(entry string) bool {
+	name, negated := strings.CutPrefix(entry, "!")
+	return reflect.ValueOf(b).Elem().FieldByName(name).Bool() == negated
+}
+
 // Default is the release of a scenario that names none.
 const Default = "acm-2.16"
 
@@ -71,7 +86,8 @@ var Releases = map[string]Behaviour{
 	Default: {
 		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
 		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true, PartialBlocking: true,
-		ClockSync: true, ClusterInstances: true, FullPlacements: true,
+		ClockSync: true, ClusterInstances: true, FullPlacements: true, FullPolicies: true, InformOnly: true, FullConfig: true,
+		OperatorPolicies: true,
 	},
 }
 

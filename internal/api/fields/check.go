@@ -15,17 +15,23 @@ type Reading struct {
 	Partial bool
 	// Blanks each begin text that something fills in later, and that may therefore stand for any value.
 	Blanks []string
+	// Lacks reports whether the release lacks an entry of the release table. If it is nil, it lacks none.
+	Lacks func(entry string) bool
 }
 
 // Check returns all that is the matter with an object of the kind. The kind's own mark is the caller's to report.
 func (k *Kind) Check(object map[string]any, reading Reading) []Issue {
-	c := checker{blanks: reading.Blanks}
+	c := checker{blanks: reading.Blanks, lacks: reading.Lacks}
+	if c.lacking(k.Needs) {
+		c.under("kind", func() { c.add(Issue{Fault: Later, Cause: "the kind " + k.Name, Grave: !k.Needs.Mild}) })
+	}
 	c.object(k.Field, object, reading.Partial)
 	return c.issues
 }
 
 type checker struct {
 	blanks []string
+	lacks  func(entry string) bool
 	path   Path
 	above  []*Field
 	issues []Issue
@@ -79,7 +85,25 @@ func (c *checker) field(parent, f *Field, holder map[string]any, partial bool) {
 	if f.Earlier {
 		c.add(Issue{Fault: Earlier, Cause: c.path.General() + " is a field of an earlier release"})
 	}
+	// An empty selector is not nothing: it selects everything.
+	isSelector := f.Get("matchLabels") != nil
+	if c.lacking(f.Needs) && (isSelector || f.takesEffect(holder)) {
+		c.later(f.Needs, fmt.Sprint(holder[f.Name]))
+	}
 	c.value(f, f.Type, holder[f.Name], partial)
+}
+
+func (c *checker) lacking(need Need) bool {
+	return need.Entry != "" && c.lacks != nil && c.lacks(need.Entry)
+}
+
+func (c *checker) later(need Need, value string) {
+	switch {
+	case need.Values == nil:
+		c.add(Issue{Fault: Later, Cause: c.path.General(), Grave: !need.Mild})
+	case slices.Contains(need.Values, value):
+		c.add(Issue{Fault: Later, Cause: fmt.Sprintf("the value %s of %s", value, c.path.General()), Grave: !need.Mild})
+	}
 }
 
 // unknown reports a key that an object does not list, and returns the name that it is a slip of, if any.
@@ -136,7 +160,7 @@ func (f *Field) takesEffect(holder map[string]any) bool {
 		})
 	default:
 		text := fmt.Sprint(value)
-		unset := f.Default == "" && value == false
+		unset := f.Default == "" && f.Neutral == nil && value == false
 		return text != "" && text != f.Default && !unset && !slices.Contains(f.Neutral, text)
 	}
 }

@@ -111,7 +111,7 @@ func textOf(value apiextensionsv1.JSON) string {
 
 func (f *Field) takeMarks(listed *Field) {
 	f.Mark, f.Why, f.Decides = listed.Mark, listed.Why, listed.Decides
-	f.When, f.Neutral, f.Usual = listed.When, listed.Neutral, listed.Usual
+	f.When, f.Neutral, f.Usual, f.Needs = listed.When, listed.Neutral, listed.Usual, listed.Needs
 	unlisted := &Field{Mark: listed.Mark, Why: listed.Why, Decides: listed.Decides}
 	if listed.Mark == Acted && listed.Fields != nil {
 		unlisted.Mark, unlisted.Why = UnmodelledWarning, "only the scenario's own CRD has it, and no controller of the model reads it"

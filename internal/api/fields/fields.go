@@ -71,6 +71,18 @@ type Field struct {
 	Decides bool
 	// Earlier was in an earlier release's CRD, and is not in today's. Stray was in none, though tools wrote it.
 	Earlier, Stray bool
+	// Needs is what a release must have to know it.
+	Needs Need
+}
+
+// Need ties a field, or a kind, to the releases that have it.
+type Need struct {
+	// Entry is one of the release table, or empty for a field that every release has.
+	Entry string
+	// Values, if given, are the only ones that came later. The field itself was always there.
+	Values []string
+	// Mild is set where the loss of it changes neither who gets what nor whether something is enforced.
+	Mild bool
 }
 
 // Get returns the field under the names, or nil. It accepts nil.

@@ -20,6 +20,8 @@ const (
 	Invalid
 	// Unmodelled is a field that is set, and that no agent reads.
 	Unmodelled
+	// Later is a kind, a field or a value that is set, and that only a later release has.
+	Later
 )
 
 // Issue is one thing that is the matter with an object.
@@ -28,7 +30,8 @@ type Issue struct {
 	Path  Path
 	// Cause is a clause about the field. It holds no list index, so that like issues read alike.
 	Cause, Hint string
-	// Grave is set for an unknown name that is a slip or lies where it decides who gets what, and for an unmodelled error.
+	// Grave is set for an unknown name that is a slip or lies where it decides who gets what, for an unmodelled error,
+	// and for what comes later and is not mild.
 	Grave bool
 }
 

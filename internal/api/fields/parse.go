@@ -107,6 +107,12 @@ func (f *Field) set(option string) (err error) {
 		f.Stray = true
 	case "unlisted":
 		f.Type = typeOpen
+	case "needs":
+		f.Needs.Entry = value
+	case "for":
+		f.Needs.Values = strings.Split(value, "|")
+	case "mild":
+		f.Needs.Mild = true
 	case "default":
 		f.Default = value
 	case "when":

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -61,6 +62,9 @@ func (c *Cluster) Client(identity string) *kube.Client {
 	return &kube.Client{Reader: c, Identity: identity, Handler: c.Handle}
 }
 
+// immortal are the namespaces that a server never deletes.
+var immortal = []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic}
+
 // Handle answers one request.
 func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 	r.Kind = c.Lookup(r.Object.APIVersion, r.Object.Kind)
@@ -76,6 +80,9 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 	}
 	if r.Verb == kube.Create {
 		return c.create(r)
+	}
+	if r.Verb == kube.Delete && r.Kind.Is(api.Namespace) && slices.Contains(immortal, r.Object.Name) {
+		return kube.Response{}, apierrors.NewForbidden(r.Kind.Resource(), r.Object.Name, errors.New("this namespace may not be deleted"))
 	}
 	if r.Verb != kube.Get {
 		c.mu.Lock()

@@ -33,7 +33,7 @@ func validateMetadata(kind *kube.Kind, o, old *kube.Object) field.ErrorList {
 		meta.Annotations = nil
 	}
 	if old == nil {
-		return validation.ValidateObjectMeta(&meta, kind.Namespaced, checkName, metadataPath)
+		return validation.ValidateObjectMeta(&meta, kind.Namespaced, nameRule(kind), metadataPath)
 	}
 	return validation.ValidateObjectMetaUpdate(&meta, &old.ObjectMeta, metadataPath)
 }
@@ -51,6 +51,22 @@ func allGood(entries map[string]string, goodValue func(string) bool) bool {
 		}
 	}
 	return true
+}
+
+// OpenShift's own servers hold these, and take any name that can be part of a URL's path. In their other kinds, and in
+// its kinds that CRDs define, a name is a DNS subdomain.
+var segmentNamed = map[string][]string{
+	"user.openshift.io":          {"User", "Group", "Identity", "UserIdentityMapping"},
+	"oauth.openshift.io":         {"OAuthClient", "OAuthClientAuthorization", "OAuthAccessToken", "OAuthAuthorizeToken", "UserOAuthAccessToken"},
+	"authorization.openshift.io": {"Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"},
+	"image.openshift.io":         {"Image", "ImageSignature", "ImageStreamImage", "ImageStreamTag", "ImageTag"},
+}
+
+func nameRule(kind *kube.Kind) validation.ValidateNameFunc {
+	if slices.Contains(segmentNamed[kind.Group], kind.Name) {
+		return func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+	}
+	return checkName
 }
 
 func checkName(name string, prefix bool) []string {
