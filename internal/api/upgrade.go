@@ -9,6 +9,8 @@ import (
 // Names that TALM uses.
 const (
 	WaveAnnotation = "ran.openshift.io/ztp-deploy-wave"
+	SoakAnnotation = "ran.openshift.io/soak-seconds"
+	TALM           = "talm" // its identity, whether it is the model or the real one
 	ZTPNamespace   = "ztp-install"
 	ZTPDone        = "ztp-done"
 	ZTPRunning     = "ztp-running"

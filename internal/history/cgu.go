@@ -21,7 +21,7 @@ type UserCGU struct {
 // Words returns the quoted text, to be scrubbed.
 func (r *UserCGU) Words() *string { return &r.Message }
 
-// TALMReading is what in a policy trips TALM up, which resolves no template and assumes each value's type.
+// TALMReading is what in a policy trips TALM up or holds it. TALM resolves no template and assumes each value's type.
 type TALMReading struct {
 	// Invalid says why TALM holds the policy invalid, and Panic why each of its passes panics.
 	Invalid string `json:"invalid,omitempty"`
@@ -30,4 +30,8 @@ type TALMReading struct {
 	SetsVersion bool `json:"setsVersion,omitempty"`
 	// Templated is a Subscription, as TALM reads it, whose name or namespace comes from a template.
 	Templated string `json:"templated,omitempty"`
+	// Soak is how long it asks TALM to wait once it is Compliant.
+	Soak Time `json:"soak,omitempty"`
+	// MetadataKept: its replicas do not get its annotations, where TALM looks for the wave.
+	MetadataKept bool `json:"metadataKept,omitempty"`
 }

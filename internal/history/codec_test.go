@@ -57,16 +57,17 @@ var lines = []struct {
 	{&Claim{onSNO, Served, "ClusterClaimed", thing, 60}, `{"t":5000,"type":"claim","cluster":"sno1","state":"served","reason":"ClusterClaimed","object":` + thingJSON + `,"since":60}`},
 	{&Health{onSNO, "Degraded", "m", thing}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `}`},
 	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
+	{&SwitchedOff{onSNO, thing, "spec.a"}, `{"t":5000,"type":"off","cluster":"sno1","object":` + thingJSON + `,"field":"spec.a"}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", TALMReading{"i", "p", true, "n/s"}}},
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", TALMReading{"i", "p", true, "n/s", 9, true}}},
 		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],"repeated":"t",` +
-			`"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s"}}}`},
+			`"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
-	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b"}, {}}},
-		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b"},{}]}`},
+	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b", true, true}, {}}},
+		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b","restricted":true,"edited":true},{}]}`},
 	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
 			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +

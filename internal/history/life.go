@@ -111,6 +111,13 @@ type Lease struct {
 	Skew Time `json:"skew,omitempty"`
 }
 
+// SwitchedOff tells that a Field which lets a joined cluster take policies was set to false.
+type SwitchedOff struct {
+	Seen
+	Object Ref    `json:"object,omitzero"`
+	Field  string `json:"field,omitempty"`
+}
+
 // Leftover is an object whose deletion had not ended when the run did.
 type Leftover struct {
 	Seen

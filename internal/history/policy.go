@@ -84,4 +84,8 @@ type Route struct {
 	Misconfigured string `json:"misconfigured,omitempty"`
 	// Near is a label of the clusters that is one slip from one that the selector asks for.
 	Near string `json:"near,omitempty"`
+	// Restricted: the binding has a subFilter, and so binds the policy to no cluster by itself.
+	Restricted bool `json:"restricted,omitempty"`
+	// Edited: the placement's spec has changed since it was made.
+	Edited bool `json:"edited,omitempty"`
 }

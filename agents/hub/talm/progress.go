@@ -134,7 +134,7 @@ func (u *upgrade) advance(cluster string, at api.ClusterProgress) (api.ClusterPr
 
 // soak returns how long a cluster must have met a policy. Even no time at all costs it a pass.
 func (u *upgrade) soak(root *kube.Object) (d time.Duration, soaks bool) {
-	text, given := root.Annotations["ran.openshift.io/soak-seconds"]
+	text, given := root.Annotations[api.SoakAnnotation]
 	if !given || !u.Release.Soak {
 		return 0, false
 	}

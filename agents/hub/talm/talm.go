@@ -17,7 +17,7 @@ import (
 )
 
 // Agent runs on the hub.
-var Agent = reconcile.Agent{Name: "talm", Start: start}
+var Agent = reconcile.Agent{Name: api.TALM, Start: start}
 
 // How soon a CGU is looked at again.
 const (

@@ -34,14 +34,32 @@ func (d *diagnosis) faultOf(u *judge.UserCGU) *symptom {
 	case isRefusedByTALM(cgu):
 		return d.cannotStart(cgu, d.managedBy(u))
 	case u.State == history.Created:
-		return cmp.Or(d.panicOn(cgu, d.managedBy(u)), d.untouched(cgu))
+		return cmp.Or(d.panicOn(cgu, d.managedBy(u)), d.refusedTALM(u.Object), d.untouched(cgu))
 	case u.State == history.TimedOut:
 		timedOut := cause(liveness, u.T, "%s timed out: %s.", u.Object, u.Message).
 			seen("its timeout is %s", u.Timeout).
 			try("Give it a longer timeout. A CGU that timed out is not tried again.")
-		return cmp.Or(d.spentBlocked(u), d.blameCGU(timedOut, u.Object))
+		d.tellWhoTimedOut(timedOut, u)
+		return cmp.Or(d.spentBlocked(u), d.refusedTALM(u.Object), d.blameCGU(timedOut, u.Object))
 	}
 	return nil
+}
+
+// tellWhoTimedOut names the first cluster whose turn ran out.
+func (d *diagnosis) tellWhoTimedOut(s *symptom, u *judge.UserCGU) {
+	for _, c := range d.Clusters {
+		own := cluster{c, d}.rolloutBy(u.Object)
+		switch {
+		case own == nil || own.Outcome != judge.Failed || own.Start == judge.Unset:
+			continue
+		case timedOutAway(c, own):
+			s.seen("%s timed out at %s, and had not been Available since %s", c.Name, own.CGU.T, c.Outage.Start).
+				try("Leave out the clusters that are away, or expect this finding.")
+		default:
+			s.seen("%s timed out at policy %s", c.Name, own.CGU.Policy)
+		}
+		return
+	}
 }
 
 // holdsAnyUp reports whether the CGU is part of some cluster's own finding.

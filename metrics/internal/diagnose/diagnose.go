@@ -18,8 +18,9 @@ type diagnosis struct {
 	figures *result.Result
 	// unreached holds the policies that reach no cluster.
 	unreached []*symptom
-	// holders remembers holderOf.
-	holders map[history.Ref]string
+	// These remember holderOf and talmRefusals.
+	holders        map[history.Ref]string
+	refusalsOfTALM *[]history.Refused
 }
 
 // scope is what a survey looks at: one cluster, or the hub as a whole.

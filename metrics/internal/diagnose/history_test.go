@@ -225,7 +225,7 @@ func spellOut(key string, value any) any {
 		}
 	case string:
 		switch key {
-		case "since", "first", "skew", "interval", "timeout", "evaluated":
+		case "since", "first", "skew", "interval", "timeout", "soak", "evaluated":
 			if span, err := time.ParseDuration(value); err == nil {
 				return history.TimeOf(span)
 			}

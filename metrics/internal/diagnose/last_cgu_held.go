@@ -23,7 +23,11 @@ func cguHeld(c cluster) *symptom {
 		metAt = p.Changed[history.AtRoot]
 	}
 	var s *symptom
-	switch {
+	switch root := c.run.Roots[cgu.Policy]; {
+	case root != nil && root.TALM.Soak > 0 && metAt+root.TALM.Soak > c.endOf(cgu):
+		s = cause(liveness, cgu.T, "%s did not get past policy %s, whose soak-seconds hold it for %s.", name, cgu.Policy, root.TALM.Soak).
+			seen("the policy has been Compliant since %s", metAt).
+			try("Shorten the soak, or give the CGU and the scenario more time.")
 	case cgu.State == history.TimedOut && metAt > cgu.T:
 		s = cause(liveness, cgu.T, "%s timed out at policy %s, which turned Compliant only afterwards.", name, cgu.Policy).
 			seen("it timed out at %s, and the root's entry changed at %s", cgu.T, metAt).
@@ -36,12 +40,20 @@ func cguHeld(c cluster) *symptom {
 	default:
 		s = cause(liveness, cgu.T, "%s did not get through, although no policy holds it up now.", name).
 			seen("it has not moved since %s, and its policy has been Compliant since %s", cgu.T, metAt).
-			try("Check that TALM runs, and that the policy has no soak-seconds that outlast the run.")
+			try("Check that TALM runs.")
 	}
 	if c.Flaps > 0 {
 		s.seen("lapses of the cluster's Available: %d", c.Flaps)
 	}
 	return s.on(cgu.Object, "status")
+}
+
+// endOf returns when a CGU timed out on the cluster, or else when the run ended.
+func (c cluster) endOf(cgu history.CGU) history.Time {
+	if cgu.State == history.TimedOut {
+		return cgu.T
+	}
+	return c.run.Now
 }
 
 // untouched is for a CGU to which TALM has written no status.

@@ -5,7 +5,7 @@ import "github.com/snosim/snosim/internal/history"
 // withdrawalStuck finds a policy that the hub has taken back, and that is still in force.
 func withdrawalStuck(c cluster) *symptom {
 	for _, p := range c.Policies {
-		if p.Behind == nil {
+		if p.Behind == nil || p.Bound && c.run.Roots[p.Name] != nil {
 			continue
 		}
 		how := "unbound from the cluster"

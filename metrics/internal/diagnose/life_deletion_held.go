@@ -11,14 +11,14 @@ func deletionHeld(c cluster) *symptom {
 		return nil
 	}
 	s := cause(lifecycle, max(removal.Start, c.Claim.T), "The cluster's deletion never ended.").
-		try("Look at the controller that owns the finalizer.")
+		try("Something of it is left, and is not being deleted. A step with remove: true takes all of a cluster away.")
 	for _, left := range c.Leftovers {
 		if left.Finalizers == "" {
 			continue
 		}
 		s.seen("%s is held by %s", left.Object, left.Finalizers)
 		if s.Object == "" {
-			s.on(left.Object, "metadata.finalizers")
+			s.on(left.Object, "metadata.finalizers").try("Look at the controller that owns the finalizer.")
 			s.Message = "The cluster's deletion never ended: its " + left.Object.Kind + " is held by the finalizer " + left.Finalizers + "."
 		}
 	}

@@ -11,5 +11,5 @@ func installMissing(c cluster) *symptom {
 		return s.seen("the SiteConfig operator set %s to %s at %s", c.Instance.Condition, c.Instance.Status, c.Instance.T).
 			try("Check that the ClusterInstance's templates render one, and that suppressedManifests does not leave it out.")
 	}
-	return s.try("Check that the SiteConfig operator runs, and that its templates render one.")
+	return s.try("Check that the ClusterInstance is not paused, that the SiteConfig operator runs, and that its templates render one.")
 }

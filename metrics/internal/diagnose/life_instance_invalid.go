@@ -9,5 +9,5 @@ func instanceInvalid(c cluster) *symptom {
 	}
 	return cause(reference, instance.T, "The ClusterInstance fails at %s: %s.", instance.Condition, instance.Message).
 		on(instance.Object, "").
-		try("Create what it names, or mend its templateRefs.")
+		try("Mend what the message names, or create it.")
 }

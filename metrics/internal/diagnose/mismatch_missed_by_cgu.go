@@ -7,7 +7,7 @@ func missedByCGU(m mismatch) *symptom {
 	p := m.policy
 	automatic := p.cluster.Automatic()
 	through := automatic != nil && automatic.Outcome == judge.Succeeded
-	if !m.unenforced() || p.root.Wave == "" || !through || p.ReplicatedAt <= p.cluster.Joined() {
+	if !m.unenforced() || p.root.Wave == "" || !through || p.root.TALM.MetadataKept || p.ReplicatedAt <= p.cluster.Joined() {
 		return nil
 	}
 	s := cause(falseSuccess, 0, "The cluster's ClusterGroupUpgrade was made before policy %s reached it, so it is not enforced: %s.", p.Name, m.Mismatch).

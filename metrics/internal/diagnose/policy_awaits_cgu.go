@@ -14,7 +14,7 @@ func awaitsCGU(p policy) *symptom {
 		return nil
 	}
 	run := p.cluster.run
-	for _, u := range slices.Backward(run.UserCGUs) {
+	for _, u := range p.cluster.userCGUs() {
 		if u.Deleted || u.Started != judge.Unset || u.Ended != judge.Unset || !u.Manages(p.Name) || !p.cluster.mayBeIn(u) {
 			continue
 		}

@@ -15,6 +15,9 @@ func revisionStuck(p policy) *symptom {
 	if behind == nil || behind.State == history.BehindAtTemplate && p.templateTrouble().Trouble != message.NoTrouble {
 		return nil
 	}
+	if p.isBeingReleased() && p.Compliant() {
+		return blameless()
+	}
 	if p.isBeingReleased() {
 		return nil
 	}

@@ -97,6 +97,12 @@ func brokenLink(routes []history.Route) *deadEnd {
 	if len(routes) == 0 {
 		return &deadEnd{why: cause(reference, 0, "no PlacementBinding in its namespace names it.").try("Check the subjects of your PlacementBindings.")}
 	}
+	if !slices.ContainsFunc(routes, func(r history.Route) bool { return !r.Restricted }) {
+		why := cause(reference, 0, "%s has subFilter: restricted, which binds no cluster by itself, and no other binding names it.", routes[0].Binding).
+			try("Drop the subFilter, or add a binding without one.")
+		return &deadEnd{why: why, link: routes[0].Binding}
+	}
+	routes = slices.DeleteFunc(slices.Clone(routes), func(r history.Route) bool { return r.Restricted })
 	for _, route := range routes {
 		if end := danglingRoute(route); end != nil {
 			return end
@@ -110,7 +116,7 @@ func brokenLink(routes []history.Route) *deadEnd {
 		return &deadEnd{why: why.warning(), link: route.Placement, near: true}
 	}
 	why := cause(reference, 0, "%s selects none of them (it asks for %s).", route.Placement, route.Selector).
-		try("If it is meant for this fleet, give the group these labels: snosim init FOLDER works them out.")
+		try("If it is meant for this fleet, mend it, or give the group the labels that it asks for: snosim init FOLDER works them out.")
 	return &deadEnd{why: why.warning(), link: route.Placement}
 }
 

@@ -87,3 +87,13 @@ func (d *diagnosis) nameOfCGU(cgu history.Ref) string {
 	}
 	return cgu.String()
 }
+
+// userCGUs returns those that were made while the cluster was there, the latest first.
+func (c cluster) userCGUs() (made []*judge.UserCGU) {
+	for _, u := range slices.Backward(c.run.UserCGUs) {
+		if c.Until == 0 || u.Made < c.Until {
+			made = append(made, u)
+		}
+	}
+	return made
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/api/message"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/metrics/internal/judge"
 )
 
 func cguCannotStart(r rollout) *symptom {
@@ -53,6 +54,11 @@ func (d *diagnosis) cannotStart(cgu history.CGU, managed []string) *symptom {
 	case cgu.Reason == api.UnresolvableDependency:
 		s.Class = ordering
 		s.try("Put the dependency before the policy that needs it: in an earlier wave, or earlier in managedPolicies.")
+	case message.InvalidPolicies(cgu.Message) != nil:
+		s.try("Mend that policy's hub templates: TALM takes no policy whose replica has one unresolved.")
+	case cgu.Reason == api.NotAllPoliciesExist && d.disabledAmong(user) != "":
+		s.Message += ". Policy " + d.disabledAmong(user) + " is disabled."
+		s.try("Enable it, or take it out of managedPolicies.")
 	case cgu.Reason == api.NotAllPoliciesExist:
 		s.try("TALM finds a policy by its replicas on the CGU's clusters: check its name in managedPolicies, and that it is bound to them.")
 	default:
@@ -66,6 +72,16 @@ func (d *diagnosis) invalidAmong(managed []string, cgu history.CGU) string {
 	listed := message.InvalidPolicies(cgu.Message)
 	for _, name := range managed {
 		if d.Roots[name].TALM.Invalid != "" && slices.Contains(listed, api.RootOf(name).Name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// disabledAmong returns the first disabled policy that a user's CGU, which may be nil, lists; or "".
+func (d *diagnosis) disabledAmong(u *judge.UserCGU) string {
+	for _, name := range kube.Keys(d.Defined) {
+		if u != nil && u.Manages(name) && d.Defined[name].Disabled {
 			return name
 		}
 	}

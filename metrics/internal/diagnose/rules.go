@@ -98,6 +98,7 @@ var book = rulebook{
 		{"kind-lacking", ranked(5, kindLacking)},
 		{"namespace-lacking", ranked(1, namespaceLacking)},
 		{"object-refused", ranked(1, objectRefused)},
+		{"cgu-deleted", ranked(2, cguDeleted)},
 		{"skipped-by-cgu", ranked(2, skippedByCGU)},
 		{"missed-by-cgu", ranked(2, missedByCGU)},
 		{"never-enforced", ranked(2, neverEnforced)},
@@ -117,6 +118,8 @@ var book = rulebook{
 		{"cgu-cannot-start", cguCannotStart},
 		{"cgu-spent-blocked", cguSpentBlocked},
 		{"cgu-misreads-subscription", cguMisreadsSubscription},
+		{"cgu-refused", cguRefused},
+		{"cgu-cluster-away", cguClusterAway},
 		{"cgu-not-come", cguNotCome},
 		{"cgu-outlasted", cguOutlasted},
 		{"cgu-not-enforcing", cguNotEnforcing},
@@ -139,6 +142,7 @@ var book = rulebook{
 	reach: surveys{
 		{"unreached", unreached},
 		{"misconfigured", misconfigured},
+		{"reach-lost", reachLost},
 	},
 	// Faults in themselves.
 	standing: surveys{
@@ -163,6 +167,8 @@ var book = rulebook{
 	asides: surveys{
 		{"input-faulty", inputFaulty},
 		{"user-cgu", userCGUFaulty},
+		{"switched-off", switchedOff},
+		{"left-bare", leftBare},
 		{"refused-aside", refusedAside},
 		{"superseded", superseded},
 		{"queue-backed-up", queueBackedUp},

@@ -34,6 +34,10 @@ type Cluster struct {
 	DoneAt history.Time
 	// Flaps counts the times that Available was lost.
 	Flaps int
+	// Outage is the last of those times. Its End is Unset while it lasts.
+	Outage Span
+	// Until is when the removal began, in a cluster as it was before that; else zero.
+	Until history.Time
 	// Doubted: a policy controller took back its own change, or a template drifted, so Compliant may be untrue.
 	Doubted bool
 	Fight   Fight
@@ -148,3 +152,6 @@ func (c *Cluster) breakCompliance(t history.Time) {
 		c.Since = t
 	}
 }
+
+// Span is a stretch of time.
+type Span struct{ Start, End history.Time }

@@ -53,8 +53,12 @@ func (c *Cluster) joined(t history.Time) {
 func (c *Cluster) addAvailable(r *history.Available) {
 	if r.Status == api.True {
 		c.joined(r.T)
+		if c.Outage.End == Unset {
+			c.Outage.End = r.T
+		}
 	} else if c.Available.Status == api.True {
 		c.Flaps++
+		c.Outage = Span{r.T, Unset}
 	}
 	c.Available = *r
 }

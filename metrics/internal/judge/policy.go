@@ -23,6 +23,8 @@ type Policy struct {
 	Relapses int
 	// MetAt is when they last came to be Compliant; zero if they never did.
 	MetAt history.Time
+	// Input is the last change to something that its hub templates read, or nil.
+	Input *history.Behind
 	// Probe is empty if the closing look passed the policy over.
 	Probe *history.Probe
 	// Behind is nil unless a change, the first of which came at RevisedAt, is on its way.

@@ -12,6 +12,7 @@ import (
 func (c *Cluster) beginRemoval(t history.Time) {
 	if c.before == nil && c.Method != history.Pool && c.run.Header.Edition >= 1 {
 		c.before = c.clone()
+		c.before.Until = t
 		c.before.state, _ = c.before.Assess()
 		if c.before.state == result.Converged && slices.ContainsFunc(c.Rewritings, c.GoesOn) {
 			c.before.state = result.Stalled

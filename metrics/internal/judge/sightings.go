@@ -9,9 +9,10 @@ import (
 
 // Sightings are the rarer records of a cluster or of the hub, which only the diagnosis reads.
 type Sightings struct {
-	Refusals []*history.Refused
-	Sizes    []*history.Size
-	Updates  []*history.Updates
+	Refusals    []*history.Refused
+	Sizes       []*history.Size
+	Updates     []*history.Updates
+	SwitchedOff []*history.SwitchedOff
 	// Remarks are warnings, notes, assumptions and advice, in order.
 	Remarks []history.Record
 }
@@ -20,6 +21,8 @@ func (s *Sightings) add(record history.Record) {
 	switch r := record.(type) {
 	case *history.Refused:
 		s.Refusals = append(s.Refusals, r)
+	case *history.SwitchedOff:
+		s.SwitchedOff = append(s.SwitchedOff, r)
 	case *history.Size:
 		s.Sizes = append(s.Sizes, r)
 	case *history.Updates:

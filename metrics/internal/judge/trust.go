@@ -33,6 +33,9 @@ func (c *Cluster) addBehind(r *history.Behind) {
 		p.RevisedAt = r.T
 	}
 	p.Behind = r
+	if r.State == history.BehindAtReplica && r.Object.Kind != "" {
+		p.Input = r
+	}
 	if r.State == "" {
 		p.Behind = nil
 	}

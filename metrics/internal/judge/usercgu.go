@@ -12,6 +12,7 @@ type UserCGU struct {
 	// UserCGU is its latest record before it was deleted.
 	history.UserCGU
 	Deleted bool
+	Made    history.Time
 	// Started and Ended are Unset until TALM begins to remediate, and until it stops.
 	Started, Ended history.Time
 	// Blocked is how long it has waited for other CGUs.
@@ -48,7 +49,7 @@ func (run *Run) UserCGU(object history.Ref) *UserCGU {
 func (run *Run) addUserCGU(r *history.UserCGU) {
 	u := run.UserCGU(r.Object)
 	if u == nil || u.Deleted {
-		u = &UserCGU{Started: Unset, Ended: Unset}
+		u = &UserCGU{Made: r.T, Started: Unset, Ended: Unset}
 		run.UserCGUs = append(run.UserCGUs, u)
 	}
 	if r.Selector != "" && r.State == u.State {

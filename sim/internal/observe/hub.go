@@ -32,6 +32,7 @@ func (o *Observer) HubChange(c kube.Change) {
 		o.inputRevised(cluster, c)
 		if cluster != "" {
 			o.lifeChange(cluster, c)
+			o.switchChange(cluster, c)
 		}
 	}
 }

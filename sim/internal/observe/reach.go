@@ -19,22 +19,24 @@ import (
 func (o *Observer) reach(root kube.Key) *history.Reach {
 	reach := &history.Reach{Policy: api.ReplicaName(root), Bindings: o.bindings[root]}
 	for _, route := range binding.Routes(o.hub, root) {
-		reach.Routes = append(reach.Routes, o.route(route.Binding, reach.Bindings == 0))
+		reach.Routes = append(reach.Routes, o.route(route.Binding))
 	}
 	return reach
 }
 
-func (o *Observer) route(placementBinding *kube.Object, unreached bool) history.Route {
+func (o *Observer) route(placementBinding *kube.Object) history.Route {
 	named := binding.Of(placementBinding).PlacementRef
 	route := history.Route{
-		Binding:   refOf(placementBinding),
-		Placement: history.Ref{Kind: named.Kind, Namespace: placementBinding.Namespace, Name: named.Name},
+		Binding:    refOf(placementBinding),
+		Placement:  history.Ref{Kind: named.Kind, Namespace: placementBinding.Namespace, Name: named.Name},
+		Restricted: binding.Of(placementBinding).SubFilter != "",
 	}
 	placement := binding.Placement(o.hub, placementBinding)
 	if placement == nil {
 		route.Missing = true
 		return route
 	}
+	route.Edited = placement.Generation > 1
 	conditions := kube.As[api.PlacementStatus](placement.Status).Conditions
 	route.Reason = conditions.Get(api.PlacementSatisfied).Reason
 	if conditions.IsTrue(api.PlacementMisconfigured) {
@@ -43,9 +45,7 @@ func (o *Observer) route(placementBinding *kube.Object, unreached bool) history.
 	asked, selectors := askedBy(placement)
 	route.Selector = cmp.Or(asked, "no label")
 	for _, selector := range selectors {
-		if unreached && route.Near == "" {
-			route.Near = o.nearLabel(selector)
-		}
+		route.Near = cmp.Or(route.Near, o.nearLabel(selector))
 	}
 	return route
 }
@@ -61,10 +61,17 @@ func askedBy(placement *kube.Object) (asked string, selectors []*metav1.LabelSel
 		for _, condition := range spec.ClusterConditions {
 			parts = append(parts, "the condition "+condition.Type+"="+condition.Status)
 		}
+		if spec.ClusterReplicas != nil && *spec.ClusterReplicas == 0 {
+			parts = append(parts, "clusterReplicas 0")
+		}
 		return strings.Join(parts, ", "), append(selectors, spec.ClusterSelector)
 	}
+	spec := kube.As[api.PlacementSpec](placement.Spec)
+	if spec.NumberOfClusters != nil && *spec.NumberOfClusters == 0 {
+		return "numberOfClusters 0", nil
+	}
 	var alternatives []string
-	for _, predicate := range kube.As[api.PlacementSpec](placement.Spec).Predicates {
+	for _, predicate := range spec.Predicates {
 		required := predicate.Required
 		parts := describeSelector("", required.LabelSelector)
 		parts = append(parts, describeSelector("the claim ", &metav1.LabelSelector{MatchExpressions: required.ClaimSelector.MatchExpressions})...)

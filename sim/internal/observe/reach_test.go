@@ -22,6 +22,7 @@ func TestARouteTellsWhatItsPlacementAsksFor(t *testing.T) {
 		"another number":    {api.PlacementRule, labelled("profile: '4.21'"), history.Route{Selector: "profile=4.21"}},
 		"a label that fits": {api.PlacementRule, labelled("siteclass: edge, zone: west"), history.Route{Selector: "siteclass=edge,zone=west"}},
 		"named clusters":    {api.PlacementRule, "spec: {clusters: [{name: sno9}]}", history.Route{Selector: "the cluster sno9"}},
+		"none at all":       {api.Placement, "spec: {numberOfClusters: 0}", history.Route{Selector: "numberOfClusters 0"}},
 		"alternatives": {api.Placement, "spec: {predicates: [{requiredClusterSelector: {labelSelector: {matchLabels: {a: b}}, " + claim + "}}, " +
 			"{requiredClusterSelector: {celSelector: {celExpressions: ['false']}}}]}", history.Route{Selector: "a=b and the claim platform in (AWS); or false"}},
 		"misconfigured": {api.Placement, status(conditions("PlacementMisconfigured True Misconfigured wrong")), history.Route{Selector: "no label", Misconfigured: "wrong"}},

@@ -97,9 +97,9 @@ func describe(r kube.Request, err error) string {
 // worthRecording is how often a passing failure must repeat to be kept although it was overcome.
 const worthRecording = 3
 
-// accepted ends the refusal, if any, that a request overcomes.
+// accepted ends the refusal, if any, that a request overcomes. A dry run overcomes none.
 func (o *Observer) accepted(sno string, r kube.Request) {
-	if len(o.refusals) == 0 {
+	if len(o.refusals) == 0 || r.DryRun {
 		return
 	}
 	key, _ := attemptOf(sno, r)

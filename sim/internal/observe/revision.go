@@ -159,5 +159,10 @@ func (o *Observer) firstBehind(p pair, travelling *change) history.Behind {
 
 // samePolicySpec overlooks whether an empty field is written out.
 func samePolicySpec(a, b *kube.Part) bool {
-	return a.Equal(b) || kube.SameTree(kube.Of(*kube.As[api.PolicySpec](a)).Tree(), kube.Of(*kube.As[api.PolicySpec](b)).Tree())
+	if a.Equal(b) {
+		return true
+	}
+	// Most differences are TALM's override, which spares writing both out.
+	first, second := kube.As[api.PolicySpec](a), kube.As[api.PolicySpec](b)
+	return first.RemediationAction == second.RemediationAction && kube.SameTree(kube.Of(*first).Tree(), kube.Of(*second).Tree())
 }

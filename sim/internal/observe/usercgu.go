@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -91,6 +92,11 @@ func (o *Observer) readAsTALM(root *kube.Object) history.TALMReading {
 		read = managed.InspectWithoutRaw(root)
 	}
 	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
+	if seconds, err := strconv.Atoi(root.Annotations[api.SoakAnnotation]); err == nil && o.plan.Behaviour.Soak {
+		reading.Soak = history.TimeOf(time.Duration(seconds) * time.Second)
+	}
+	copies := kube.As[api.PolicySpec](root.Spec).CopyPolicyMetadata
+	reading.MetadataKept = copies != nil && !*copies
 	for _, s := range read.Subscriptions {
 		if s.TemplatedName || s.TemplatedNamespace {
 			reading.Templated = s.String()

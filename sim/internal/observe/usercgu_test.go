@@ -50,6 +50,7 @@ func TestADefinitionTellsWhatTripsTALMUp(t *testing.T) {
 		return r.whollyDefined("spec: {" + more + "policy-templates: [" + template + "]}").TALM
 	}
 	same(t, history.TALMReading{}, read("", "kind: ConfigMap"))
+	same(t, history.TALMReading{MetadataKept: true}, read("copyPolicyMetadata: false, ", "kind: ConfigMap"))
 	same(t, history.TALMReading{SetsVersion: true}, read("", "kind: ClusterVersion, spec: {channel: stable}"))
 	same(t, history.TALMReading{Templated: "ptp/{{hub .N hub}}"}, read("", "apiVersion: a/v1, kind: Subscription, metadata: {namespace: ptp, name: '{{hub .N hub}}'}"))
 	same(t, history.TALMReading{Panic: "its dependency on b has no namespace key"}, read("dependencies: [{name: b}], ", "kind: ConfigMap"))

@@ -19,14 +19,14 @@ type Miss struct {
 	Why string
 }
 
-// aim is something that a step set out to delete, for one cluster or for the hub.
+// aim is something that a step set out to delete or to start, for one cluster or for the hub.
 type aim struct {
 	action  *plan.Action
 	cluster string
 	missing string
 }
 
-// aimed notes a try at deleting something. One hit makes up for all misses, so a step that is repeated or retried is not held to each.
+// aimed notes such a try. One hit makes up for all misses, so a step that is repeated or retried is not held to each.
 func (t *Timeline) aimed(a *plan.Action, cluster, missing string, hit bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -69,7 +69,14 @@ func (t *Timeline) write(client *kube.Client, a *plan.Action, tree map[string]an
 			return err
 		}
 	}
+	if kind.Is(api.CGU) {
+		t.aimed(a, cluster, fmt.Sprintf("%s %s has ended, and TALM does not run it again", o.Kind, o.Key()), !hasEnded(client.Get(kind, o.Key())))
+	}
 	return reconcile.Err(client.Apply(o))
+}
+
+func hasEnded(cgu *kube.Object) bool {
+	return cgu != nil && kube.As[api.CGUStatus](cgu.Status).Conditions.Get(api.Succeeded).Status != ""
 }
 
 // switchTo applies a revision of the policies, and prunes what the last one had and it has not.
