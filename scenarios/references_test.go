@@ -59,8 +59,8 @@ func TestLabelsThatNoClusterHas(t *testing.T) {
 	expression := func(term string) string { return ruled("{clusterSelector: {matchExpressions: [" + term + "]}}") }
 	const relabel = "\ntimeline: [{at: 1h, clusters: all, target: hub, patch: {apiVersion: cluster.open-cluster-management.io/v1, kind: ManagedCluster, metadata: {name: '${cluster}', labels: {ring: second}}}}]"
 	checkSayings(t, map[string]saying{
-		"slip of a key":     says(asPolicies, expression("{key: comon, operator: Exists}"), "warning reference", "No cluster has the label comon", "Did you mean common?"),
-		"slip of a value":   says(asPolicies, expression("{key: common, operator: In, values: [ture]}"), "Did you mean common=true?"),
+		"slip of a key":     says(asPolicies, expression("{key: comon, operator: DoesNotExist}"), "warning reference", "No cluster has the label comon", "Did you mean common?"),
+		"slip of a value":   says(asPolicies, expression("{key: common, operator: NotIn, values: [ture]}"), "Did you mean common=true?"),
 		"selects none":      says(asPolicies, expression("{key: ring, operator: Exists}")),
 		"excludes none":     says(asPolicies, expression("{key: ring, operator: NotIn, values: [second]}"), "A label that no cluster has", "The first is ring."),
 		"given later":       says(asPolicies+relabel, expression("{key: ring, operator: NotIn, values: [second]}")),

@@ -1,8 +1,6 @@
 package scenarios
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,9 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/result"
 )
 
 // selector is one way in which an object picks clusters. A list of names is a selector on the label "name".
@@ -84,37 +80,6 @@ func selectorsOfCGU(spec *api.CGUSpec) (all []selector) {
 	return all
 }
 
-// reviewSelectors tells of the terms that name a label which no cluster ever has. Where a placement picks no
-// cluster at all the run says so, and only a slip is added here: a fleet is often a sample of the real one.
-func (l *loader) reviewSelectors() {
-	known := l.labelsInUse()
-	for _, m := range l.hubObjects() {
-		selectors := selectorsOf(m)
-		idle := (m.Kind == api.PlacementRule.Name || m.Kind == api.Placement.Name) && !slices.ContainsFunc(selectors, l.picksAny)
-		for _, s := range selectors {
-			for _, term := range s.terms {
-				l.reviewTerm(m, s.path, known.lacks(term), idle)
-			}
-		}
-	}
-}
-
-func (l *loader) reviewTerm(m manifest.Manifest, path fields.Path, lacking []unmatched, idle bool) {
-	for _, u := range lacking {
-		r := remark{class: result.ClassReference, path: path, after: "."}
-		switch {
-		case u.meant != "":
-			r.before, r.try = fmt.Sprintf("No cluster has the label %.200s, which is named in ", u.label), fmt.Sprintf("Did you mean %s?", u.meant)
-		case idle:
-			continue
-		default:
-			r.before = "A label that no cluster has is named in "
-			r.try = fmt.Sprintf("The first is %.200s. If it is spelt rightly, add a group that has it.", u.label)
-		}
-		l.remark(m, r)
-	}
-}
-
 // picksAny goes by the labels with which clusters arrive.
 func (l *loader) picksAny(s selector) bool {
 	compiled := s.compile()
@@ -124,43 +89,4 @@ func (l *loader) picksAny(s selector) bool {
 		}
 	}
 	return false
-}
-
-// unmatched is a label that no cluster has, and the one that it may be a slip of.
-type unmatched struct{ label, meant string }
-
-func (known labelsInUse) lacks(term metav1.LabelSelectorRequirement) (lacking []unmatched) {
-	values, used := known[term.Key]
-	switch {
-	case isTemplated(term.Key) || strings.HasPrefix(term.Key, "feature.open-cluster-management.io/"):
-		return nil
-	case !used:
-		return []unmatched{{term.Key, yamlfile.SlipOf(term.Key, kube.Keys(known))}}
-	case values[anyValue]:
-		return nil
-	}
-	for _, value := range term.Values {
-		if values[value] || isTemplated(value) {
-			continue
-		}
-		u := unmatched{label: term.Key + "=" + value}
-		if meant := slipInLetters(value, values); meant != "" {
-			u.meant = term.Key + "=" + meant
-		}
-		lacking = append(lacking, u)
-	}
-	return lacking
-}
-
-// slipInLetters takes no value for a slip of one with other digits, such as the next zone or version.
-func slipInLetters(value string, values map[string]bool) string {
-	const most = 100 // beyond that the values are the clusters' own, and each is near some other
-	if len(values) > most || len(value) < 3 {
-		return ""
-	}
-	digits := func(text string) string {
-		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), " ")
-	}
-	alike := slices.DeleteFunc(kube.Keys(values), func(other string) bool { return digits(other) != digits(value) })
-	return yamlfile.SlipOf(value, alike)
 }

@@ -3,18 +3,18 @@ package placement
 import (
 	"slices"
 
-	"github.com/google/cel-go/cel"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/expression"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 // selector is an api.ClusterSelector, compiled.
 type selector struct {
 	labels, claims labels.Selector
-	programs       []cel.Program
+	programs       []expression.Program
 }
 
 func compileSelector(given api.ClusterSelector, withCEL bool) (s selector, err error) {
@@ -25,17 +25,27 @@ func compileSelector(given api.ClusterSelector, withCEL bool) (s selector, err e
 		}
 	}
 	s.claims, err = metav1.LabelSelectorAsSelector(&metav1.LabelSelector{MatchExpressions: given.ClaimSelector.MatchExpressions})
-	if err == nil && withCEL {
-		s.programs, err = compileExpressions(given.CELSelector.Expressions)
+	if err != nil || !withCEL {
+		return s, err
 	}
-	return s, err
+	for _, text := range given.CELSelector.Expressions {
+		program, err := expression.Compile(text)
+		if err != nil {
+			return s, err
+		}
+		s.programs = append(s.programs, program)
+	}
+	return s, nil
 }
 
 func (s selector) matches(cluster *kube.Object) bool {
 	if !s.labels.Matches(labels.Set(cluster.Labels)) || !s.claims.Empty() && !s.claims.Matches(claimsOf(cluster)) {
 		return false
 	}
-	return !slices.ContainsFunc(s.programs, func(program cel.Program) bool { return !holds(program, cluster) })
+	return !slices.ContainsFunc(s.programs, func(program expression.Program) bool {
+		holds, _ := program.Holds(cluster.Tree()) // an error only leaves the cluster out
+		return !holds
+	})
 }
 
 func claimsOf(cluster *kube.Object) labels.Set {

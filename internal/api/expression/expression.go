@@ -1,7 +1,9 @@
-package placement
+// Package expression evaluates the CEL expressions of a Placement, for its controller and for the loader.
+package expression
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -11,8 +13,6 @@ import (
 	"github.com/google/cel-go/ext"
 	limits "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/library"
-
-	"github.com/snosim/snosim/internal/kube"
 )
 
 const clusterVariable = "managedCluster"
@@ -40,27 +40,34 @@ func decodeJSON(text ref.Val) ref.Val {
 	return types.DefaultTypeAdapter.NativeToValue(tree)
 }
 
-func compileExpressions(expressions []string) (programs []cel.Program, err error) {
-	for _, expression := range expressions {
-		env, err := environment()
-		if err != nil {
-			return nil, err
-		}
-		ast, issues := env.Compile(expression)
-		if issues.Err() != nil {
-			return nil, fmt.Errorf("compilation failed: %w", issues.Err())
-		}
-		program, err := env.Program(ast, cel.CostLimit(limits.PerCallLimit), cel.CostTracking(&library.CostEstimator{}))
-		if err != nil {
-			return nil, fmt.Errorf("instantiation failed: %w", err)
-		}
-		programs = append(programs, program)
+// Program is one expression, compiled.
+type Program struct{ program cel.Program }
+
+// Compile words its errors as a Placement's condition does.
+func Compile(expression string) (Program, error) {
+	env, err := environment()
+	if err != nil {
+		return Program{}, err
 	}
-	return programs, nil
+	ast, issues := env.Compile(expression)
+	if issues.Err() != nil {
+		return Program{}, fmt.Errorf("compilation failed: %w", issues.Err())
+	}
+	program, err := env.Program(ast, cel.CostLimit(limits.PerCallLimit), cel.CostTracking(&library.CostEstimator{}))
+	if err != nil {
+		return Program{}, fmt.Errorf("instantiation failed: %w", err)
+	}
+	return Program{program}, nil
 }
 
-// holds reports whether an expression is true. An error, such as a missing key, only means that it is not.
-func holds(program cel.Program, cluster *kube.Object) bool {
-	value, _, err := program.Eval(map[string]any{clusterVariable: cluster.Tree()})
-	return err == nil && value == types.True
+// ErrNoTruth is the error of an expression whose value is of another type.
+var ErrNoTruth = errors.New("its value is neither true nor false")
+
+// Holds reports whether the expression is true of a ManagedCluster. With an error, such as a missing key, it is not.
+func (p Program) Holds(cluster map[string]any) (bool, error) {
+	value, _, err := p.program.Eval(map[string]any{clusterVariable: cluster})
+	if err == nil && value.Type() != types.BoolType {
+		err = ErrNoTruth
+	}
+	return value == types.True, err
 }
