@@ -52,8 +52,8 @@ func (d *diagnosis) tellWhoTimedOut(s *symptom, u *judge.UserCGU) {
 		switch {
 		case own == nil || own.Outcome != judge.Failed || own.Start == judge.Unset:
 			continue
-		case timedOutAway(c, own):
-			s.seen("%s timed out at %s, and had not been Available since %s", c.Name, own.CGU.T, c.Outage.Start).
+		case fatalOutage(c, own) != nil:
+			s.seen("%s timed out at %s, and had not been Available since %s", c.Name, own.CGU.T, fatalOutage(c, own).Start).
 				try("Leave out the clusters that are away, or expect this finding.")
 		default:
 			s.seen("%s timed out at policy %s", c.Name, own.CGU.Policy)

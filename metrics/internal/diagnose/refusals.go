@@ -82,7 +82,7 @@ func (c cluster) failingWrite() *history.Refused {
 		if r.Count < retried || Final(r) {
 			continue
 		}
-		if r.Cluster != "" {
+		if r.Cluster != "" && (r.OnHub || !api.EnforcesPolicies(r.Writer) || r.Object.Kind == api.Event.Name) {
 			r.Object.Name = "" // generated names would keep clusters apart
 		}
 		return &r

@@ -7,21 +7,26 @@ import (
 
 // cguClusterAway finds a CGU whose time for a cluster ran out during an outage, from which the cluster is back.
 func cguClusterAway(r rollout) *symptom {
-	if !r.merelyUnmet() || !timedOutAway(r.Cluster, r.Episode) {
+	outage := fatalOutage(r.Cluster, r.Episode)
+	if outage == nil || !r.merelyUnmet() {
 		return nil
 	}
-	return r.blame(cause(liveness, r.Outage.Start, "%s timed out while the cluster was not Available.", r.run.nameOfCGU(r.CGU.Object)).
-		seen("it was away from %s to %s, and timed out at %s", r.Outage.Start, r.Outage.End, r.CGU.T).
+	return r.blame(cause(liveness, outage.Start, "%s timed out while the cluster was not Available.", r.run.nameOfCGU(r.CGU.Object)).
+		seen("it was away from %s to %s, and timed out at %s", outage.Start, outage.End, r.CGU.T).
 		try("The cluster is back, and a CGU that timed out is not tried again: make another."))
 }
 
-// timedOutAway reports whether the cluster's last outage took up the end, or most, of its turn.
-func timedOutAway(c *judge.Cluster, e *judge.Episode) bool {
-	if e.CGU.State != history.TimedOut || e.Start == judge.Unset || c.Flaps == 0 || c.Outage.Start > e.CGU.T {
-		return false
+// fatalOutage returns the outage that took up the end, or most, of a turn that timed out; or nil.
+func fatalOutage(c *judge.Cluster, e *judge.Episode) *judge.Span {
+	if e.CGU.State != history.TimedOut || e.Start == judge.Unset {
+		return nil
 	}
-	if c.Outage.End == judge.Unset || c.Outage.End >= e.CGU.T {
-		return true
+	for _, outage := range c.Outages {
+		lasted := outage.End == judge.Unset || outage.End >= e.CGU.T
+		tookMost := outage.End-max(outage.Start, e.Start) > (e.CGU.T-e.Start)/2
+		if outage.Start <= e.CGU.T && (lasted || tookMost) {
+			return &outage
+		}
 	}
-	return c.Outage.End-max(c.Outage.Start, e.Start) > (e.CGU.T-e.Start)/2
+	return nil
 }

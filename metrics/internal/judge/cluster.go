@@ -34,8 +34,8 @@ type Cluster struct {
 	DoneAt history.Time
 	// Flaps counts the times that Available was lost.
 	Flaps int
-	// Outage is the last of those times. Its End is Unset while it lasts.
-	Outage Span
+	// Outages are those times. The End of one that lasts is Unset.
+	Outages []Span
 	// Until is when the removal began, in a cluster as it was before that; else zero.
 	Until history.Time
 	// Doubted: a policy controller took back its own change, or a template drifted, so Compliant may be untrue.

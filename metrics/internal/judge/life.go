@@ -53,12 +53,12 @@ func (c *Cluster) joined(t history.Time) {
 func (c *Cluster) addAvailable(r *history.Available) {
 	if r.Status == api.True {
 		c.joined(r.T)
-		if c.Outage.End == Unset {
-			c.Outage.End = r.T
+		if last := len(c.Outages) - 1; last >= 0 && c.Outages[last].End == Unset {
+			c.Outages[last].End = r.T
 		}
 	} else if c.Available.Status == api.True {
 		c.Flaps++
-		c.Outage = Span{r.T, Unset}
+		c.Outages = append(c.Outages, Span{r.T, Unset})
 	}
 	c.Available = *r
 }

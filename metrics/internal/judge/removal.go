@@ -36,6 +36,7 @@ func (c *Cluster) clone() *Cluster {
 	kept := *c
 	kept.Episodes, kept.Policies = cloneEach(c.Episodes), cloneEach(c.Policies)
 	kept.Troubles, kept.Rewritings = slices.Clone(c.Troubles), slices.Clone(c.Rewritings)
+	kept.Outages = slices.Clone(c.Outages)
 	return &kept
 }
 
