@@ -43,3 +43,20 @@ func TestSecretsAreFollowedInAReplicaThatAnotherProcessMade(t *testing.T) {
 		t.Errorf("the name is in %s", saved)
 	}
 }
+
+func TestANameFromASecretIsWithheldWhereOthersMeetIt(t *testing.T) {
+	t.Parallel()
+	const name = `'{{hub (lookup "v1" "Secret" "" "login").data.pw | base64dec hub}}'`
+	maker := testkit.Policy{Name: "maker", Enforce: true, Objects: []string{
+		"{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}",
+		"{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: x, namespace: openshift-operators}, spec: {name: " + name +
+			", source: redhat-operators, sourceNamespace: openshift-marketplace}}",
+	}}
+	follower := testkit.Policy{Name: "follower", Config: "namespaceSelector: {include: ['w*t']}", Objects: []string{"{apiVersion: v1, kind: ConfigMap, metadata: {name: k}}"}}
+	saved := historyOf(t, "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: ztp}, stringData: {pw: walnut}}\n"+maker.String()+follower.String(),
+		"fleet: [{name: sno, count: 1, install: preinstalled}]", "deadline: 20m")
+	testkit.Contains(t, saved, "not found in namespace (secret from ztp/login)", "(secret from ztp/login).openshift-operators")
+	if strings.Contains(saved, "walnut") {
+		t.Errorf("the name is in %s", saved)
+	}
+}

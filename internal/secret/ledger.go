@@ -3,7 +3,7 @@
 // Package tmpl follows a value from its Secret to the field where it lands, and enters it in the run's Ledger.
 // The objects themselves keep their true values. What is recorded about them passes through the Ledger,
 // which withholds a landed value in its own field on its own cluster, however short it is, and in
-// messages where they quote it. Only a value that is unlike any ordinary word is sought in all text.
+// messages where they quote it, and in that cluster's names. Only a value that is unlike any ordinary word is sought in all text.
 package secret
 
 import (
@@ -86,6 +86,7 @@ type Ledger struct {
 type page struct {
 	unusual index
 	landed  map[string][]Landing // by value
+	words   []word
 	drafts  map[string]Draft
 }
 
@@ -196,6 +197,7 @@ func (s Scope) Land(at Landing) {
 			}
 		}
 		p.landed[at.Value] = append(p.landed[at.Value], at)
+		p.addWord(at)
 		s.ledger.learn(p, at.Value, at.Origin)
 	})
 }

@@ -19,6 +19,9 @@ var (
 	}
 )
 
+// reach is how far before a value a message is read.
+const reach = 200
+
 // text withholds unusual values wherever they stand, and other landed ones where the message quotes them.
 func (v view) text(text string) string {
 	if text == "" {
@@ -34,14 +37,13 @@ func (v view) text(text string) string {
 	for _, value := range longestFirst(quotedValues) {
 		for _, l := range v.landed[value] {
 			quotes := func(before string) bool {
-				const reach = 200
 				before = before[max(0, len(before)-reach):]
 				return beforeAny.MatchString(before) || beforeKey[l.Key] != nil && beforeKey[l.Key].MatchString(before)
 			}
 			text = replaceAfter(replaceAfter(text, value, l.Origin, quotes), quoted(value), l.Origin, quotes)
 		}
 	}
-	return text
+	return v.inMessage(text)
 }
 
 func longestFirst(values []string) []string {

@@ -53,6 +53,9 @@ func (v view) fields(value reflect.Value) {
 	case *history.Template:
 		field.Name = v.scalar(Place{field.Kind, ".name"}, field.Name)
 		return
+	case *history.Note:
+		field.Object, field.Field = v.noted(field.Object), v.noted(field.Field)
+		return
 	case *string:
 		*field = replace(*field, &v.unusual)
 	}
@@ -76,6 +79,15 @@ func (v view) fields(value reflect.Value) {
 	}
 }
 
+// noted withholds in a part of a note, which is a sentence, a kind with a name, or a name.
+func (v view) noted(text string) string {
+	if strings.Count(text, " ") > 1 {
+		return v.text(text)
+	}
+	name := strings.LastIndex(text, " ") + 1
+	return v.text(text[:name] + v.inName(text[name:]))
+}
+
 func (v view) scalar(at Place, text string) string {
 	for _, l := range v.landed[text] {
 		if (l.Kind == at.Kind || l.Key == "namespace") && at.Path == "."+l.Key {
@@ -88,11 +100,11 @@ func (v view) scalar(at Place, text string) string {
 func (v view) ref(r history.Ref) history.Ref {
 	names := strings.Split(r.Name, ", ")
 	for i, name := range names {
-		names[i] = v.scalar(Place{r.Kind, ".name"}, name)
+		names[i] = v.inName(v.scalar(Place{r.Kind, ".name"}, name))
 	}
 	return history.Ref{
 		Kind:      v.scalar(Place{r.Kind, ".kind"}, r.Kind),
-		Namespace: v.scalar(Place{r.Kind, ".namespace"}, r.Namespace),
+		Namespace: v.inName(v.scalar(Place{r.Kind, ".namespace"}, r.Namespace)),
 		Name:      strings.Join(names, ", "),
 	}
 }
@@ -125,7 +137,7 @@ func (v view) shown(at Place, text string) string {
 	if whole, isLabel := masked.(string); isLabel {
 		return whole
 	}
-	return string(kube.OfTree(masked).JSON())
+	return kube.Readable(masked)
 }
 
 // path withholds the keys in a field's path, and the values that pick a list's item.
@@ -141,5 +153,5 @@ func (v view) path(kind, path string) string {
 			}
 		}
 	}
-	return path
+	return v.inValue(path)
 }

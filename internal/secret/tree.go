@@ -43,6 +43,9 @@ func (v view) origin(at Place, text string) (origin string, found bool) {
 	if origin, found = v.unusual.find(text); found {
 		return origin, true
 	}
+	if origin, found = v.nameIn(text); found {
+		return origin, true
+	}
 	return v.input.unusual.find(text)
 }
 

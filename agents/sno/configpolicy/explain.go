@@ -144,7 +144,7 @@ func show(value any) string {
 	if value == nil {
 		return "absent"
 	}
-	return string(kube.OfTree(value).JSON())
+	return kube.Readable(value)
 }
 
 func showEntries(entries []any) string {

@@ -67,7 +67,7 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 	a.previousChange, u.changed, u.writer = u.changed, o.Now(), c.Writer
 	if c.New != nil {
 		size := sizeOf(c.New)
-		o.keepLargest(id, size)
+		o.keepLargest(cluster, id, size)
 		if size.Bytes > size.Limit/16 && size.Bytes > int(u.recordedSize)/7*8 {
 			u.recordedSize = int32(size.Bytes)
 			o.emit(cluster, &history.Size{Object: refOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
@@ -79,13 +79,14 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 }
 
 // keepLargest keeps the object of each kind that came nearest its limit; of equals, the first by name.
-func (o *Observer) keepLargest(id objectID, size result.ObjectSize) {
+func (o *Observer) keepLargest(cluster string, id objectID, size result.ObjectSize) {
 	largest := o.largest[id.kind]
 	lead := size.Bytes*largest.Limit - largest.Bytes*size.Limit
 	if lead < 0 {
 		return
 	}
-	size.Object = id.key.String()
+	shown := o.Secrets.On(cluster).Ref(history.Ref{Kind: size.Kind, Namespace: id.key.Namespace, Name: id.key.Name})
+	size.Object = kube.Key{Namespace: shown.Namespace, Name: shown.Name}.String()
 	if lead > 0 || largest.Object == "" || size.Object < largest.Object {
 		o.largest[id.kind] = size
 	}
