@@ -117,6 +117,25 @@ func TestWhatBreedsStopsAtALimit(t *testing.T) {
 	}
 }
 
+func TestAPolicyThatMakesANewNameAtEveryEvaluationIsAnError(t *testing.T) {
+	t.Parallel()
+	making := func(name, interval string) string {
+		return enforcing("a", "evaluationInterval: {compliant: "+interval+"}", testkit.ConfigMap("'x-"+name+"'", "v"))
+	}
+	const random, second, day = "{{ randAlpha 6 | lower }}", "{{ now | unixEpoch }}", `{{ now | date "20060102" }}`
+	for _, name := range []string{random, second} {
+		for _, interval := range []string{"watch", "10m", "100h"} {
+			runRevisions(t, making(name, interval), "").mustFailWith(t, "growth", "policy ztp.a makes a ConfigMap of a new name at every evaluation")
+		}
+		runRevisions(t, making(name, "never"), "").mustPass(t)
+	}
+	runRevisions(t, making(day, "10m"), "").mustPass(t)
+
+	const untilThree = `{{ if lt (len (lookup \"v1\" \"ConfigMap\" \"default\" \"\" \"made\").items) 3 }}\n` +
+		`- {complianceType: musthave, objectDefinition: {apiVersion: v1, kind: ConfigMap, metadata: {name: x-` + random + `, namespace: default, labels: {made: here}}}}\n{{ end }}`
+	runRevisions(t, enforcing("a", `object-templates-raw: "`+untilThree+`"`), "").mustPass(t)
+}
+
 func TestAnInstantThatNeverSettlesFailsTheRun(t *testing.T) {
 	t.Parallel()
 	r := runText(t, "").run

@@ -40,6 +40,8 @@ const (
 	BredSize        = "size"
 	BredSwarm       = "swarm"
 	BredObjects     = "objects"
+	// BredNames has no limit: it is foreseen at the first evaluation.
+	BredNames = "names"
 )
 
 // Breeding tells that a policy, the operator rule at Source, or else a Writer has reached a limit. It ends the run.
@@ -70,6 +72,8 @@ func (r *Breeding) String() string {
 		return fmt.Sprintf("%s keeps making %s objects in answer to its own, and reached the limit of %d offspring", who, r.Object.Kind, r.Limit)
 	case BredSwarm:
 		return fmt.Sprintf("%s keeps making more %s objects in answer to its own, and reached the limit of %d offspring in the fleet", who, r.Object.Kind, r.Limit)
+	case BredNames:
+		return fmt.Sprintf("%s makes a %s of a new name at every evaluation, without end", who, r.Object.Kind)
 	case BredSize:
 		return fmt.Sprintf("%s makes a %s larger at every evaluation, and reached the limit of %d generations", who, r.Object.Kind, r.Limit)
 	}

@@ -4,6 +4,7 @@
 package tmpl
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -24,21 +25,30 @@ type Program struct {
 	literals []string
 	// outline holds its functions and numbers, which stay the same when a hub template fills in names.
 	outline string
+	probed  bool
 }
 
 // Compile parses text whose actions lie between the delimiters. known says which functions exist.
 func Compile(text, left, right string, known template.FuncMap) (*Program, error) {
+	return compileText(text, left, right, known, false)
+}
+
+// compileText adds the probes of probe.go if probed is set.
+func compileText(text, left, right string, known template.FuncMap, probed bool) (*Program, error) {
 	parsed, err := template.New("tmpl").Delims(left, right).Funcs(known).Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{Program: &Program{trees: map[string]*parse.Tree{}}, known: known}
+	c := &compiler{Program: &Program{trees: map[string]*parse.Tree{}, probed: probed}, known: known}
 	defined := parsed.Templates()
 	slices.SortFunc(defined, func(a, b *template.Template) int { return strings.Compare(a.Name(), b.Name()) })
 	for _, t := range defined {
 		if t.Tree != nil {
 			c.trees[t.Name()] = t.Tree
 			c.deepest = 0
+			if probed {
+				c.prober = newProber(t.Root)
+			}
 			size := c.instrument(t.Root)
 			enter := []parse.Node{callOf(enterFunc, 1+c.deepest), callOf(stepFunc, size)}
 			t.Root.Nodes = slices.Concat(enter, t.Root.Nodes, []parse.Node{callOf(leaveFunc, 1+c.deepest)})
@@ -52,6 +62,8 @@ type compiler struct {
 	*Program
 	known template.FuncMap
 	words []string
+	// prober may be nil.
+	prober *prober
 	// loops is how many lie around the current node, and deepest the most in the current template.
 	loops, deepest int
 }
@@ -71,27 +83,13 @@ func (c *compiler) instrument(node parse.Node) (size int) {
 		c.literals, c.words = append(c.literals, n.String()), append(c.words, n.String())
 	case *parse.ListNode:
 		if n != nil {
-			children = n.Nodes
+			size = c.instrumentList(n)
 		}
 	case *parse.ActionNode:
 		size = c.instrument(n.Pipe)
 		if len(n.Pipe.Decl) == 0 {
 			n.Pipe.Cmds = append(n.Pipe.Cmds, command(printFunc, n.Pos))
 		}
-	case *parse.TemplateNode:
-		children = []parse.Node{n.Pipe}
-	case *parse.ChainNode:
-		children = []parse.Node{n.Node}
-	case *parse.CommandNode:
-		children = n.Args
-	case *parse.PipeNode:
-		for i := 0; n != nil && i < len(n.Cmds); i++ {
-			children = append(children, n.Cmds[i])
-		}
-	case *parse.IfNode:
-		children = []parse.Node{n.Pipe, n.List, n.ElseList}
-	case *parse.WithNode:
-		children = []parse.Node{n.Pipe, n.List, n.ElseList}
 	case *parse.RangeNode:
 		size = c.instrument(n.Pipe)
 		c.loops++
@@ -100,11 +98,26 @@ func (c *compiler) instrument(node parse.Node) (size int) {
 		c.loops--
 		n.List.Nodes = append([]parse.Node{step}, n.List.Nodes...)
 		children = []parse.Node{n.ElseList}
+	default:
+		children = childrenOf(node)
 	}
 	for _, child := range children {
 		size += c.instrument(child)
 	}
 	return size + 1
+}
+
+func (c *compiler) instrumentList(list *parse.ListNode) (size int) {
+	var nodes []parse.Node
+	for _, node := range list.Nodes {
+		nodes = append(nodes, node)
+		if action, is := node.(*parse.ActionNode); is && c.prober != nil {
+			nodes = append(nodes, c.prober.after(action)...)
+		}
+		size += c.instrument(node)
+	}
+	list.Nodes = nodes
+	return size
 }
 
 func (c *compiler) called(name string) {
@@ -120,21 +133,24 @@ func command(function string, at parse.Pos, args ...parse.Node) *parse.CommandNo
 
 func callOf(function string, size int) parse.Node {
 	number := &parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: int64(size), Text: strconv.Itoa(size)}
-	pipe := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command(function, 0, number)}}
-	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: pipe}
+	return probe(function, number)
 }
 
 // Run executes the program. lookup returns the implementation of each function that it calls.
 func (p *Program) Run(data any, lookup func(name string) any) (string, error) {
-	return p.run(data, lookup, &budget{share: 1}, &taint{})
+	return p.run(data, lookup, &budget{share: 1}, &taint{}, &absences{})
 }
 
-func (p *Program) run(data any, lookup func(name string) any, b *budget, secrets *taint) (string, error) {
+func (p *Program) run(data any, lookup func(name string) any, b *budget, secrets *taint, missed *absences) (string, error) {
 	funcs := template.FuncMap{stepFunc: b.step, enterFunc: b.enter, leaveFunc: b.leave, printFunc: func(value reflect.Value) reflect.Value {
 		b.print(value)
 		secrets.print(value)
+		missed.print(value)
 		return value
 	}}
+	if p.probed {
+		maps.Copy(funcs, missed.funcs())
+	}
 	for _, name := range p.funcs {
 		function := lookup(name)
 		if name == lenFunc && function == nil {

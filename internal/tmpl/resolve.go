@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
@@ -32,11 +33,14 @@ type Resolver struct {
 	Shared      *Shared
 	Policy, For string
 
-	// Reads, MissingKeys and Unrepeatable grow with each Resolve.
+	// Reads, MissingKeys, Absences and Unrepeatable grow with each Resolve.
 	Reads       []Read
 	MissingKeys []MissingKey
+	Absences    []Absence
 	// Unrepeatable names the functions called whose results differ from one real evaluation to the next.
 	Unrepeatable []string
+	// Varies: a template may have told the time, or has drawn at random.
+	Varies bool
 
 	// draws is the stream of this evaluation, once it has drawn.
 	draws *draw.Stream
@@ -81,7 +85,9 @@ func (r *Resolver) Resolve(p *kube.Part, context any) (*kube.Part, error) {
 		return nil, fmt.Errorf("failed to parse the template JSON string %s: %w", p.JSON(), err)
 	}
 	r.admitContext(context)
-	output, err := r.Shared.run(program, r.job(), r.Now, context, r.function, r.secrets)
+	r.Varies = r.Varies || slices.ContainsFunc(program.funcs, func(name string) bool { return clockFunc(name, time.Time{}) != nil })
+	missed := &absences{}
+	output, err := r.Shared.run(program, r.job(), r.Now, context, r.function, r.secrets, missed)
 	for _, name := range slices.Sorted(maps.Values(r.order.unsorted)) {
 		r.noteUnrepeatable(name)
 	}
@@ -100,6 +106,7 @@ func (r *Resolver) Resolve(p *kube.Part, context any) (*kube.Part, error) {
 		return nil, fmt.Errorf("failed to convert the resolved template to JSON: %w", err)
 	}
 	r.secrets.land(output, resolved.Tree())
+	r.noteAbsences(missed, text, resolved)
 	return resolved, nil
 }
 
@@ -174,6 +181,7 @@ func (r *Resolver) drawFor(function string) draw.Stream {
 	if r.draws == nil {
 		r.draws = new(r.Draws.Nth(int64(r.Now)).Nth(r.Shared.turn(r.job())))
 	}
+	r.Varies = true
 	r.noteUnrepeatable(function)
 	*r.draws = r.draws.For(function)
 	return *r.draws

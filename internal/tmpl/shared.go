@@ -39,15 +39,15 @@ type stop struct {
 
 // Run is Program.Run for a template that is run for each cluster of a fleet.
 func (s *Shared) Run(p *Program, job Job, now clock.Time, data any, lookup func(name string) any) (string, error) {
-	return s.run(p, job, now, data, lookup, &taint{})
+	return s.run(p, job, now, data, lookup, &taint{}, &absences{})
 }
 
 // run gives a template that has been stopped before a small share of the limits, so that a fleet
 // does not pay the full price for each cluster. SNOs run side by side within an instant, so among
 // them a stop counts from the next instant on.
-func (s *Shared) run(p *Program, job Job, now clock.Time, data any, lookup func(name string) any, secrets *taint) (string, error) {
+func (s *Shared) run(p *Program, job Job, now clock.Time, data any, lookup func(name string) any, secrets *taint, missed *absences) (string, error) {
 	if s == nil {
-		return p.run(data, lookup, &budget{share: 1}, secrets)
+		return p.run(data, lookup, &budget{share: 1}, secrets, missed)
 	}
 	job.Cluster, job.outline = "", p.outline
 	b := &budget{share: 1, interrupted: s.Interrupted}
@@ -57,7 +57,7 @@ func (s *Shared) run(p *Program, job Job, now clock.Time, data any, lookup func(
 	if stopped && (job.Hub || first.at < now) {
 		b.share = RepeatShare
 	}
-	text, err := p.run(data, lookup, b, secrets)
+	text, err := p.run(data, lookup, b, secrets, missed)
 	switch {
 	case b.exceeded == nil || errors.Is(b.exceeded, errInterrupted):
 	case b.share > 1:

@@ -103,7 +103,7 @@ func (r *Resolver) compile(s *source, text string) compiled {
 	if r.Hub {
 		side = onHub
 	}
-	c.program, c.err = Compile(side.rewriteAutoindent(side.stripQuotes(text), r.extraIndent()), side.left, side.right, r.known())
+	c.program, c.err = compileText(side.rewriteAutoindent(side.stripQuotes(text), r.extraIndent()), side.left, side.right, r.known(), true)
 	if s.programs == nil || len(s.programs) >= keptPerSource {
 		s.programs = map[dialect]compiled{}
 	}

@@ -59,6 +59,10 @@ func (r *resolution) resolve(spec *api.PolicySpec) error {
 		}
 	}
 	r.note(resolver)
+	if account := accountOf(spec); account != "" && len(resolver.Reads) > 0 {
+		sentence := fmt.Sprintf("ServiceAccount %s/%s is taken to be allowed all that hub templates read as it: no Role is checked.", r.root.Namespace, account)
+		r.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: sentence})
+	}
 	r.reads = append(r.reads, resolver.Reads...)
 	return nil
 }
@@ -105,6 +109,9 @@ func (r *resolution) note(resolver *tmpl.Resolver) {
 	cluster, policy := r.replica.Namespace, r.replica.Name
 	for _, missing := range resolver.MissingKeys {
 		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingKey, Policy: policy, Object: missing.Object, Field: missing.Key})
+	}
+	for _, absence := range resolver.Absences {
+		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingValue, Policy: policy, Object: absence.Read, Field: absence.Printed})
 	}
 	for _, function := range resolver.Unrepeatable {
 		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.Unrepeatable, Policy: policy, Object: function})

@@ -162,6 +162,12 @@ func (c *controller) note(e *evaluation) {
 		for _, missing := range e.templates.MissingKeys {
 			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingKey, Policy: parent, Object: missing.Object, Field: missing.Key})
 		}
+		for _, absence := range e.templates.Absences {
+			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingValue, Policy: parent, Object: absence.Read, Field: absence.Printed})
+		}
+		if kind := e.namesAnew(); kind != nil {
+			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.NewNames, Policy: parent, Object: kind.Name})
+		}
 		for _, function := range e.templates.Unrepeatable {
 			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.Unrepeatable, Policy: parent, Object: function})
 		}

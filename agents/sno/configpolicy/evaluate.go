@@ -39,6 +39,7 @@ type evaluation struct {
 
 	templates   *tmpl.Resolver
 	reads       []tmpl.Read
+	made        []objectID
 	keptEntries []string
 	templateErr error
 	// wrote: the cluster was changed. transient: a write is worth repeating.

@@ -36,6 +36,9 @@ func (e *evaluation) handle(kind *kube.Kind, t *api.ObjectTemplate, at target) r
 	case live == nil:
 		live, r.outcomes = e.create(kind, at)
 		created = live != nil
+		if created && e.templates != nil {
+			e.made = append(e.made, objectID{kind, at.key})
+		}
 	default:
 		created = e.createdByPolicy(live) // and still is, if it is recreated
 		live, r.outcomes = e.check(kind, t, at, live)

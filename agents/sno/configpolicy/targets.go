@@ -88,7 +88,10 @@ func allSkipped(kind string) *outcome {
 func (e *evaluation) notServed(t *api.ObjectTemplate, h header) *outcome {
 	e.read(api.CRD, kube.Key{})
 	if e.resolves(t.Definition) {
-		if resolved, err := e.resolver().Resolve(t.Definition, objectContext(map[string]any{}, "-", "-")); err == nil && resolved == nil {
+		absences := e.resolver().Absences
+		resolved, err := e.resolver().Resolve(t.Definition, objectContext(map[string]any{}, "-", "-"))
+		e.resolver().Absences = absences // there is no object for them to be in
+		if err == nil && resolved == nil {
 			return allSkipped(h.kind)
 		}
 	}

@@ -63,6 +63,8 @@ type Note struct {
 // The topics of notes.
 const (
 	MissingKey   = "missing-key"   // a template read a key that its ConfigMap or Secret lacks
+	MissingValue = "missing-value" // a template printed what is not there; Object is what it read, and Field what it printed
+	NewNames     = "new-names"     // a policy makes an object of a new name at every evaluation; Object is its kind
 	KeptEntries  = "kept-entries"  // musthave extended a list and kept entries that it does not ask for
 	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
 	NotCopied    = "not-copied"    // TALM could not make a policy's enforce copy; Field says why

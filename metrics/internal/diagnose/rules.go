@@ -157,6 +157,7 @@ var book = rulebook{
 	remarks: rules[remark]{
 		{"field-dropped", fieldDropped},
 		{"key-missing", keyMissing},
+		{"value-missing", valueMissing},
 		{"template-random", templateRandom},
 		{"entries-kept", entriesKept},
 		{"package-unknown", packageUnknown},

@@ -19,10 +19,15 @@ func fight(sc scope) []*symptom {
 	if len(rivals) < 2 || c.Fight.Last+max(hold, judge.ShortestHold) <= sc.run.Now {
 		return nil
 	}
-	s := cause(conflict, c.Fight.First, "Policies %s keep overwriting each other on %s.", strings.Join(slices.Compact(rivals), " and "), object).
+	rivals = slices.Compact(rivals)
+	who, try := "Policies "+strings.Join(rivals, " and "), "Make them agree, or place them on different clusters."
+	if len(rivals) == 1 {
+		who, try = "Templates of policy "+rivals[0], "Make them agree, or drop one."
+	}
+	s := cause(conflict, c.Fight.First, "%s keep overwriting each other on %s.", who, object).
 		on(object, "").
 		seen("undone %d times, last at %s", c.Fight.Rounds, c.Fight.Last).
-		try("Make them agree, or place them on different clusters.")
+		try("%s", try)
 	quoteDifference(s, c, object)
 	return []*symptom{sc.run.from(s, rivals[0], object)}
 }

@@ -26,7 +26,7 @@ var (
 		"bound":     {history.Created, history.Gone},
 		"behind":    {"", history.BehindAtReplica, history.BehindAtSpoke, history.BehindAtTemplate, history.BehindAtEvaluation},
 		"drift":     {history.Created, history.Gone},
-		"breeding":  {history.BredGenerations, history.BredOffspring, history.BredSize, history.BredSwarm, history.BredObjects},
+		"breeding":  {history.BredGenerations, history.BredOffspring, history.BredSize, history.BredSwarm, history.BredObjects, history.BredNames},
 		"refused":   {"", history.Overcome},
 	}
 )

@@ -99,9 +99,13 @@ func (o *Observer) countObject(cluster string, c kube.Change) {
 	}
 }
 
-// ruleBred takes the note of an operator rule that has stopped at a limit, and reports whether it was one.
-// All rules write under one name, so only their agent can tell which it was.
+// ruleBred takes a note that something breeds, and reports whether it was one. All operator rules write under
+// one name, so only their agent can tell which it was; and only a policy's agent can tell what it will make next.
 func (o *Observer) ruleBred(note reconcile.Note) bool {
+	if note.Topic == reconcile.NewNames {
+		o.bred(note.Cluster, &history.Breeding{Policy: note.Policy, Object: history.Ref{Kind: note.Object}}, history.BredNames)
+		return true
+	}
 	if note.Topic != history.BredGenerations && note.Topic != history.BredOffspring {
 		return false
 	}
@@ -118,6 +122,8 @@ func (o *Observer) bred(cluster string, record *history.Breeding, way string) {
 	w.bred = true
 	record.State, record.Limit = way, history.MaxGenerations
 	switch way {
+	case history.BredNames:
+		record.Limit = 0
 	case history.BredOffspring:
 		record.Limit = history.MaxOffspring
 	case history.BredSwarm:
