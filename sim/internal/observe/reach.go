@@ -13,6 +13,7 @@ import (
 	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -151,5 +152,6 @@ func isSlip(a, b string) bool {
 	digits := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
 	}
-	return digits(a) == digits(b) && levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(2, len(a)/4)
+	near := levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(2, len(a)/4)
+	return digits(a) == digits(b) && (near || len(a) > 2 && yamlfile.SlipOf(a, []string{b}) != "")
 }
