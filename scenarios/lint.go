@@ -58,6 +58,14 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 			})
 		}
 	}
+	if soak, soaks := m.Annotations[api.SoakAnnotation]; soaks && !strings.Contains(soak, placeholder) {
+		if seconds, err := strconv.Atoi(soak); err != nil || seconds < 0 {
+			l.remark(m, remark{
+				class: result.ClassReference, path: fields.Path{"metadata", "annotations", api.SoakAnnotation}, try: `Write it like "30".`,
+				before: fmt.Sprintf("The soak %.100q of ", soak), after: " is not a number of seconds, so TALM does not wait.",
+			})
+		}
+	}
 	for _, t := range api.KnownTemplates(m.Object) {
 		at := positionOf(m, api.Ref{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name})
 		if m.Annotations[api.DisableTemplates] != "true" && t.Annotations[api.DisableTemplates] != "true" {

@@ -89,11 +89,18 @@ func inNearGroup(known []api.Ref, ref api.Ref) string {
 	stem := func(group string) string { return strings.TrimSuffix(group, path.Ext(group)) }
 	for _, k := range known {
 		own := kube.GroupOf(k.APIVersion)
-		if k.Kind == ref.Kind && (stem(own) == stem(group) || own == stem(group) || stem(own) == group || yamlfile.SlipOf(group, []string{own}) != "") {
+		if k.Kind == ref.Kind && (stem(own) == stem(group) || own == stem(group) || stem(own) == group || isMisspelt(group, own)) {
 			return didYouMean(k)
 		}
 	}
 	return ""
+}
+
+// isMisspelt reports whether a group is a slip of another, or the same with its first word cut short.
+func isMisspelt(group, meant string) bool {
+	word, domain, _ := strings.Cut(group, ".")
+	meantWord, meantDomain, _ := strings.Cut(meant, ".")
+	return domain == meantDomain && strings.HasPrefix(meantWord, word) || yamlfile.SlipOf(group, []string{meant}) != ""
 }
 
 // mistaken says why a kind that is not served must not be assumed: it is near one that is known, in the wrong

@@ -80,6 +80,7 @@ func (l *loader) review() {
 	l.reviewClusterSets()
 	l.reviewHubPolicies()
 	l.reviewDisabled()
+	l.reviewStatusPatches()
 	l.listSupplied()
 	l.publishRemarks()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -41,6 +42,10 @@ func (l *loader) reviewSites() {
 func (l *loader) reviewInstance(m manifest.Manifest, fleet plan.Names) {
 	l.reviewUnquoted(m)
 	spec := m.Spec.Tree()
+	l.reviewNamedKinds(m, spec, "spec")
+	for i, node := range kube.List(kube.At(spec, "nodes")) {
+		l.reviewNamedKinds(m, node, "spec", "nodes", i)
+	}
 	if len(kube.List(kube.At(spec, "nodes"))) > 1 {
 		l.remark(m, remark{
 			class: result.ClassUnmodelled, path: fields.Path{"spec", "nodes"},
@@ -55,6 +60,36 @@ func (l *loader) reviewInstance(m manifest.Manifest, fleet plan.Names) {
 		})
 	}
 }
+
+// reviewNamedKinds tells of a slip in the kinds by which a ClusterInstance picks among what its templates render.
+func (l *loader) reviewNamedKinds(m manifest.Manifest, holder any, path ...any) {
+	check := func(name string, within ...any) {
+		if slices.Contains(shippedKindNames, name) {
+			return
+		}
+		if meant := yamlfile.SlipOf(name, shippedKindNames); meant != "" {
+			l.remark(m, remark{
+				class: result.ClassReference, path: slices.Concat(path, within), try: fmt.Sprintf("Did you mean %q?", meant),
+				before: fmt.Sprintf("A hub has no kind %.100q, which %s names in ", name, within[0]), after: ".",
+			})
+		}
+	}
+	for i, name := range kube.List(kube.At(holder, "suppressedManifests")) {
+		check(kube.Text(name), "suppressedManifests", i)
+	}
+	for _, field := range [...]string{"extraLabels", "extraAnnotations"} {
+		for _, name := range kube.Keys(kube.Map(kube.At(holder, field))) {
+			check(name, field, name)
+		}
+	}
+}
+
+var shippedKindNames = func() (names []string) {
+	for _, ref := range refsOf(shippedHubKinds) {
+		names = append(names, ref.Kind)
+	}
+	return names
+}()
 
 const operatorNamespace = "open-cluster-management"
 

@@ -72,32 +72,11 @@ func (l *loader) checkWanted(m manifest.Manifest, at fields.Path, row *api.Templ
 	for _, o := range row.Check(spec) {
 		l.problems.Add(m.Locate(at...), o.Message, o.Hint)
 	}
-	objects, _ := row.Wants(spec)
+	objects, raw := row.Wants(spec)
 	for i, wanted := range objects {
 		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates", i, "objectDefinition"}), wanted.Definition.Map())
 	}
-	for _, wanted := range wantedBy(row, spec)[len(objects):] {
-		raw := slices.Concat(at, fields.Path{"spec", "object-templates-raw"})
-		l.checkSNOObject(m, raw, wanted.Definition.Map())
-		l.checkRawEntry(m, raw, row, wanted)
-	}
-}
-
-// checkRawEntry looks for what the release lacks. No CRD sees into raw text, so nothing else is asked of it.
-func (l *loader) checkRawEntry(m manifest.Manifest, at fields.Path, row *api.TemplateKind, entry api.ObjectTemplate) {
-	listed := map[string]any{"spec": map[string]any{"object-templates": []any{kube.Of(entry).Tree()}}}
-	for _, issue := range l.schemaOf(row.APIVersion, row.Name).Check(listed, fields.Reading{Lacks: l.Behaviour.Lacks}) {
-		if issue.Fault == fields.Later {
-			issue.Path = at
-			l.remarkOn(m, issue, issue.Grave, "")
-		}
-	}
-}
-
-// wantedBy returns the objects that one template lists, and then those of its raw text.
-func wantedBy(row *api.TemplateKind, spec *kube.Part) []api.ObjectTemplate {
-	template := api.PolicyTemplate{Definition: kube.OfObject(row.New("", "").WithSpec(spec))}
-	return api.Wanted(api.Policy.New("", "").WithSpec(kube.Of(api.PolicySpec{Templates: []api.PolicyTemplate{template}})))
+	l.checkRaw(m, slices.Concat(at, fields.Path{"spec", "object-templates-raw"}), row, raw)
 }
 
 // checkSNOObject looks only at names: a policy may give part of an object, and the run shows what a cluster refuses.

@@ -115,26 +115,3 @@ func (l *loader) memberNames() plan.Names {
 	slices.Sort(names)
 	return names
 }
-
-// reviewDisabled fails a scenario whose policies are disabled from start to end.
-func (l *loader) reviewDisabled() {
-	var disabled []manifest.Manifest
-	for _, m := range append(l.hubObjects(), l.hubPatches()...) {
-		if !api.Policy.Describes(m.APIVersion, m.Kind) {
-			continue
-		}
-		switch kube.At(m.Spec.Tree(), "disabled") {
-		case nil: // a change to something else
-		case true:
-			disabled = append(disabled, m)
-		default:
-			return
-		}
-	}
-	for _, m := range disabled {
-		l.remark(m, remark{
-			class: result.ClassScenario, fails: true, path: fields.Path{"spec", "disabled"}, try: "Set spec.disabled to false in those that should be rolled out.",
-			before: "Every policy is disabled, so none was tested: ", after: ".",
-		})
-	}
-}

@@ -81,7 +81,7 @@ func (p *propagator) pairsOf(policy *kube.Object, visit func(root kube.Key, clus
 	switch {
 	case api.IsReplica(policy):
 		visit(api.RootOf(policy.Name), policy.Namespace)
-	case !p.isStray(policy):
+	case !p.isStray(p.API.Get(api.Policy, policy.Key())): // one that is gone takes along any replicas that it got
 		visit(policy.Key(), "")
 		for _, cluster := range p.clustersOf(policy.Key()) {
 			visit(policy.Key(), cluster)
