@@ -16,6 +16,7 @@ import (
 func (l *loader) listSupplied() {
 	l.listFleet()
 	l.listUnchecked()
+	l.listHiddenChecks()
 }
 
 func (l *loader) assumeThat(at yamlfile.Position, format string, args ...any) {

@@ -87,10 +87,15 @@ func (l *loader) objects(step *plan.Step, n *yamlfile.Node) (trees []map[string]
 		}
 		paths, err := files.Walk(plan.Path{At: item.Position, Text: item.Text()}.Beside(), nil)
 		l.problems.Take(item.Position, err)
+		before := len(documents)
 		for _, path := range paths {
-			found, err := files.Documents(path)
-			l.problems.Take(item.Position, err)
+			found, readErr := files.Documents(path)
+			l.problems.Take(item.Position, readErr)
+			err = cmp.Or(err, readErr)
 			documents = append(documents, found...)
+		}
+		if err == nil && len(documents) == before {
+			l.problems.Add(item.Position, item.Text()+" holds no object", "")
 		}
 	}
 	for _, document := range documents {

@@ -1,6 +1,10 @@
 package diagnose
 
-import "github.com/snosim/snosim/internal/history"
+import (
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube"
+)
 
 func kindAssumed(r remark) *symptom {
 	a, is := r.record.(*history.AssumedKind)
@@ -10,5 +14,8 @@ func kindAssumed(r remark) *symptom {
 	s := cause(unmodelled, a.T, "Nothing provides the kind %s (%s), so it is assumed to be served.", a.Object.Kind, a.APIVersion).
 		on(a.Object, "").
 		try("If an operator brings it, install that, and add to the scenario: operators: [{package: NAME, kinds: [{apiVersion: %s, kind: %s}]}]", a.APIVersion, a.Object.Kind)
+	if kube.GroupOf(a.APIVersion) == api.PolicyGroup {
+		s.try("Nothing evaluates a policy of this kind here. Check it on a real cluster.")
+	}
 	return r.run.from(s, r.original(a.Policy), history.Ref{})
 }
