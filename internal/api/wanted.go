@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -29,12 +28,11 @@ var (
 )
 
 func skim(raw string) []ObjectTemplate {
-	text := action.ReplaceAllLiteralString(actionLine.ReplaceAllString(raw, ""), Unresolved)
-	documents, err := yamlfile.Parse("", []byte(text))
-	if err != nil || len(documents) == 0 {
+	entries := RawEntries(raw)
+	if entries == nil {
 		return nil
 	}
-	return *kube.As[[]ObjectTemplate](kube.OfTree(documents[0].StrictTree()))
+	return *kube.As[[]ObjectTemplate](kube.OfTree(entries))
 }
 
 // Ref returns the identity of the template's object.
