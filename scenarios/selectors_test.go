@@ -33,7 +33,7 @@ func TestExpressionsThatErrOnEveryCluster(t *testing.T) {
 	const twoGroups = "\nfleet: [{name: a, count: 1, install: preinstalled, labels: {zone: a}}, {name: b, count: 1, install: preinstalled}]"
 	checkSayings(t, map[string]saying{
 		"field":       says(asPolicies, cel(`managedCluster.metadata.lables["common"] == "true"`), "error rejected p.yaml:3:", "no such key: lables"),
-		"in a claim":  says(asPolicies, cel(`managedCluster.status.clusterClaims.exists(c, c.nmae == "a")`), "error rejected", "no such key: nmae"),
+		"in a claim":  says(asPolicies, cel(`managedCluster.status.clusterClaims.exists(c, c.naame == "a")`), "error rejected", "no such key: naame"),
 		"type":        says(asPolicies, cel(`managedCluster.metadata.labels["common"] > 1`), "error rejected", "no such overload"),
 		"no truth":    says(asPolicies, cel(`managedCluster.metadata.name`), "error rejected", "neither true nor false"),
 		"label":       says(asPolicies, cel(`managedCluster.metadata.labels["zone"] != "a"`), "warning reference", "no such key: zone"),
@@ -53,7 +53,7 @@ func TestClaimsThatNoClusterHas(t *testing.T) {
 	const platform = "platform.open-cluster-management.io"
 	const rack = "{apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: ClusterClaim, metadata: {name: rack}, spec: {value: a}}"
 	checkSayings(t, map[string]saying{
-		"slip of a name":  says(asPolicies, claim("platfrom.open-cluster-management.io", "AWS"), "warning reference p.yaml:3: No cluster has the claim platfrom.", "Did you mean "+platform+"?"),
+		"slip of a name":  says(asPolicies, claim("platfoorm.open-cluster-management.io", "AWS"), "warning reference p.yaml:3: No cluster has the claim platfoorm.", "Did you mean "+platform+"?"),
 		"slip of a value": says(asPolicies, claim(platform, "Baremetal"), "Did you mean "+platform+"=BareMetal?"),
 		"another value":   says(asPolicies, claim(platform, "AWS")),
 		"unknown":         says(asPolicies, claim("rack", "a"), "A claim that no cluster has", "The first is rack."),
