@@ -6,3 +6,6 @@ import "slices"
 func EnforcesPolicies(agent string) bool {
 	return slices.ContainsFunc(TemplateKinds, func(kind TemplateKind) bool { return kind.Controller == agent })
 }
+
+// InformOnly is a template's remediationAction, in any letter case, that its Policy cannot override.
+const InformOnly = "informonly"

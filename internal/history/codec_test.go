@@ -60,9 +60,9 @@ var lines = []struct {
 	{&SwitchedOff{onSNO, thing, "spec.a"}, `{"t":5000,"type":"off","cluster":"sno1","object":` + thingJSON + `,"field":"spec.a"}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", TALMReading{"i", "p", true, "n/s", 9, true}}},
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", []Ref{{Name: "o"}}, TALMReading{"i", "p", true, "n/s", 9, true}}},
 		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],"repeated":"t",` +
-			`"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
+			`"informOnly":[{"name":"o"}],"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},

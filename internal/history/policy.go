@@ -26,6 +26,9 @@ type Definition struct {
 	// Repeated is a name that two of its templates have.
 	Repeated string `json:"repeated,omitempty"`
 
+	// InformOnly lists the objects of its templates that nothing can make enforce.
+	InformOnly []Ref `json:"informOnly,omitempty"`
+
 	TALM TALMReading `json:"talm,omitzero"`
 }
 

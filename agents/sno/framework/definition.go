@@ -52,7 +52,7 @@ func (a *addon) wanted(policy *kube.Object, kind *kube.Kind, definition *kube.Ob
 	own, override := kube.Text(definition.Spec.Tree(), "remediationAction"), kube.As[api.PolicySpec](policy.Spec).RemediationAction
 	switch {
 	case kind.Group != api.PolicyGroup:
-	case strings.EqualFold(own, "informonly") || override != "" && !api.Enforces(override):
+	case strings.EqualFold(own, api.InformOnly) || override != "" && !api.Enforces(override):
 		o.Spec = kube.Memo(definition.Spec, func() informSpec { return informSpec{with("inform")} }).Part
 	case override != "":
 		o.Spec = kube.Memo(definition.Spec, func() enforceSpec { return enforceSpec{with("enforce")} }).Part

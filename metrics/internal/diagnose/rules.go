@@ -98,6 +98,7 @@ var book = rulebook{
 		{"kind-lacking", ranked(5, kindLacking)},
 		{"namespace-lacking", ranked(1, namespaceLacking)},
 		{"object-refused", ranked(1, objectRefused)},
+		{"inform-only", ranked(2, informOnly)},
 		{"cgu-deleted", ranked(2, cguDeleted)},
 		{"skipped-by-cgu", ranked(2, skippedByCGU)},
 		{"missed-by-cgu", ranked(2, missedByCGU)},

@@ -3,6 +3,7 @@ package observe
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
@@ -65,6 +66,9 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 		return d
 	}
 	for _, t := range api.KnownTemplates(root) {
+		if strings.EqualFold(kube.Text(t.Spec.Tree(), "remediationAction"), api.InformOnly) {
+			d.InformOnly = append(d.InformOnly, objectsOf(t)...)
+		}
 		d.Interval = max(d.Interval, history.TimeOf(t.Row.Interval(t.Spec)))
 		d.Enforced = d.Enforced || spec.RemediationAction == "" && api.Enforces(kube.Text(t.Spec.Tree(), "remediationAction"))
 	}
@@ -95,6 +99,14 @@ func repeatedName(policy *kube.Object) string {
 		names = append(names, t.Name)
 	}
 	return ""
+}
+
+func objectsOf(template api.KnownTemplate) (objects []history.Ref) {
+	wanted, _ := template.Row.Wants(template.Spec)
+	for _, t := range wanted {
+		objects = append(objects, history.Ref{Kind: t.Ref().Kind, Namespace: t.Ref().Namespace, Name: t.Ref().Name})
+	}
+	return objects
 }
 
 // needs returns the policies that a root depends on. A dependency may name a root or its replica.
