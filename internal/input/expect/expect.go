@@ -123,7 +123,7 @@ func measured(expression string, variables map[string]any) string {
 			if number, ok := value.(float64); ok {
 				value = math.Round(number*1e6) / 1e6 // a rate's last digits are noise to a reader
 			}
-			if encoded, err := json.Marshal(value); err == nil {
+			if encoded := kube.Readable(value); encoded != "" {
 				shown = append(shown, fmt.Sprintf("%s is %.200s", text, encoded))
 			}
 		}

@@ -109,7 +109,7 @@ func TestReference(t *testing.T) {
 		{"file", fmt.Sprintf("%d MiB, nested %d deep, with %d values added by aliases", yamlfile.MaxBytes>>20, yamlfile.MaxDepth, yamlfile.MaxAliased)},
 		{"folder", fmt.Sprint(manifest.MaxFiles, " files")}, {"fleet", fmt.Sprint(plan.MaxClusters, " clusters; on the embedded hub, no more than the machine has MiB of memory")},
 		{"duration", fmt.Sprint(yamlfile.MaxDuration.Hours()/24, " days")}, {"step", fmt.Sprint(plan.MaxRepeats, " repeats")},
-		{"breeding", fmt.Sprintf("on one SNO, a policy or an operator rule may answer its own work with more or larger objects for %d generations, and with %d offspring; all agents may add %d objects. In the fleet, %d offspring of policies whose generations keep growing",
+		{"breeding", fmt.Sprintf("on one SNO, a policy or an operator rule may answer its own work with more or larger objects for %d generations, and with %d offspring; all agents may add %d objects. In the fleet, %d offspring of policies whose generations keep growing. The built-in config-policy is stopped at once where each evaluation would make an object of a new name",
 			history.MaxGenerations, history.MaxOffspring, history.MaxObjects, history.MaxSwarm)},
 		{"expectation", fmt.Sprintf("%d characters, and a CEL cost of %d", expect.MaxLength, expect.MaxCost)},
 		{"template", tmpl.Limits()},
