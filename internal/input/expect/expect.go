@@ -2,7 +2,6 @@
 package expect
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
