@@ -95,7 +95,7 @@ func (l *loader) joinedStatus() map[string]any {
 		}
 	}
 	var conditions []any
-	for _, condition := range [...]string{"HubAcceptedManagedCluster", api.Joined, "ManagedClusterConditionAvailable"} {
+	for _, condition := range [...]string{"HubAcceptedManagedCluster", api.Joined, api.Available} {
 		conditions = append(conditions, map[string]any{
 			"type": condition, "status": api.True, "reason": condition, "message": "", "lastTransitionTime": "2000-01-01T00:00:00Z",
 		})

@@ -35,10 +35,7 @@ func (l *loader) reviewHubPolicies() {
 		return
 	}
 	all := l.hubObjects()
-	byRef := map[history.Ref]manifest.Manifest{}
-	for _, m := range all {
-		byRef[m.Ref()] = m
-	}
+	byRef := indexByRef(all)
 	for _, m := range all {
 		if !api.PlacementBinding.Describes(m.APIVersion, m.Kind) {
 			continue
@@ -78,4 +75,13 @@ func enabledSubjects(m manifest.Manifest, byRef map[history.Ref]manifest.Manifes
 		}
 	}
 	return policies
+}
+
+// indexByRef keeps the last of several objects of one name.
+func indexByRef(all []manifest.Manifest) map[history.Ref]manifest.Manifest {
+	byRef := map[history.Ref]manifest.Manifest{}
+	for _, m := range all {
+		byRef[m.Ref()] = m
+	}
+	return byRef
 }

@@ -59,7 +59,7 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 		}
 	}
 	if soak, soaks := m.Annotations[api.SoakAnnotation]; soaks && !strings.Contains(soak, placeholder) {
-		if seconds, err := strconv.Atoi(soak); err != nil || seconds < 0 {
+		if _, read := api.SoakOf(m.Object); !read {
 			l.remark(m, remark{
 				class: result.ClassReference, path: fields.Path{"metadata", "annotations", api.SoakAnnotation}, try: `Write it like "30".`,
 				before: fmt.Sprintf("The soak %.100q of ", soak), after: " is not a number of seconds, so TALM does not wait.",

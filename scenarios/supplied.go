@@ -47,7 +47,7 @@ func (l *loader) listFleet() {
 		}
 	}
 	if len(pooled) < len(l.Fleet) {
-		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s on the platform BareMetal with IPv4 only, whatever its image set, with only the commonest of a real one's kinds and objects.", stockVersion())
+		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s on the platform BareMetal with IPv4 only, whatever its image set, with only the commonest of a real one's kinds and objects.", stock.Labels()["openshiftVersion"])
 	}
 	say(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
 	say(onMetal, "The clusters of %s were given empty stand-ins for the namespaces, Secrets, ClusterImageSets and manifest ConfigMaps that they name and the hub lacks.")
@@ -57,12 +57,6 @@ func (l *loader) listFleet() {
 	if len(l.Timings) < len(plan.Hop("").Values()) {
 		l.assumeThat(l.at("timings"), "Each step that timings leaves out takes its built-in time.")
 	}
-}
-
-func stockVersion() string {
-	objects := stock.Objects("sno", 0)
-	version := objects[slices.IndexFunc(objects, func(o *kube.Object) bool { return o.Kind == "ClusterVersion" })]
-	return kube.Text(version.Status.Tree(), "desired", "version")
 }
 
 // listUnchecked names the kinds for which the user gave no CRD.

@@ -43,7 +43,7 @@ func (l *loader) checkTemplate(m manifest.Manifest, at fields.Path, template map
 // withoutInformOnly returns a template as the framework writes it. No CRD has that value, which becomes inform.
 func (l *loader) withoutInformOnly(m manifest.Manifest, at fields.Path, template map[string]any) map[string]any {
 	spec := kube.Map(template["spec"])
-	if !strings.EqualFold(kube.Text(spec, "remediationAction"), "informonly") {
+	if !strings.EqualFold(kube.Text(spec, "remediationAction"), api.InformOnly) {
 		return template
 	}
 	if !l.Behaviour.InformOnly {

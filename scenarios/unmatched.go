@@ -97,10 +97,7 @@ func (l *loader) isOnlyRoute(placement manifest.Manifest) bool {
 	if len(l.Timeline) > 0 {
 		return false
 	}
-	byRef := map[history.Ref]manifest.Manifest{}
-	for _, m := range l.Manifests {
-		byRef[m.Ref()] = m
-	}
+	byRef := indexByRef(l.Manifests)
 	var here []history.Ref
 	elsewhere := map[history.Ref]bool{}
 	for _, m := range l.Manifests {
@@ -151,9 +148,6 @@ func slipInLetters(value string, values map[string]bool) string {
 	if len(values) > most || len(value) < 3 {
 		return ""
 	}
-	digits := func(text string) string {
-		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), " ")
-	}
-	alike := slices.DeleteFunc(kube.Keys(values), func(other string) bool { return digits(other) != digits(value) })
+	alike := slices.DeleteFunc(kube.Keys(values), func(other string) bool { return !yamlfile.SameDigits(other, value) })
 	return yamlfile.SlipOf(value, alike)
 }

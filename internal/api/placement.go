@@ -12,6 +12,8 @@ const (
 	DefaultClusterSet      = "default"
 	PlacementSatisfied     = "PlacementSatisfied"
 	PlacementMisconfigured = "PlacementMisconfigured"
+	NoIntersection         = "NoIntersection"
+	AllSetsEmpty           = "AllManagedClusterSetsEmpty"
 	NoSetBindings          = "NoManagedClusterSetBindings"
 )
 

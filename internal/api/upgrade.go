@@ -1,9 +1,14 @@
 package api
 
 import (
+	"cmp"
+	"strconv"
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/kube"
 )
 
 // Names that TALM uses.
@@ -26,6 +31,8 @@ const (
 	AmbiguousNames         = "AmbiguousManagedPoliciesNames"
 	NotAllPoliciesExist    = "NotAllManagedPoliciesExist"
 	UnresolvableDependency = "UnresolvableDenpendency" // as TALM spells it
+	MissingBlocker         = "MissingBlockingCR"
+	IncompleteBlocker      = "IncompleteBlockingCR"
 	InvalidPlatformImage   = "InvalidPlatformImage"
 )
 
@@ -108,3 +115,20 @@ type ClusterProgress struct {
 
 // DefaultTimeout is a CGU's timeout, in minutes, where it gives none.
 const DefaultTimeout = 240
+
+// Duration returns the timeout, or the default one.
+func (s RemediationStrategy) Duration() time.Duration {
+	return time.Duration(cmp.Or(s.Timeout, DefaultTimeout)) * time.Minute
+}
+
+// Ended reports whether TALM is through with the CGU, well or not.
+func (s *CGUStatus) Ended() bool { return s.Conditions.Get(Succeeded).Status != "" }
+
+// SoakOf returns how long a cluster must have met a root policy, and whether its annotation says so in a way that TALM reads.
+func SoakOf(root *kube.Object) (d time.Duration, soaks bool) {
+	seconds, err := strconv.Atoi(root.Annotations[SoakAnnotation])
+	if err != nil || seconds < 0 {
+		return 0, false
+	}
+	return time.Duration(seconds) * time.Second, true
+}

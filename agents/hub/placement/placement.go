@@ -119,9 +119,9 @@ func (s scheduler) satisfied(result schedule) (status, reason, message string) {
 	case s.scope.bound == 0:
 		return api.False, api.NoSetBindings, "No valid ManagedClusterSetBindings found in placement namespace"
 	case len(s.scope.names) == 0:
-		return api.False, "NoIntersection", fmt.Sprintf("None of ManagedClusterSets [%s] is bound to placement namespace", strings.Join(s.spec.ClusterSets, ","))
+		return api.False, api.NoIntersection, fmt.Sprintf("None of ManagedClusterSets [%s] is bound to placement namespace", strings.Join(s.spec.ClusterSets, ","))
 	case result.members == 0:
-		return api.False, "AllManagedClusterSetsEmpty", fmt.Sprintf("All ManagedClusterSets [%s] have no member ManagedCluster", strings.Join(s.scope.names, ","))
+		return api.False, api.AllSetsEmpty, fmt.Sprintf("All ManagedClusterSets [%s] have no member ManagedCluster", strings.Join(s.scope.names, ","))
 	case len(result.picked) == 0:
 		return api.False, "NoManagedClusterMatched", "No ManagedCluster matches any of the cluster predicate"
 	case s.spec.NumberOfClusters != nil && *s.spec.NumberOfClusters > len(result.picked):

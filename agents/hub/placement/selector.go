@@ -20,7 +20,8 @@ type selector struct {
 func compileSelector(given api.ClusterSelector, withCEL bool) (s selector, err error) {
 	s.labels = labels.Everything()
 	if given.LabelSelector != nil {
-		if s.labels, err = metav1.LabelSelectorAsSelector(given.LabelSelector); err != nil {
+		s.labels, err = metav1.LabelSelectorAsSelector(given.LabelSelector)
+		if err != nil {
 			return s, err
 		}
 	}

@@ -54,7 +54,7 @@ type scope struct {
 	// bound counts the sets that are bound to its namespace, whether or not it names them.
 	bound     int
 	names     []string
-	selectors []labels.Selector
+	selectors api.AnyOf
 	// broken: one of the sets has a malformed selector.
 	broken bool
 }
@@ -90,5 +90,5 @@ func membersOf(set *kube.Object) (labels.Selector, error) {
 
 // holds reports whether a cluster, which may be nil, is in one of the sets.
 func (s scope) holds(cluster *kube.Object) bool {
-	return cluster.Live() && slices.ContainsFunc(s.selectors, func(selector labels.Selector) bool { return selector.Matches(labels.Set(cluster.Labels)) })
+	return cluster.Live() && s.selectors.Match(cluster)
 }

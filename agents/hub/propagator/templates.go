@@ -58,7 +58,7 @@ func (r *resolution) resolve(spec *api.PolicySpec) error {
 			t.Definition = annotate(resolved, api.EncryptionIV, r.replica.Annotations[api.EncryptionIV])
 		}
 	}
-	r.note(resolver)
+	r.NoteTemplates(r.replica.Namespace, r.replica.Name, resolver)
 	if account := accountOf(spec); account != "" && len(resolver.Reads) > 0 {
 		sentence := fmt.Sprintf("ServiceAccount %s/%s is taken to be allowed all that hub templates read as it: no Role is checked.", r.root.Namespace, account)
 		r.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: sentence})
@@ -103,19 +103,6 @@ func (r *resolution) resolver(spec *api.PolicySpec) *tmpl.Resolver {
 		resolver.Namespace = "" // RBAC is not modelled: the account may read everything
 	}
 	return resolver
-}
-
-func (r *resolution) note(resolver *tmpl.Resolver) {
-	cluster, policy := r.replica.Namespace, r.replica.Name
-	for _, missing := range resolver.MissingKeys {
-		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingKey, Policy: policy, Object: missing.Object, Field: missing.Key})
-	}
-	for _, absence := range resolver.Absences {
-		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.MissingValue, Policy: policy, Object: absence.Read, Field: absence.Printed})
-	}
-	for _, function := range resolver.Unrepeatable {
-		r.World.Log(reconcile.Note{Cluster: cluster, Topic: reconcile.Unrepeatable, Policy: policy, Object: function})
-	}
 }
 
 func annotate(definition *kube.Part, key, value string) *kube.Part {

@@ -35,16 +35,16 @@ func (u *upgrade) blocked() (reason, message string) {
 		case other == nil:
 			missing = append(missing, ref.Name)
 		case other.Conditions.IsTrue(api.Succeeded):
-		case u.partial() && ended(other):
+		case u.partial() && other.Ended():
 		default:
 			incomplete = append(incomplete, ref.Name)
 		}
 	}
 	if missing != nil {
-		return "MissingBlockingCR", fmt.Sprint("Missing blocking CRs: ", missing)
+		return api.MissingBlocker, fmt.Sprint("Missing blocking CRs: ", missing)
 	}
 	if incomplete != nil {
-		return "IncompleteBlockingCR", fmt.Sprint("Blocking CRs that are not completed: ", incomplete)
+		return api.IncompleteBlocker, fmt.Sprint("Blocking CRs that are not completed: ", incomplete)
 	}
 	return "", ""
 }

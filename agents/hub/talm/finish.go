@@ -26,8 +26,6 @@ func tooLong(where string) ending {
 	return ending{late, late}
 }
 
-func ended(status *api.CGUStatus) bool { return status.Conditions.Get(api.Succeeded).Status != "" }
-
 func (u *upgrade) finish(e ending) error {
 	u.set(api.Progressing, api.False, e.progressing.reason, e.progressing.message)
 	u.set(api.Succeeded, api.StatusOf(e.succeeded.reason == api.Completed), e.succeeded.reason, e.succeeded.message)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/snosim/snosim/internal/api"
@@ -121,7 +120,8 @@ func (u *upgrade) advance(cluster string, at api.ClusterProgress) (api.ClusterPr
 			at.FirstCompliantAt = 0
 			return at, nil
 		}
-		if soak, soaks := u.soak(root); soaks && listed {
+		// Even a soak of no time at all costs the cluster a pass.
+		if soak, soaks := api.SoakOf(root); soaks && u.Release.Soak && listed {
 			at.FirstCompliantAt = cmp.Or(at.FirstCompliantAt, u.Now())
 			if u.Now().Sub(at.FirstCompliantAt) <= soak {
 				return at, nil
@@ -130,16 +130,6 @@ func (u *upgrade) advance(cluster string, at api.ClusterProgress) (api.ClusterPr
 		at.FirstCompliantAt = 0
 	}
 	return api.ClusterProgress{State: api.Completed, PolicyIndex: at.PolicyIndex}, nil
-}
-
-// soak returns how long a cluster must have met a policy. Even no time at all costs it a pass.
-func (u *upgrade) soak(root *kube.Object) (d time.Duration, soaks bool) {
-	text, given := root.Annotations[api.SoakAnnotation]
-	if !given || !u.Release.Soak {
-		return 0, false
-	}
-	seconds, err := strconv.Atoi(text)
-	return time.Duration(seconds) * time.Second, err == nil && seconds >= 0
 }
 
 // remediate enforces each waiting cluster's current policy, and then approves its InstallPlans.

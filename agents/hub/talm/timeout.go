@@ -1,7 +1,6 @@
 package talm
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 )
 
 func (u *upgrade) deadline() clock.Time {
-	return u.status.Progress.StartedAt.Add(time.Duration(cmp.Or(u.spec.Strategy.Timeout, api.DefaultTimeout)) * time.Minute)
+	return u.status.Progress.StartedAt.Add(u.spec.Strategy.Duration())
 }
 
 // batchOverdue reports whether the batch has used its share of the time that was left when it began.

@@ -40,7 +40,7 @@ func (m manager) reconcile(key kube.Key) (after time.Duration, err error) {
 		return 0, err
 	}
 	switch {
-	case ended(&u.status):
+	case u.status.Ended():
 		return 0, nil
 	case u.status.Conditions.IsTrue(api.Progressing):
 		after, err = u.progress()

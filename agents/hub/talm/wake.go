@@ -13,7 +13,7 @@ const bySelector = "*"
 
 // unfinished finds the CGUs that have not ended: by each cluster that they name, and by bySelector if they have a selector.
 var unfinished = &kube.Index{Kind: api.CGU, Values: func(cgu *kube.Object) []string {
-	if ended(kube.As[api.CGUStatus](cgu.Status)) {
+	if kube.As[api.CGUStatus](cgu.Status).Ended() {
 		return nil
 	}
 	spec := kube.As[api.CGUSpec](cgu.Spec)

@@ -159,18 +159,10 @@ func (c *controller) note(e *evaluation) {
 		c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.KeptEntries, Policy: parent, Object: object})
 	}
 	if e.templates != nil {
-		for _, missing := range e.templates.MissingKeys {
-			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingKey, Policy: parent, Object: missing.Object, Field: missing.Key})
-		}
-		for _, absence := range e.templates.Absences {
-			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.MissingValue, Policy: parent, Object: absence.Read, Field: absence.Printed})
-		}
 		if kind := e.namesAnew(); kind != nil {
 			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.NewNames, Policy: parent, Object: kind.Name})
 		}
-		for _, function := range e.templates.Unrepeatable {
-			c.World.Log(reconcile.Note{Cluster: c.Cluster, Topic: reconcile.Unrepeatable, Policy: parent, Object: function})
-		}
+		c.NoteTemplates(c.Cluster, parent, e.templates)
 	}
 }
 

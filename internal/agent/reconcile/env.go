@@ -110,3 +110,16 @@ func (e *Env) Wait(key kube.Key, purpose string, d time.Duration) time.Duration 
 
 // Left returns the time until t, or zero once it has come.
 func (s *Site) Left(t clock.Time) time.Duration { return max(0, t.Sub(s.Now())) }
+
+// NoteTemplates logs what a policy's templates missed for a cluster, and which of their functions are random.
+func (s *Site) NoteTemplates(cluster, policy string, resolver *tmpl.Resolver) {
+	for _, missing := range resolver.MissingKeys {
+		s.World.Log(Note{Cluster: cluster, Topic: MissingKey, Policy: policy, Object: missing.Object, Field: missing.Key})
+	}
+	for _, absence := range resolver.Absences {
+		s.World.Log(Note{Cluster: cluster, Topic: MissingValue, Policy: policy, Object: absence.Read, Field: absence.Printed})
+	}
+	for _, function := range resolver.Unrepeatable {
+		s.World.Log(Note{Cluster: cluster, Topic: Unrepeatable, Policy: policy, Object: function})
+	}
+}

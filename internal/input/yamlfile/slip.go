@@ -32,3 +32,11 @@ func slips(a, b string) int {
 	}
 	return d
 }
+
+// SameDigits reports whether two words hold the same numbers. Sites and versions differ in those on purpose, and by no slip.
+func SameDigits(a, b string) bool {
+	numbers := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+	}
+	return slices.Equal(numbers(a), numbers(b))
+}

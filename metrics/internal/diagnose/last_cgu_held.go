@@ -42,8 +42,8 @@ func cguHeld(c cluster) *symptom {
 			seen("it has not moved since %s, and its policy has been Compliant since %s", cgu.T, metAt).
 			try("Check that TALM runs.")
 	}
-	if c.Flaps > 0 {
-		s.seen("lapses of the cluster's Available: %d", c.Flaps)
+	if c.Flaps() > 0 {
+		s.seen("lapses of the cluster's Available: %d", c.Flaps())
 	}
 	return s.on(cgu.Object, "status")
 }

@@ -9,12 +9,12 @@ func clockNearlyExpired(c cluster) *symptom {
 		leastSkew = 3 * judge.Minute
 		lately    = 10 * judge.Minute
 	)
-	stillFlapping := c.Flaps >= flapping && c.run.Now-c.Available.T < lately
+	stillFlapping := c.Flaps() >= flapping && c.run.Now-c.Available.T < lately
 	if c.run.Header.Edition < 1 || !stillFlapping || c.Lease.Skew < leastSkew || c.LeaseLapsed() || c.LeaseSkewed() {
 		return nil
 	}
 	s := cause(liveness, c.Joined(), "The cluster's clock is off by most of its lease's grace period, so the lease keeps looking expired and Available comes and goes.").
-		seen("its last renewal was %s off the hub's clock; Available was lost %d times", c.Lease.Skew, c.Flaps).
+		seen("its last renewal was %s off the hub's clock; Available was lost %d times", c.Lease.Skew, c.Flaps()).
 		try("Mend the cluster's time source.")
 	s.settled = true
 	return c.unavailable(s)

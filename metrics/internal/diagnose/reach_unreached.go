@@ -132,10 +132,10 @@ func danglingRoute(route history.Route) *deadEnd {
 	case route.Reason == api.NoSetBindings:
 		end.why = cause(reference, 0, "%s has no ManagedClusterSetBinding in its namespace.", route.Placement).
 			try("Add a ManagedClusterSetBinding for the set global to its namespace.")
-	case route.Reason == "NoIntersection":
+	case route.Reason == api.NoIntersection:
 		end.why = cause(reference, 0, "%s names no cluster set that is bound to its namespace.", route.Placement).
 			try("Mend its clusterSets, or add a ManagedClusterSetBinding for one of them to its namespace.")
-	case route.Reason == "AllManagedClusterSetsEmpty":
+	case route.Reason == api.AllSetsEmpty:
 		end.why = cause(reference, 0, "%s may choose only from cluster sets that hold none of them.", route.Placement).warning().
 			try("If it is meant for this fleet, give the group the label cluster.open-cluster-management.io/clusterset.")
 	default:

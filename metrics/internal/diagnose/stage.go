@@ -22,7 +22,7 @@ func (c cluster) stage() stage {
 		return claiming
 	case c.Installed() == judge.Unset, c.Arrived == judge.Unset:
 		return installing
-	case c.Available.Status != api.True, c.Flaps >= flapping && c.LeaseSkewed():
+	case c.Available.Status != api.True, c.Flaps() >= flapping && c.LeaseSkewed():
 		return away
 	}
 	return up

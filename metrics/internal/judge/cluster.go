@@ -32,9 +32,7 @@ type Cluster struct {
 	Done, Discovered bool
 	// DoneAt is when ztp-done was last set or removed.
 	DoneAt history.Time
-	// Flaps counts the times that Available was lost.
-	Flaps int
-	// Outages are those times. The End of one that lasts is Unset.
+	// Outages are the times that Available was lost. The End of one that lasts is Unset.
 	Outages []Span
 	// Until is when the removal began, in a cluster as it was before that; else zero.
 	Until history.Time
@@ -155,3 +153,6 @@ func (c *Cluster) breakCompliance(t history.Time) {
 
 // Span is a stretch of time.
 type Span struct{ Start, End history.Time }
+
+// Flaps counts its outages.
+func (c *Cluster) Flaps() int { return len(c.Outages) }

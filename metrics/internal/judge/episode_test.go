@@ -74,7 +74,7 @@ func TestArrivedIsTheFirstApplied(t *testing.T) {
 func TestFlapsCountLossesOfAvailable(t *testing.T) {
 	t.Parallel()
 	c := played(history.Assisted, available("Unknown"), available("True"), available("True"), available("Unknown"), available("False"), available("True"), available(""))
-	same(t, "flaps", 2, c.Flaps)
+	same(t, "flaps", 2, c.Flaps())
 }
 
 func TestUnfinished(t *testing.T) {

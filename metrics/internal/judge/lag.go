@@ -44,7 +44,7 @@ func (run *Run) load(measured *result.Load) *result.Load {
 	}
 	load.RootLagMs = result.StatsOf(lags)
 	for _, c := range run.Clusters {
-		load.LapsedLeases += c.Flaps
+		load.LapsedLeases += c.Flaps()
 	}
 	return &load
 }

@@ -57,7 +57,6 @@ func (c *Cluster) addAvailable(r *history.Available) {
 			c.Outages[last].End = r.T
 		}
 	} else if c.Available.Status == api.True {
-		c.Flaps++
 		c.Outages = append(c.Outages, Span{r.T, Unset})
 	}
 	c.Available = *r

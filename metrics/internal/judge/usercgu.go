@@ -31,7 +31,7 @@ func (u *UserCGU) RanAt(t history.Time) bool {
 
 // IsBlocked reports whether it waits for another CGU.
 func (u *UserCGU) IsBlocked() bool {
-	return u.State == history.Waiting && slices.Contains([]string{"IncompleteBlockingCR", "MissingBlockingCR"}, u.Reason)
+	return u.State == history.Waiting && (u.Reason == api.IncompleteBlocker || u.Reason == api.MissingBlocker)
 }
 
 func (u *UserCGU) mayMove() bool { return u.Ended == Unset && u.Reason != history.NotEnabled }

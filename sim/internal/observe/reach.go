@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agnivade/levenshtein"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -147,11 +146,7 @@ func nearAmong(labels map[string]string, key string, values []string) string {
 	return ""
 }
 
-// isSlip does not take another number for one: sites and versions differ so on purpose.
 func isSlip(a, b string) bool {
-	digits := func(text string) string {
-		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
-	}
 	near := levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(2, len(a)/4)
-	return digits(a) == digits(b) && (near || len(a) > 2 && yamlfile.SlipOf(a, []string{b}) != "")
+	return yamlfile.SameDigits(a, b) && (near || len(a) > 2 && yamlfile.SlipOf(a, []string{b}) != "")
 }

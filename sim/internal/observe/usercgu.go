@@ -1,12 +1,9 @@
 package observe
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -56,10 +53,9 @@ func seeUserCGU(cgu *kube.Object) *history.UserCGU {
 	if all.reason == history.EarlierBatch {
 		all = standing{state: history.Running}
 	}
-	timeout := time.Duration(cmp.Or(spec.Strategy.Timeout, api.DefaultTimeout)) * time.Minute
 	record := &history.UserCGU{
 		State: all.state, Reason: all.reason, Message: all.message,
-		Managed: spec.ManagedPolicies, Order: orderOf(status), Timeout: history.TimeOf(timeout),
+		Managed: spec.ManagedPolicies, Order: orderOf(status), Timeout: history.TimeOf(spec.Strategy.Duration()),
 	}
 	for _, ref := range spec.BlockingCRs {
 		record.Blockers = append(record.Blockers, history.Ref{Kind: api.CGU.Name, Namespace: ref.Namespace, Name: ref.Name})
@@ -92,8 +88,9 @@ func (o *Observer) readAsTALM(root *kube.Object) history.TALMReading {
 		read = managed.InspectWithoutRaw(root)
 	}
 	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
-	if seconds, err := strconv.Atoi(root.Annotations[api.SoakAnnotation]); err == nil && o.plan.Behaviour.Soak {
-		reading.Soak = history.TimeOf(time.Duration(seconds) * time.Second)
+	if o.plan.Behaviour.Soak {
+		soak, _ := api.SoakOf(root)
+		reading.Soak = history.TimeOf(soak)
 	}
 	copies := kube.As[api.PolicySpec](root.Spec).CopyPolicyMetadata
 	reading.MetadataKept = copies != nil && !*copies

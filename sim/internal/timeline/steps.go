@@ -76,7 +76,7 @@ func (t *Timeline) write(client *kube.Client, a *plan.Action, tree map[string]an
 }
 
 func hasEnded(cgu *kube.Object) bool {
-	return cgu != nil && kube.As[api.CGUStatus](cgu.Status).Conditions.Get(api.Succeeded).Status != ""
+	return cgu != nil && kube.As[api.CGUStatus](cgu.Status).Ended()
 }
 
 // switchTo applies a revision of the policies, and prunes what the last one had and it has not.
