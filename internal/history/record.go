@@ -22,6 +22,9 @@ const Redacted = "(secret)"
 // Timeline is the identity of the scenario's own steps.
 const Timeline = "timeline"
 
+// OperatorRules is the identity under which all operator rules write.
+const OperatorRules = "operators"
+
 // Time is simulated milliseconds since the first cluster was due.
 type Time int64
 

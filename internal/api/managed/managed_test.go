@@ -127,28 +127,27 @@ func TestPlatform(t *testing.T) {
 		name         string
 		specs        []string
 		objection    string
-		culprit      int
 		asks, panics bool
 	}{
 		{name: "no spec", specs: []string{version("null")}},
-		{name: "a channel alone", specs: []string{version("null"), version("{channel: c}")}, objection: lacking, culprit: 1},
+		{name: "a channel alone", specs: []string{version("null"), version("{channel: c}")}, objection: lacking},
 		{name: "an image elsewhere", specs: []string{version("{channel: c}"), version("{desiredUpdate: {image: i}}")}},
 		{name: "all three between them", specs: []string{version("{channel: c, upstream: u}"), version("{channel: c, desiredUpdate: {version: v}}")}, asks: true},
 		{name: "all three with a template", specs: []string{version("{channel: '{{hub .C hub}}', upstream: u, desiredUpdate: {version: v}}")}},
-		{name: "two images", specs: []string{rawImage("a"), rawImage("b")}, objection: "conflicting image values", culprit: 1},
-		{name: "a channel, then a blank one", specs: []string{version("{channel: c}"), version("{channel: ''}")}, objection: "conflicting channel values", culprit: 1},
+		{name: "two images", specs: []string{rawImage("a"), rawImage("b")}, objection: "conflicting image values"},
+		{name: "a channel, then a blank one", specs: []string{version("{channel: c}"), version("{channel: ''}")}, objection: "conflicting channel values"},
 		{name: "a placeholder", specs: []string{rawImage("{{ $image }}")}, objection: "templating cluster version fields"},
 		{name: "a hub template in raw text", specs: []string{rawImage("{{hub .Image hub}}")}, objection: lacking},
 		{name: "a hub template in a plain object", specs: []string{version("{desiredUpdate: {image: '{{hub .Image hub}}'}}")}},
 		{name: "an entry without an object", specs: []string{raw("- objectDefinition: {{ toJson $o }}")}, objection: "can't find any objectDefinition"},
-		{name: "a number", specs: []string{rawImage("a"), version("{channel: 4}")}, panics: true, culprit: 1},
+		{name: "a number", specs: []string{rawImage("a"), version("{channel: 4}")}, panics: true},
 	} {
 		var policies []*Policy
 		for _, spec := range c.specs {
 			policies = append(policies, Inspect(root(t, spec)))
 		}
 		got := PlatformOf(policies...)
-		if !says(got.Objection, c.objection) || got.Culprit != c.culprit || got.AsksGraph != c.asks || got.Panics != c.panics {
+		if !says(got.Objection, c.objection) || got.AsksGraph != c.asks || got.Panics != c.panics {
 			t.Errorf("%s: got %+v", c.name, got)
 		}
 	}

@@ -52,8 +52,6 @@ type Platform struct {
 	Objection string
 	// Panics is true if the pass panics before it has an objection.
 	Panics bool
-	// Culprit is the index of the policy at which TALM objects or panics. Where fields are lacking, it is the first with a ClusterVersion.
-	Culprit int
 	// AsksGraph is true if TALM goes on only when the update graph at Upstream offers Version in Channel.
 	AsksGraph bool
 }
@@ -61,19 +59,17 @@ type Platform struct {
 // PlatformOf checks the ClusterVersions of a CGU's policies, which are in the CGU's order.
 func PlatformOf(policies ...*Policy) Platform {
 	var platform Platform
-	for i, policy := range policies {
+	for _, policy := range policies {
 		platform.gather(policy)
 		if platform.Objection != "" || platform.Panics {
-			platform.Culprit = i
 			return platform
 		}
 	}
-	first := slices.IndexFunc(policies, func(p *Policy) bool { return p.Versions != nil })
+	versioned := slices.ContainsFunc(policies, func(p *Policy) bool { return p.Versions != nil })
 	needed := []string{platform.Upstream, platform.Channel, platform.Version}
 	switch {
-	case first < 0 || platform.Image != "":
+	case !versioned || platform.Image != "":
 	case slices.Contains(needed, ""):
-		platform.Culprit = first
 		platform.Objection = "policy with ClusterVersion must have upstream, channel, and version when image is not provided"
 	default:
 		platform.AsksGraph = !slices.ContainsFunc(needed, hasAction)

@@ -31,7 +31,7 @@ func writerName(identity string) string {
 	switch {
 	case identity == history.Timeline:
 		return "a step of the scenario"
-	case identity == "operators":
+	case identity == history.OperatorRules:
 		return "an operator rule"
 	case api.EnforcesPolicies(identity):
 		return "a policy"

@@ -94,7 +94,7 @@ func (g *generator) policy(p *policyEntry) (manifest.Manifest, error) {
 func commonAction(templates []any) (action string) {
 	for i, t := range templates {
 		own := kube.Text(t, "objectDefinition", "spec", "remediationAction")
-		if strings.EqualFold(own, "informonly") {
+		if strings.EqualFold(own, api.InformOnly) {
 			own = "inform"
 		}
 		if i > 0 && own != action {

@@ -8,7 +8,7 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-func (o *Observer) noteEnforcing(cluster string, policy *kube.Object) {
+func (o *Observer) notePolicyEnforced(cluster string, policy *kube.Object) {
 	w := o.fleet[cluster]
 	if policy == nil || slices.Contains(w.enforced, policy.Name) {
 		return

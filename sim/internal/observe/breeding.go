@@ -109,7 +109,7 @@ func (o *Observer) ruleBred(note reconcile.Note) bool {
 	if note.Topic != history.BredGenerations && note.Topic != history.BredOffspring {
 		return false
 	}
-	o.bred(note.Cluster, &history.Breeding{Source: note.Field, Writer: operatorRules, Object: history.Ref{Kind: note.Object}}, note.Topic)
+	o.bred(note.Cluster, &history.Breeding{Source: note.Field, Writer: history.OperatorRules, Object: history.Ref{Kind: note.Object}}, note.Topic)
 	return true
 }
 

@@ -44,7 +44,7 @@ func templatesOf(policy *kube.Object) (templates []wantedTemplate) {
 			continue
 		}
 		own := actionOf(definition)
-		overridable := kube.GroupOf(definition.APIVersion) == api.PolicyGroup && !strings.EqualFold(own, "informonly")
+		overridable := kube.GroupOf(definition.APIVersion) == api.PolicyGroup && !strings.EqualFold(own, api.InformOnly)
 		if overridable {
 			own = cmp.Or(spec.RemediationAction, own)
 		}

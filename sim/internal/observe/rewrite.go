@@ -9,9 +9,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// operatorRules is the identity under which all operator rules write.
-const operatorRules = "operators"
-
 // enforcement follows what policies do to one SNO while nothing outside gives them cause: it
 // starts afresh at each step on the SNO, and each change of its templates.
 type enforcement struct {
@@ -46,7 +43,7 @@ func (o *Observer) noteEnforcement(cluster string, c kube.Change) {
 	case alike(c.Old, c.New), c.Kind.Is(api.Policy):
 	case byPolicy:
 		o.countRewrite(cluster, c)
-	case c.Writer != operatorRules:
+	case c.Writer != history.OperatorRules:
 		w.others++
 	}
 }

@@ -27,7 +27,7 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	switch c.Kind.ID {
 	case api.Policy.ID:
 		o.stateChange(cluster, history.AtSpoke, c)
-		o.noteEnforcing(cluster, c.New)
+		o.notePolicyEnforced(cluster, c.New)
 	case api.Node.ID:
 		o.healthChange(cluster, c, seeNode)
 	case api.CatalogSource.ID:
