@@ -31,12 +31,7 @@ func locatePolicies(path plan.Path) (string, error) {
 
 // policies returns the objects to apply to the hub: namespaces first, those that the input lacks among them.
 func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
-	renderer := gitops.Renderer{Files: files}
-	for _, folder := range l.SourceCRs {
-		if renderer.SourceCRs = append(renderer.SourceCRs, folder.Beside()); !files.IsDir(folder.Beside()) {
-			l.problems.Add(folder.At, folder.Beside()+" is not a folder", "")
-		}
-	}
+	renderer := l.renderer()
 	var all []manifest.Manifest
 	for _, path := range paths {
 		located, err := locatePolicies(path)

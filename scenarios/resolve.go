@@ -27,6 +27,7 @@ func (l *loader) resolve(clusters int) {
 	l.scale(clusters)
 	l.muster()
 	l.Manifests = l.policies(l.Policies)
+	l.shapeMembers()
 	for i := range l.Timeline {
 		l.Actions = append(l.Actions, l.action(i))
 	}
@@ -124,7 +125,7 @@ func (l *loader) resolved() string {
 	}
 	manifest.KeepLabels(l.document)
 	for _, n := range slices.Concat([]*yamlfile.Node{l.document}, l.document.List("fleet"), l.document.List("timeline")) {
-		for _, field := range [...]string{"policies", "sourceCRs", "crds", "pattern", "sites", "apply", "patch", "delete"} {
+		for _, field := range [...]string{"policies", "sourceCRs", "crds", "pattern", "sites", "objects", "apply", "patch", "delete", "assert"} {
 			anchor(n.Get(field))
 		}
 	}

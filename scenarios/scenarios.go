@@ -70,6 +70,7 @@ type loader struct {
 func (l *loader) review() {
 	l.reviewObjects()
 	l.reviewSites()
+	l.reviewShapes()
 	l.reviewReferences()
 	l.reviewHubNamespaces()
 	l.reviewForbidden()

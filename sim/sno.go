@@ -10,9 +10,7 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/sim/internal/driver"
 )
 
@@ -90,9 +88,7 @@ func (s *sno) changed(c kube.Change) {
 // start runs on the SNO's own goroutine.
 func (s *sno) start() (err error) {
 	if s.real == nil {
-		fake := fakecluster.New(s.fleet.kinds, s.run.clock)
-		fake.Seed(s.run.SNOSeed...)
-		fake.Seed(stock.Objects(s.Name, s.NodeImages)...)
+		fake := s.newlyInstalled()
 		fake.OnChange, s.cluster, s.loop.Tidy = s.changed, fake, fake.Expire
 	}
 	s.hub = &hubView{Cluster: s.run.hub, cluster: s.Name, kinds: s.fleet.hubKinds}

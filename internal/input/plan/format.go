@@ -36,7 +36,7 @@ type Spec struct {
 	Fleet         []Group               `json:"fleet,omitempty" doc:"The clusters, in groups. They arrive in this order."`
 	Arrival       Arrival               `json:"arrival,omitzero" doc:"How clusters arrive. Default: all at once."`
 	Policies      []Path                `json:"policies,omitempty" doc:"Files, folders, kustomizations or built-in profiles to apply to the hub."`
-	SourceCRs     []Path                `json:"sourceCRs,omitempty" doc:"Where generators find source-crs that are not beside them."`
+	SourceCRs     []Path                `json:"sourceCRs,omitempty" doc:"Where generators find source-crs that the repository lacks: a folder, oci://IMAGE or git+URL#REF:PATH."`
 	CRDs          []Path                `json:"crds,omitempty" doc:"Real CRDs, used in place of the built-in ones."`
 	PolicyWebhook *bool                 `json:"policyWebhook,omitempty" doc:"Whether the hub runs the policy webhook. Default: as the release does."`
 	Operators     []operators.Operator  `json:"operators,omitempty" doc:"Operators beyond the shipped ones."`
@@ -54,12 +54,16 @@ type Spec struct {
 // Group is some clusters that are alike.
 type Group struct {
 	At         position          `json:"-"`
-	Name       string            `json:"name" doc:"The clusters' names are this and five digits: sno00001."`
-	Count      int               `json:"count,omitempty" doc:"How many. Required unless sites is given."`
+	Name       string            `json:"name" doc:"The clusters' names are this and five digits: sno00001. Sites keep their own."`
+	Count      int               `json:"count,omitempty" doc:"How many. Required unless sites is given, or install is hub."`
 	Install    Install           `json:"install,omitempty" doc:"How they are installed. Default: as the pattern says, else assisted."`
 	Labels     map[string]string `json:"labels,omitempty" doc:"Labels of their ManagedClusters. ${cluster} stands for the name."`
-	Pattern    Path              `json:"pattern,omitzero" doc:"A ClusterInstance file that each cluster is a renamed copy of."`
-	Sites      Path              `json:"sites,omitzero" doc:"A file or folder of ClusterInstances, each of which is one cluster."`
+	Pattern    Path              `json:"pattern,omitzero" doc:"A site that each cluster is a renamed copy of: a file, or a folder with only."`
+	Sites      Path              `json:"sites,omitzero" doc:"A file or folder of ClusterInstances or SiteConfigs, each site of which is one cluster. A kustomization is built."`
+	Only       []string          `json:"only,omitempty" doc:"Of what sites or pattern holds, the clusters to take, by name. Default: all."`
+	Except     []string          `json:"except,omitempty" doc:"Of what sites or pattern holds, the clusters to leave out, by name."`
+	Version    string            `json:"version,omitempty" doc:"OpenShift's version at install, such as 4.20.8. Default: that of the site's image set, else the stock SNO's."`
+	Objects    []Path            `json:"objects,omitempty" doc:"Files or folders of more objects that each starts with, as oc get -o yaml prints them."`
 	Inspection *bool             `json:"inspection,omitempty" doc:"False sets ironicInspect: disabled on their hosts."`
 	Pool       Pool              `json:"pool,omitzero" doc:"For install: pool. The group's clusters are then claims on this pool."`
 	NodeImages Range             `json:"nodeImages,omitzero" doc:"How many images each Node lists, which makes Nodes differ in size. Default: none."`
@@ -150,6 +154,7 @@ type Step struct {
 	Apply    *yamlfile.Node `json:"apply,omitempty" doc:"Objects to create or merge: an object, a path, or a list of them."`
 	Patch    *yamlfile.Node `json:"patch,omitempty" doc:"Merge patches, each with apiVersion, kind and name; null removes a field."`
 	Delete   *yamlfile.Node `json:"delete,omitempty" doc:"Objects to delete, likewise."`
+	Assert   *yamlfile.Node `json:"assert,omitempty" doc:"Objects that must be there, matched as musthave does. One that is not is an error finding."`
 	Policies []Path         `json:"policies,omitempty" doc:"Switches to this revision of the policies, deleting what it drops."`
 	Remove   bool           `json:"remove,omitempty" doc:"Deletes the clusters."`
 	Claim    bool           `json:"claim,omitempty" doc:"Makes the claims of these pool clusters now, not on arrival."`

@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/secret"
@@ -74,6 +75,11 @@ type Member struct {
 	Arrives time.Duration
 	// Instance is the ClusterInstance of a cluster that is installed on bare metal.
 	Instance *kube.Object
+	// Needs are the objects of the input that go to the hub with the Instance: its namespace,
+	// and the Secrets, manifest ConfigMaps and image set that it names.
+	Needs []manifest.Manifest
+	// Shape is what the cluster is when it has been installed.
+	Shape *stock.Shape
 	// NodeImages is how many images its Node lists.
 	NodeImages int
 }

@@ -46,23 +46,7 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 			api.ManagedCluster.New("", m.Name).WithLabels(kube.Union(undetected, m.Labels)).WithSpec(accepted),
 		}, nil
 	}
-	objects := append([]*kube.Object{namespace, api.Namespace.New("", m.Instance.Namespace)}, siteconfig.Prerequisites(m.Instance)...)
-	if t.Plan.Behaviour.ClusterInstances {
-		return append(append(objects, siteconfig.TemplatesElsewhere(m.Instance, t.templates)...), m.Instance), nil
-	}
-	// Before the operator, a generator rendered the same objects on their way to the hub.
-	rendered, err := siteconfig.Render(t.env.Site, m.Instance, t.template)
-	return append(objects, rendered...), err
-}
-
-func (t *Timeline) template(key kube.Key) *kube.Object {
-	if own := t.env.API.Get(api.ConfigMap, key); own != nil {
-		return own
-	}
-	if at := slices.IndexFunc(t.templates, func(o *kube.Object) bool { return o.Name == key.Name }); at >= 0 {
-		return t.templates[at]
-	}
-	return nil
+	return t.siteManifests(m)
 }
 
 func (t *Timeline) arrive(m *plan.Member) error {
