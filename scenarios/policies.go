@@ -44,6 +44,9 @@ func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
 		}
 		l.problems.Take(path.At, err)
 	}
+	for _, m := range all {
+		l.publishNotes(m)
+	}
 	all = l.asApplied(all)
 	all, err := gitops.Distinct(all)
 	l.problems.Take(l.at("policies"), err)

@@ -39,7 +39,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}}
+	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}, noted: map[string]bool{}}
 	l.override(options)
 	yamlfile.Decode(document, &l.Spec, &l.problems)
 	l.check()
@@ -64,6 +64,8 @@ type loader struct {
 	remarks remarks
 	// made are the namespaces that the hub is given although the input lacks them.
 	made map[*kube.Object]bool
+	// noted holds the notes that have been published.
+	noted map[string]bool
 }
 
 // review says what is doubtful in a scenario that can run, and what it lacks.

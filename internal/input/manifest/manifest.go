@@ -21,6 +21,16 @@ type Manifest struct {
 	Source *yamlfile.Node
 	// Unquoted tells where a label or the like was a number or a truth, and has been read as text.
 	Unquoted []yamlfile.Position
+	// Notes are what the build that made the object assumed or doubted.
+	Notes []Note
+}
+
+// Note is a sentence about how an object was built.
+type Note struct {
+	// Class is that of the warning, or empty for an assumption.
+	Class        string
+	Message, Try string
+	At           yamlfile.Position
 }
 
 // Ref names the object.
