@@ -79,6 +79,8 @@ const (
 	ImageBased   = "image-based"
 	Pool         = "pool"
 	Preinstalled = "preinstalled"
+	// SelfManaged is the hub itself, which nobody installs.
+	SelfManaged = "hub"
 )
 
 // Member is one cluster of the fleet.

@@ -72,7 +72,7 @@ func (Hub) Values() []string { return texts(Embedded, Fake, External) }
 
 // Values implements yamlfile.Enum.
 func (Install) Values() []string {
-	return []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled}
+	return []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled, history.SelfManaged}
 }
 
 // Values implements yamlfile.Enum.
