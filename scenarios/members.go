@@ -58,23 +58,6 @@ func (l *loader) instances(path plan.Path) []manifest.Manifest {
 	return found
 }
 
-// renamed returns the pattern, which may be nil, as another cluster.
-func renamed(pattern *kube.Object, name string) *kube.Object {
-	if pattern == nil {
-		return nil
-	}
-	old := kube.Text(pattern.Spec.Tree(), "clusterName")
-	spec := kube.MapText(pattern.Spec.Tree(), func(text string) string {
-		if rest, found := strings.CutPrefix(text, old); found && (rest == "" || rest[0] == '.' || rest[0] == '-') {
-			return name + rest
-		}
-		return text
-	})
-	instance := pattern.WithSpec(kube.OfTree(spec))
-	instance.Namespace, instance.Name = name, name
-	return instance
-}
-
 func member(g *plan.Group, name string, instance *kube.Object) plan.Member {
 	m := plan.Member{Name: name, Group: g, Install: string(g.Install), Labels: map[string]string{}}
 	if instance != nil {
