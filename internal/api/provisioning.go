@@ -48,6 +48,7 @@ const (
 type HostSpec struct {
 	Online                bool   `json:"online"`
 	ExternallyProvisioned bool   `json:"externallyProvisioned,omitempty"`
+	BootMACAddress        string `json:"bootMACAddress,omitempty"`
 	InspectionMode        string `json:"inspectionMode,omitempty"`
 	AutomatedCleaningMode string `json:"automatedCleaningMode,omitempty"`
 	BMC                   struct {
@@ -115,6 +116,7 @@ type AgentSpec struct {
 	Approved bool   `json:"approved"`
 	Role     string `json:"role"`
 	Hostname string `json:"hostname,omitempty"`
+	Cluster  Ref    `json:"clusterDeploymentName,omitzero"`
 }
 
 // InstallSpec is the spec of an AgentClusterInstall or an ImageClusterInstall.

@@ -19,20 +19,38 @@ const imageSettles = time.Minute
 
 type service struct{ *reconcile.Env }
 
+// Hosts may lie in an inventory namespace that a whole fleet shares, away from their clusters.
+var (
+	hostsByInfraEnv = &kube.Index{Kind: api.BareMetalHost, Values: func(host *kube.Object) []string { return []string{infraEnvOf(host).String()} }}
+	agentsByCluster = &kube.Index{Kind: api.Agent, Values: func(agent *kube.Object) []string { return []string{clusterNamespace(agent)} }}
+)
+
+func infraEnvOf(host *kube.Object) kube.Key {
+	return kube.Key{Namespace: host.Namespace, Name: host.Labels[api.InfraEnvLabel]}
+}
+
+// clusterNamespace is that of the cluster to which an Agent is bound, or else its own.
+func clusterNamespace(agent *kube.Object) string {
+	return cmp.Or(kube.As[api.AgentSpec](agent.Spec).Cluster.Namespace, agent.Namespace)
+}
+
 func start(env *reconcile.Env) []reconcile.Controller {
 	s := service{env}
-	neighbours := func(kind *kube.Kind) func(kube.Change, func(kube.Key)) {
-		return func(c kube.Change, add func(kube.Key)) {
-			for _, o := range env.API.List(kind, c.Latest().Namespace) {
-				add(o.Key())
-			}
+	hostsOfInfraEnv := func(c kube.Change, add func(kube.Key)) {
+		for _, host := range env.API.Find(hostsByInfraEnv, c.Latest().Key().String()) {
+			add(host.Key())
+		}
+	}
+	installsOfAgent := func(c kube.Change, add func(kube.Key)) {
+		for _, install := range env.API.List(api.AgentClusterInstall, clusterNamespace(c.Latest())) {
+			add(install.Key())
 		}
 	}
 	return []reconcile.Controller{
 		{Reconcile: reconcile.Once(s.makeImage), Watches: []reconcile.Watch{reconcile.Self(api.InfraEnv).Where(reconcile.NotStatus)}},
-		{Reconcile: s.boot, Watches: []reconcile.Watch{reconcile.Self(api.BareMetalHost), {Kind: api.InfraEnv, Keys: neighbours(api.BareMetalHost)}}},
+		{Reconcile: s.boot, Watches: []reconcile.Watch{reconcile.Self(api.BareMetalHost), {Kind: api.InfraEnv, Keys: hostsOfInfraEnv}}},
 		{Reconcile: s.install, Watches: []reconcile.Watch{
-			reconcile.Self(api.AgentClusterInstall).Where(reconcile.NotStatus), {Kind: api.Agent, Keys: neighbours(api.AgentClusterInstall)},
+			reconcile.Self(api.AgentClusterInstall).Where(reconcile.NotStatus), {Kind: api.Agent, Keys: installsOfAgent},
 		}},
 	}
 }
@@ -54,7 +72,7 @@ func (s service) boot(key kube.Key) (time.Duration, error) {
 	if !host.Live() {
 		return 0, nil
 	}
-	env := s.API.Get(api.InfraEnv, kube.Key{Namespace: key.Namespace, Name: host.Labels[api.InfraEnvLabel]})
+	env := s.API.Get(api.InfraEnv, infraEnvOf(host))
 	if !env.Live() || env.Status == nil {
 		return 0, nil
 	}
@@ -72,13 +90,14 @@ func (s service) boot(key kube.Key) (time.Duration, error) {
 }
 
 func (s service) register(host, env *kube.Object) error {
-	agent := api.Agent.New(host.Namespace, s.Draws.For("agent", host.Namespace, host.Name).UUID()).OwnedBy(env).WithSpec(kube.Of(api.AgentSpec{}))
+	cluster := kube.As[api.InfraEnvSpec](env.Spec).ClusterRef
+	agent := api.Agent.New(host.Namespace, s.Draws.For("agent", host.Namespace, host.Name).UUID()).OwnedBy(env).WithSpec(kube.Of(api.AgentSpec{Cluster: cluster}))
 	if err := s.API.Ensure(agent); err != nil {
 		return err
 	}
 	agent = cmp.Or(s.API.Get(api.Agent, agent.Key()), agent)
 	const prefix = "bmac.agent-install.openshift.io/"
 	approved := agent.WithLabels(map[string]string{"agent-install.openshift.io/bmh": host.Name}).
-		WithSpec(kube.Of(api.AgentSpec{Approved: true, Role: host.Annotations[prefix+"role"], Hostname: host.Annotations[prefix+"hostname"]}))
+		WithSpec(kube.Of(api.AgentSpec{Approved: true, Role: host.Annotations[prefix+"role"], Hostname: host.Annotations[prefix+"hostname"], Cluster: cluster}))
 	return reconcile.Err(s.API.Save(agent, approved))
 }

@@ -37,7 +37,7 @@ func (s service) install(key kube.Key) (after time.Duration, err error) {
 		return 0, err
 	}
 	spec, status := kube.As[api.InstallSpec](o.Spec), *kube.As[api.InstallStatus](o.Status)
-	agents := slices.DeleteFunc(s.API.List(api.Agent, key.Namespace), func(a *kube.Object) bool { return !kube.As[api.AgentSpec](a.Spec).Approved })
+	agents := slices.DeleteFunc(s.API.Find(agentsByCluster, key.Namespace), func(a *kube.Object) bool { return !kube.As[api.AgentSpec](a.Spec).Approved })
 	state, after := s.advance(key.Namespace, spec, &status, len(agents))
 	if state == preparing && spec.ClusterMetadata == nil {
 		metadata, secrets := api.NewClusterMetadata(kube.Key{Namespace: key.Namespace, Name: spec.ClusterDeploymentRef.Name}, s.Draws.For("id", key.Namespace).UUID())

@@ -100,11 +100,22 @@ func (p *pass) useBMC(next api.HostState) time.Duration {
 		p.status.ErrorMessage = "BMC CredentialsName secret doesn't exist " + secret.String()
 		return 10 * time.Second
 	}
-	if !p.World.Has(plan.BMCError, key.Namespace) {
-		return 0
+	if err := p.registrationError(); err != nil && !p.host.Deleting() {
+		return p.fail(errorType(api.HostRegistering), err.Error())
 	}
-	p.status.OperationalStatus, p.status.ErrorType, p.status.LastUpdated = "error", errorType(state), p.Now()
-	p.status.ErrorMessage = "the BMC did not answer"
+	if p.World.Has(plan.BMCError, key.Namespace) {
+		return p.fail(errorType(state), "the BMC did not answer")
+	}
+	return 0
+}
+
+// fail counts an error, and returns how long to back off.
+func (p *pass) fail(errorType, message string) time.Duration {
+	key := p.host.Key()
+	p.status.OperationalStatus = "error"
+	p.status.ErrorType = errorType
+	p.status.ErrorMessage = message
+	p.status.LastUpdated = p.Now()
 	p.status.ErrorCount++
 	limit := time.Minute << min(p.status.ErrorCount, 9)
 	return p.Draws.For("backoff", key.Namespace, key.Name).Nth(int64(p.status.ErrorCount)).Between(limit/2, limit)

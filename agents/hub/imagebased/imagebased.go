@@ -19,11 +19,24 @@ var Agent = reconcile.Agent{Name: "image-based-install", Start: func(env *reconc
 			add(o.Key())
 		}
 	}
+	users := func(c kube.Change, add func(kube.Key)) {
+		for _, o := range env.API.Find(installsByHost, c.Latest().Key().String()) {
+			add(o.Key())
+		}
+	}
 	return []reconcile.Controller{{Workers: 1, Cost: 10 * time.Millisecond, Reconcile: operator{env}.reconcile, Watches: []reconcile.Watch{
-		reconcile.Self(api.ImageClusterInstall).Where(reconcile.NotStatus), {Kind: api.BareMetalHost, Keys: neighbours},
+		reconcile.Self(api.ImageClusterInstall).Where(reconcile.NotStatus), {Kind: api.BareMetalHost, Keys: users},
 		reconcile.Watch{Kind: api.ClusterDeployment, Keys: neighbours}.Where(reconcile.NotStatus),
 	}}}
 }}
+
+// installsByHost finds a host's install, which may lie in another namespace.
+var installsByHost = &kube.Index{Kind: api.ImageClusterInstall, Values: func(install *kube.Object) []string { return []string{hostOf(install).String()} }}
+
+func hostOf(install *kube.Object) kube.Key {
+	host := kube.As[api.InstallSpec](install.Spec).BareMetalHostRef
+	return kube.Key{Namespace: host.Namespace, Name: host.Name}
+}
 
 const prefix = "imageclusterinstall.extensions.hive.openshift.io/"
 
@@ -41,8 +54,7 @@ func (o operator) reconcile(key kube.Key) (after time.Duration, err error) {
 	if install == nil {
 		return 0, nil
 	}
-	host := kube.As[api.InstallSpec](install.Spec).BareMetalHostRef
-	hostKey := kube.Key{Namespace: host.Namespace, Name: host.Name}
+	hostKey := hostOf(install)
 	if install.Deleting() {
 		if err = o.API.Delete(o.API.Get(api.DataImage, hostKey)); err != nil {
 			return 0, err
