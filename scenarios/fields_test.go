@@ -90,15 +90,14 @@ func TestFieldsAreCheckedOnEveryWayToTheHub(t *testing.T) {
 func TestSitesAndPatternsAreChecked(t *testing.T) {
 	for _, way := range []string{asSites, asPattern} {
 		checkSayings(t, map[string]saying{
-			"sound":               says(way, site(t)),
-			"slip":                says(way, site(t, "role:", "rol:"), "refused", "p.yaml:14:", `did you mean "role"?`),
-			"required":            says(way, site(t, "  baseDomain: example.com\n", ""), "refused", "p.yaml:5:", "spec.baseDomain: Required value"),
-			"another release":     says(way, site(t, "role: master", "flavour: mild"), "warning rejected p.yaml:14:", `unknown field "spec.nodes[].flavour"`),
-			"earlier release":     says(way, site(t, "  nodes:", "  clusterLabels: {a: b}\n  nodes:"), "warning unmodelled p.yaml:12:", "spec.clusterLabels is a field of an earlier release"),
-			"templates elsewhere": says(way, site(t, "v1, namespace: open-cluster-management", "v1, namespace: rhacm"), "warning unmodelled p.yaml:11:", `run in the namespace "rhacm"`),
-			"a SiteConfig":        says(way, site(t)+"---\n{apiVersion: ran.openshift.io/v1, kind: SiteConfig, metadata: {name: b}}", "error unmodelled", "Nothing acts on SiteConfig b"),
-			"a ConfigMap":         says(way, site(t)+"---\n"+testkit.ConfigMap("b", ""), "warning unmodelled", "nothing acts on ConfigMap default/b"),
-			"another Secret":      says(way, site(t, "bmc-secret", "pull-secret")+"---\n{apiVersion: v1, kind: Secret, metadata: {name: pull-secret, namespace: site}}"),
+			"sound":           says(way, site(t)),
+			"slip":            says(way, site(t, "role:", "rol:"), "refused", "p.yaml:14:", `did you mean "role"?`),
+			"required":        says(way, site(t, "  baseDomain: example.com\n", ""), "refused", "p.yaml:5:", "spec.baseDomain: Required value"),
+			"another release": says(way, site(t, "role: master", "flavour: mild"), "warning rejected p.yaml:14:", `unknown field "spec.nodes[].flavour"`),
+			"earlier release": says(way, site(t, "  nodes:", "  clusterLabels: {a: b}\n  nodes:"), "warning unmodelled p.yaml:12:", "spec.clusterLabels is a field of an earlier release"),
+			"a SiteConfig":    says(way, site(t)+"---\n{apiVersion: ran.openshift.io/v1, kind: SiteConfig, metadata: {name: b}}", "error unmodelled", "Nothing acts on SiteConfig b"),
+			"a ConfigMap":     says(way, site(t)+"---\n"+testkit.ConfigMap("b", ""), "warning unmodelled", "nothing acts on ConfigMap default/b"),
+			"another Secret":  says(way, site(t, "bmc-secret", "pull-secret")+"---\n{apiVersion: v1, kind: Secret, metadata: {name: pull-secret, namespace: site}}"),
 			"a missing Secret": says(way, site(t)+"---\n{apiVersion: v1, kind: Secret, metadata: {name: pull-secret, namespace: site}}",
 				"warning reference p.yaml:16:", "bmcCredentialsName"),
 		})

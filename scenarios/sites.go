@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,25 +90,9 @@ var shippedKindNames = func() (names []string) {
 	return names
 }()
 
-const operatorNamespace = "open-cluster-management"
-
-var operatorTemplates = regexp.MustCompile(`^(ai|ibi)-(cluster|node)-templates-v1$`)
-
-// reviewTemplateRefs tells of the operator's templates where they are sought outside its usual namespace. A run puts them there.
-func (l *loader) reviewTemplateRefs(m manifest.Manifest, in inventory, holder any, path ...any) {
-	for i, ref := range kube.List(kube.At(holder, "templateRefs")) {
-		name, namespace := kube.Text(ref, "name"), kube.Text(ref, "namespace")
-		if namespace != operatorNamespace && operatorTemplates.MatchString(name) && !in.mayHave(place{api.ConfigMap.Name, namespace}, name) {
-			l.remark(m, remark{
-				class: result.ClassUnmodelled, path: append(slices.Clone(path), "templateRefs", i, "namespace"), try: "Check where it runs. Its usual namespace is " + operatorNamespace + ".",
-				before: fmt.Sprintf("The SiteConfig operator is assumed to run in the namespace %.100q, where its templates are sought by ", namespace), after: ".",
-			})
-		}
-	}
-}
-
 // reviewPrerequisites looks only where the input has objects of the kind. Elsewhere they are kept out of Git, and supplied.
 func (l *loader) reviewPrerequisites(in inventory) {
+	l.placeSiteOperator(in)
 	for _, m := range l.sites {
 		if m.Kind != api.ClusterInstance.Name {
 			continue
@@ -119,9 +102,7 @@ func (l *loader) reviewPrerequisites(in inventory) {
 			{fields.Path{"spec", "clusterImageSetNameRef"}, place{api.ClusterImageSet.Name, ""}, kube.Text(spec, "clusterImageSetNameRef")},
 			{fields.Path{"spec", "pullSecretRef", "name"}, secrets, kube.Text(spec, "pullSecretRef", "name")},
 		}
-		l.reviewTemplateRefs(m, in, spec, "spec")
 		for i, node := range kube.List(kube.At(spec, "nodes")) {
-			l.reviewTemplateRefs(m, in, node, "spec", "nodes", i)
 			host := place{api.Secret.Name, cmp.Or(kube.Text(node, "hostRef", "namespace"), m.Namespace)}
 			refs = append(refs, reference{fields.Path{"spec", "nodes", i, "bmcCredentialsName", "name"}, host, kube.Text(node, "bmcCredentialsName", "name")})
 		}

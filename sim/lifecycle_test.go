@@ -168,7 +168,7 @@ func TestSitesAndOwnTemplates(t *testing.T) {
 	own := `{apiVersion: v1, kind: ConfigMap, metadata: {name: own}, data: {Note: "{apiVersion: v1, kind: ConfigMap, metadata: {name: note, namespace: {{ .Spec.ClusterName }} }}"}}`
 	f := runText(t, own, "deadline: 1h", "fleet: [{name: site, sites: "+testkit.Folder(t, "a.yaml", site("north", "own"), "b.yaml", site("south", "absent"))+"}]")
 	testkit.Contains(t, f.onHub(api.ManagedCluster, "", "north")+f.onHub(api.ConfigMap, "north", "note"), `"version":"4.20"`, `"note"`)
-	if f.Clusters.Installed != 1 || !strings.Contains(f.Findings[0].Message, "ConfigMap default/absent not found") {
+	if f.Clusters.Installed != 1 || !strings.Contains(f.Findings[0].Message, "[absent in namespace default]") {
 		t.Errorf("got %s", f)
 	}
 }

@@ -122,6 +122,7 @@ func (b *budget) guard(name string, next call) call {
 // measure returns a value's size as text would have it, giving up once past limit. A value that
 // contains itself is past every limit.
 func measure(v reflect.Value, depth, limit int) int {
+	const perField = 8 // for its name
 	size := 1
 	if depth > 200 {
 		return limit + 1
@@ -129,8 +130,14 @@ func measure(v reflect.Value, depth, limit int) int {
 	switch v.Kind() {
 	case reflect.String:
 		return v.Len()
-	case reflect.Interface:
+	case reflect.Interface, reflect.Pointer:
 		return measure(v.Elem(), depth, limit)
+	case reflect.Struct:
+		for i := 0; i < v.NumField() && size <= limit; i++ {
+			if field := v.Field(i); field.CanInterface() {
+				size += perField + measure(field, depth+1, limit-size)
+			}
+		}
 	case reflect.Slice:
 		for i := 0; i < v.Len() && size <= limit; i++ {
 			size += 1 + measure(v.Index(i), depth+1, limit-size)

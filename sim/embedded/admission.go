@@ -8,9 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/admission"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -34,7 +36,41 @@ func (c onCreate) Admit(_ context.Context, a admission.Attributes, _ admission.O
 		return err
 	}
 	if objection := api.CheckPolicy(policy); objection != "" {
-		return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: objection}}
+		return forbidden(objection)
 	}
 	return nil
+}
+
+func forbidden(objection string) error {
+	return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: objection}}
+}
+
+// siteWebhook stands in for the SiteConfig operator's.
+type siteWebhook struct{ *admission.Handler }
+
+func (siteWebhook) Validate(_ context.Context, a admission.Attributes, _ admission.ObjectInterfaces) error {
+	if a.GetKind().GroupKind() != api.ClusterInstance.ID.Value() || a.GetSubresource() != "" {
+		return nil
+	}
+	old, err := customObject(a.GetOldObject())
+	if err != nil {
+		return err
+	}
+	next, err := customObject(a.GetObject())
+	if err != nil || next == nil {
+		return err
+	}
+	if objection := clusterinstance.Admit(old, next); objection != "" {
+		return forbidden(objection)
+	}
+	return nil
+}
+
+// customObject returns nil where there is no object of a custom kind.
+func customObject(object runtime.Object) (*kube.Object, error) {
+	custom, isCustom := object.(*unstructured.Unstructured)
+	if !isCustom {
+		return nil, nil
+	}
+	return kube.FromTree(custom.Object)
 }

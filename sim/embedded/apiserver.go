@@ -89,7 +89,8 @@ func (s *server) serve(listener net.Listener, etcdURL string) error {
 		return err
 	}
 	for _, generic := range []*genericserver.Config{&config.ApiExtensions.GenericConfig.Config, config.KubeAPIs.ControlPlane.Generic} {
-		generic.AdmissionControl = admission.NewChainHandler(generic.AdmissionControl, onCreate{admission.NewHandler(admission.Create), s.options.PolicyWebhook})
+		generic.AdmissionControl = admission.NewChainHandler(generic.AdmissionControl,
+			onCreate{admission.NewHandler(admission.Create), s.options.PolicyWebhook}, siteWebhook{admission.NewHandler(admission.Create, admission.Update)})
 	}
 	front := &config.Aggregator.GenericConfig.Config
 	chain := front.BuildHandlerChainFunc

@@ -6,14 +6,13 @@ import (
 	"testing"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
-	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 // These functions serve the timeline, which supplies what a ClusterInstance names. No transcript reaches all of them.
 
-func clusterInstance(spec string) *kube.Object {
+func instanceOf(spec string) *kube.Object {
 	return api.ClusterInstance.New("sites", "site1").WithSpec(kube.OfText([]byte(spec)))
 }
 
@@ -28,48 +27,32 @@ func wantObjects(t *testing.T, objects []*kube.Object, want ...string) {
 	}
 }
 
-func TestPrerequisitesAreAllThatAnInstanceNames(t *testing.T) {
+func TestStandInsAreAllThatAnInstanceNames(t *testing.T) {
 	t.Parallel()
-	objects := Prerequisites(clusterInstance(`{
+	objects := StandIns(instanceOf(`{
 		"clusterImageSetNameRef": "openshift",
 		"pullSecretRef": {"name": "pull-secret"},
 		"extraManifestsRefs": [{"name": "extras"}],
 		"nodes": [
 			{"bmcCredentialsName": {"name": "bmc1"}, "hostRef": {"namespace": "inventory"}},
 			{"bmcCredentialsName": {"name": "bmc2"}}
-		]}`))
+		]}`), "4.20.8")
 	wantObjects(t, objects,
 		"ClusterImageSet openshift", "Secret sites/pull-secret", "ConfigMap sites/extras", "Secret inventory/bmc1", "Secret sites/bmc2")
-	if kube.Text(objects[0].Spec.Tree(), "releaseImage") == "" {
-		t.Error("the ClusterImageSet has no releaseImage, which Hive's CRD requires")
-	}
-}
-
-func TestOnlyOwnTemplatesAreCopiedElsewhere(t *testing.T) {
-	t.Parallel()
-	own := Templates(release.Table(release.Default))
-	objects := TemplatesElsewhere(clusterInstance(`{
-		"templateRefs": [
-			{"name": "ai-cluster-templates-v1", "namespace": "rhacm"},
-			{"name": "ibi-cluster-templates-v1", "namespace": "open-cluster-management"},
-			{"name": "ibi-node-templates-v1"},
-			{"name": "users-templates", "namespace": "rhacm"}
-		],
-		"nodes": [{"templateRefs": [{"name": "ai-node-templates-v1", "namespace": "siteconfig"}]}]}`), own)
-	wantObjects(t, objects,
-		"Namespace rhacm", "ConfigMap rhacm/ai-cluster-templates-v1", "Namespace siteconfig", "ConfigMap siteconfig/ai-node-templates-v1")
-	if !objects[1].Rest.Equal(own[0].Rest) {
-		t.Error("the copy does not hold the operator's templates")
-	}
-	if own[0].Namespace != Namespace {
-		t.Errorf("the operator's own ConfigMap has moved to %s", own[0].Namespace)
+	if image := kube.Text(objects[0].Spec.Tree(), "releaseImage"); !strings.HasSuffix(image, ":4.20.8-x86_64") {
+		t.Errorf("the ClusterImageSet's releaseImage is %q", image)
 	}
 }
 
 func TestRenderNamesAMissingConfigMap(t *testing.T) {
 	t.Parallel()
-	instance := clusterInstance(`{"templateRefs": [{"name": "no-such-templates", "namespace": "sites"}]}`)
-	_, err := Render(&reconcile.Site{}, instance, func(kube.Key) *kube.Object { return nil })
+	instance := instanceOf(`{"templateRefs": [{"name": "no-such-templates", "namespace": "sites"}]}`)
+	_, err := Render(&reconcile.Site{}, instance, func(kind *kube.Kind, key kube.Key) *kube.Object {
+		if kind.Is(api.ClusterImageSet) {
+			return ImageSet(key.Name)
+		}
+		return nil
+	})
 	if err == nil || !strings.Contains(err.Error(), `"no-such-templates" not found`) {
 		t.Fatalf("got %v, want an error that names the ConfigMap", err)
 	}

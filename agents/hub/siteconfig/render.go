@@ -2,158 +2,139 @@ package siteconfig
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"text/template"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
-	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/tmpl"
 )
 
-// Namespace holds the operator's own template ConfigMaps.
-const Namespace = "open-cluster-management"
+const waveAnnotation = "siteconfig.open-cluster-management.io/sync-wave"
 
-//go:embed templates
-var templateFiles embed.FS
+// Find returns a ConfigMap or a ClusterImageSet, or nil.
+type Find func(*kube.Kind, kube.Key) *kube.Object
 
-// Templates returns the operator's template ConfigMaps. A file's name lists the ConfigMaps that hold it.
-func Templates(behaviour *release.Behaviour) (configMaps []*kube.Object) {
-	files, _ := fs.Glob(templateFiles, "templates/*") // the pattern is valid
-	for _, name := range [...]string{"ai-cluster", "ai-node", "ibi-cluster", "ibi-node"} {
-		data := map[string]any{}
-		for _, file := range files {
-			if parts := strings.Split(path.Base(file), "."); parts[0] == name || strings.HasSuffix(name, "-"+parts[0]) {
-				text, _ := templateFiles.ReadFile(file) // it is embedded
-				data[parts[1]] = asReleased(string(text), behaviour)
-			}
+// manifest is an object that a template gave.
+type manifest struct {
+	*kube.Object
+	// pruned: it is to be deleted, not applied.
+	pruned bool
+}
+
+// Render returns the objects that a ClusterInstance wants on the hub, in the order in which they go out.
+func Render(site *reconcile.Site, instance *kube.Object, find Find) (objects []*kube.Object, err error) {
+	manifests, err := render(site, instance, find)
+	for _, m := range manifests {
+		if !m.pruned {
+			objects = append(objects, m.Object)
 		}
-		configMap := api.ConfigMap.New(Namespace, name+"-templates-v1")
-		configMap.Rest = kube.OfTree(map[string]any{"data": data})
-		configMaps = append(configMaps, configMap)
 	}
-	return configMaps
+	return objects, err
 }
 
-// asReleased makes the two slips that the image-based templates once had.
-func asReleased(text string, behaviour *release.Behaviour) string {
-	if behaviour.HostNotMarked {
-		text = strings.Replace(text, "  online: false\n  externallyProvisioned: true\n", "  online: true\n", 1)
+func render(site *reconcile.Site, instance *kube.Object, find Find) ([]manifest, error) {
+	spec := clusterinstance.Of(instance)
+	imageSet := find(api.ClusterImageSet, kube.Key{Name: spec.ClusterImageSetNameRef})
+	if imageSet == nil {
+		return nil, fmt.Errorf("failed to get ClusterImageSet %s: %w", spec.ClusterImageSetNameRef, notFound(api.ClusterImageSet, spec.ClusterImageSetNameRef))
 	}
-	if behaviour.MachineNetworkAtRoot {
-		text = strings.Replace(text, "\n  machineNetworks:", "\nmachineNetwork:", 1)
+	r := &renderer{site: site, find: find, owner: ownerLabel(instance), data: dataOf(spec, imageSet)}
+	if err := r.renderAll(spec.TemplateRefs); err != nil {
+		return nil, err
 	}
-	return text
-}
-
-var functions = template.FuncMap(kube.With[any](tmpl.General, "toYaml", func(value any) string {
-	return strings.TrimSuffix(yamlfile.Marshal(kube.Of(value).Tree()), "\n")
-}))
-
-// programs holds a ConfigMap's templates, compiled once for the fleet.
-type programs struct {
-	list []*tmpl.Program
-	err  error
-}
-
-func compile(configMap *kube.Object) programs {
-	return kube.Memo(configMap.Rest, func() (p programs) {
-		data := kube.Map(configMap.Field("data"))
-		for _, key := range kube.Keys(data) {
-			program, err := tmpl.Compile(kube.Text(data, key), "{{", "}}", functions)
-			if err != nil {
-				return programs{err: fmt.Errorf("template %s of ConfigMap %s: %w", key, configMap.Key(), err)}
-			}
-			p.list = append(p.list, program)
-		}
-		return p
-	})
-}
-
-// Render returns a ClusterInstance's objects in the order in which they go out. templates finds a
-// template ConfigMap, or returns nil.
-func Render(site *reconcile.Site, instance *kube.Object, templates func(kube.Key) *kube.Object) (objects []*kube.Object, err error) {
-	spec := kube.As[instanceSpec](instance.Spec)
-	vars := specialVars{InstallConfigOverrides: spec.InstallConfigOverrides}
 	for _, node := range spec.Nodes {
-		if cmp.Or(node.Role, "master") == "master" {
-			vars.ControlPlaneAgents++
-		} else {
-			vars.WorkerAgents++
+		r.data.SpecialVars.CurrentNode = node
+		if err := r.renderAll(node.TemplateRefs); err != nil {
+			return nil, err
 		}
 	}
-	for _, node := range append([]nodeSpec{{TemplateRefs: spec.TemplateRefs}}, spec.Nodes...) {
-		vars.CurrentNode = node
-		for _, ref := range node.TemplateRefs {
-			configMap := templates(kube.Key{Namespace: ref.Namespace, Name: ref.Name})
-			if configMap == nil {
-				return nil, fmt.Errorf("configmaps %q not found", ref.Name)
-			}
-			rendered, err := run(site, configMap, spec, vars)
-			if err != nil {
-				return nil, err
-			}
-			objects = append(objects, rendered...)
-		}
-	}
-	for _, o := range objects {
-		o.Labels[ownedBy] = instance.Namespace + "_" + instance.Name
-	}
-	slices.SortStableFunc(objects, func(a, b *kube.Object) int {
-		return cmp.Or(cmp.Compare(wave(a), wave(b)), strings.Compare(a.Kind, b.Kind))
+	slices.SortStableFunc(r.manifests, func(a, b manifest) int {
+		return cmp.Or(cmp.Compare(wave(a.Object), wave(b.Object)), strings.Compare(a.Kind, b.Kind))
 	})
-	return objects, nil
+	return r.manifests, nil
 }
 
-func run(site *reconcile.Site, configMap *kube.Object, spec *instanceSpec, vars specialVars) (objects []*kube.Object, err error) {
-	compiled, node := compile(configMap), vars.CurrentNode
+// renderer gathers the manifests of one ClusterInstance.
+type renderer struct {
+	site      *reconcile.Site
+	find      Find
+	owner     string
+	data      clusterData
+	manifests []manifest
+}
+
+func (r *renderer) renderAll(refs []clusterinstance.Ref) error {
+	for _, ref := range refs {
+		key := kube.Key{Namespace: ref.Namespace, Name: ref.Name}
+		configMap := r.find(api.ConfigMap, key)
+		if configMap == nil {
+			return fmt.Errorf("failed to get ConfigMap %s: %w", key, notFound(api.ConfigMap, ref.Name))
+		}
+		for _, t := range compile(configMap) {
+			if err := r.renderOne(key, t); err != nil {
+				return fmt.Errorf("%w (in ConfigMap %s)", err, key)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *renderer) renderOne(configMap kube.Key, t program) error {
+	if t.err != nil {
+		return fmt.Errorf("encountered an error parsing template %s: failed to parse template: %s", t.key, t.explain(t.err))
+	}
+	draws := r.site.Draws.For("siteconfig", r.data.Spec.ClusterName, r.data.SpecialVars.CurrentNode.HostName, configMap.String(), t.key)
 	lookup := func(name string) any {
-		if fn := tmpl.Repeatable(name, site.Now().UTC(), site.Draws.For("siteconfig", spec.ClusterName)); fn != nil {
+		if fn := tmpl.Repeatable(name, r.site.Now().UTC(), draws); fn != nil {
 			return fn
 		}
-		return functions[name]
+		return tmpl.Site[name]
 	}
-	extra := func(ofNode, ofCluster byKind, kind string) map[string]string {
-		if entries, given := ofNode[kind]; given {
-			return entries
-		}
-		return ofCluster[kind]
+	text, err := r.site.Templates.Run(t.Program, tmpl.Job{Owner: configMap.String(), Hub: true}, r.site.Now(), &r.data, lookup)
+	if err != nil {
+		return fmt.Errorf("failed to execute template %s: %s", t.key, t.explain(err))
 	}
-	for _, program := range compiled.list {
-		text, err := site.Templates.Run(program, tmpl.Job{Owner: configMap.Key().String(), Hub: true}, site.Now(), struct {
-			Spec        *instanceSpec
-			SpecialVars specialVars
-		}{spec, vars}, lookup)
-		var tree any
-		if err == nil {
-			tree, err = tmpl.ParseYAML(text)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("a template of ConfigMap %s: %w", configMap.Key(), err)
-		}
-		if kind := kube.Text(tree, "kind"); tree == nil || slices.Contains(spec.SuppressedManifests, kind) || slices.Contains(node.SuppressedManifests, kind) {
-			continue
-		}
-		o, err := kube.FromTree(kube.Map(tree))
-		if err != nil {
-			return nil, fmt.Errorf("a template of ConfigMap %s: %w", configMap.Key(), err)
-		}
-		o.Labels = kube.Union(extra(node.ExtraLabels, spec.ExtraLabels, o.Kind), o.Labels)
-		o.Annotations = kube.Union(extra(node.ExtraAnnotations, spec.ExtraAnnotations, o.Kind), o.Annotations)
-		objects = append(objects, o)
+	if strings.TrimSpace(text) == "" {
+		return nil
 	}
-	return objects, compiled.err
+	o, err := t.objectOf(text)
+	if err != nil {
+		return err
+	}
+	r.add(o)
+	return nil
 }
 
+// add takes an object, unless it is suppressed. Pruning comes before that.
+func (r *renderer) add(o *kube.Object) {
+	spec, node := &r.data.Spec, &r.data.SpecialVars.CurrentNode
+	kind := clusterinstance.KindRef{APIVersion: o.APIVersion, Kind: o.Kind}
+	pruned := slices.Contains(spec.PruneManifests, kind) || slices.Contains(node.PruneManifests, kind)
+	suppressed := slices.Contains(spec.SuppressedManifests, o.Kind) || slices.Contains(node.SuppressedManifests, o.Kind)
+	if suppressed && !pruned {
+		return
+	}
+	o.Labels = kube.Union(extra(node.ExtraLabels, spec.ExtraLabels, o.Kind), o.Labels)
+	o.Labels[ownedBy] = r.owner
+	o.Annotations = kube.Union(extra(node.ExtraAnnotations, spec.ExtraAnnotations, o.Kind), o.Annotations)
+	r.manifests = append(r.manifests, manifest{o, pruned})
+}
+
+func extra(ofNode, ofCluster clusterinstance.ByKind, kind string) map[string]string {
+	if entries, given := ofNode[kind]; given {
+		return entries
+	}
+	return ofCluster[kind]
+}
+
+func ownerLabel(instance *kube.Object) string { return instance.Namespace + "_" + instance.Name }
+
 func wave(o *kube.Object) int {
-	number, _ := strconv.Atoi(o.Annotations["siteconfig.open-cluster-management.io/sync-wave"])
+	number, _ := strconv.Atoi(o.Annotations[waveAnnotation]) // none is wave 0
 	return number
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -32,7 +33,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	}
 	return []reconcile.Controller{
 		{Initial: []kube.Key{{}}, Reconcile: reconcile.Once(func(kube.Key) error {
-			return env.API.Ensure(append([]*kube.Object{api.Namespace.New("", Namespace)}, Templates(env.Release)...)...)
+			return env.API.Ensure(append([]*kube.Object{api.Namespace.New("", clusterinstance.OperatorNamespace)}, Templates(env.Release)...)...)
 		})},
 		{Workers: 1, Cost: passCost, Reconcile: o.reconcile, Watches: []reconcile.Watch{reconcile.Self(api.ClusterInstance).Where(edited)}},
 		{Reconcile: reconcile.Once(o.followDeployment), Watches: []reconcile.Watch{reconcile.Mapped(api.ClusterDeployment, func(o *kube.Object) kube.Key {
@@ -66,17 +67,17 @@ func (o operator) reconcile(key kube.Key) (_ time.Duration, err error) {
 	if p.instance, err = o.API.AddFinalizer(p.instance, prefix+"finalizer"); err != nil {
 		return 0, err
 	}
-	if err = p.report("ClusterInstanceValidated", validate(o.API, p.instance), nil); err != nil {
+	if err = p.report(validation, validate(o.API, p.instance), nil); err != nil {
 		return 0, err
 	}
-	objects, err := Render(o.Site, p.instance, func(key kube.Key) *kube.Object { return o.API.Get(api.ConfigMap, key) })
-	if err = p.report("RenderedTemplates", err, nil); err != nil {
+	objects, err := render(o.Site, p.instance, o.API.Get)
+	if err = p.report(rendering, err, nil); err != nil {
 		return 0, err
 	}
-	if err = p.send("RenderedTemplatesValidated", "validated", objects, p.dryRun); err != nil {
+	if err = p.send(dryRunning, "validated", objects, p.dryRun); err != nil {
 		return 0, err
 	}
-	if err = p.send("RenderedTemplatesApplied", "rendered", objects, p.apply); err != nil {
+	if err = p.send(applying, "rendered", objects, p.apply); err != nil {
 		return 0, err
 	}
 	if p.instance, err = o.API.Save(p.instance, p.instance.WithAnnotations(map[string]string{prefix + "last-observed-spec": string(p.instance.Spec.JSON())})); err != nil {
@@ -90,30 +91,40 @@ func (p *pass) edit(change func(*api.InstanceStatus)) (err error) {
 	return err
 }
 
+// step is a step of a pass: its condition, and that condition's words.
+type step struct{ condition, succeeded, failed string }
+
+var (
+	validation = step{"ClusterInstanceValidated", "Validation succeeded", "Validation failed: "}
+	rendering  = step{"RenderedTemplates", "Rendered templates successfully", "Failed to render templates, err= "}
+	dryRunning = step{"RenderedTemplatesValidated", "Rendered templates validation succeeded", "Rendered manifests failed dry-run validation, err: "}
+	applying   = step{"RenderedTemplatesApplied", "Applied site config manifests", "Failed to apply site config manifests, err: "}
+)
+
 // report writes a step's condition, and returns the step's failure or that of the write.
-func (p *pass) report(conditionType string, failure error, manifests []api.RenderedManifest) error {
+func (p *pass) report(taken step, failure error, manifests []api.RenderedManifest) error {
 	return cmp.Or(p.edit(func(s *api.InstanceStatus) {
 		if manifests != nil {
 			s.Manifests = manifests
 		}
 		if failure != nil {
-			s.Conditions = s.Conditions.Set(p.Now(), conditionType, api.False, api.Failed, failure.Error())
+			s.Conditions = s.Conditions.Set(p.Now(), taken.condition, api.False, api.Failed, taken.failed+failure.Error())
 		} else {
-			s.Conditions = s.Conditions.Set(p.Now(), conditionType, api.True, api.Completed, conditionType+" succeeded")
+			s.Conditions = s.Conditions.Set(p.Now(), taken.condition, api.True, api.Completed, taken.succeeded)
 		}
 	}), failure)
 }
 
 // send does one thing to every object; one that fails does not hold back the others.
-func (p *pass) send(conditionType, done string, objects []*kube.Object, do func(*kube.Object) error) (failure error) {
+func (p *pass) send(taken step, done string, objects []manifest, do func(manifest) error) (failure error) {
 	manifests := make([]api.RenderedManifest, len(objects))
 	for i, o := range objects {
-		manifests[i] = api.RenderedManifest{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o), Status: done, AppliedAt: p.Now()}
+		manifests[i] = api.RenderedManifest{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, SyncWave: wave(o.Object), Status: done, AppliedAt: p.Now()}
 		if err := do(o); err != nil {
 			manifests[i].Status, manifests[i].Message, failure = "failed", err.Error(), cmp.Or(failure, err)
 		}
 	}
-	return p.report(conditionType, failure, manifests)
+	return p.report(taken, failure, manifests)
 }
 
 func (p *pass) find(apiVersion, kindName string, key kube.Key) *kube.Object {
@@ -123,22 +134,18 @@ func (p *pass) find(apiVersion, kindName string, key kube.Key) *kube.Object {
 	return nil
 }
 
-func (p *pass) pruned(o *kube.Object) bool {
-	return slices.ContainsFunc(kube.As[instanceSpec](p.instance.Spec).PruneManifests, func(r api.Ref) bool { return r.APIVersion == o.APIVersion && r.Kind == o.Kind })
-}
-
-func (p *pass) dryRun(o *kube.Object) error {
-	if p.pruned(o) || p.find(o.APIVersion, o.Kind, o.Key()) != nil {
+func (p *pass) dryRun(m manifest) error {
+	if m.pruned || p.find(m.APIVersion, m.Kind, m.Key()) != nil {
 		return nil
 	}
-	return reconcile.Err(p.API.Do(kube.Request{Verb: kube.Create, Object: o, DryRun: true}))
+	return reconcile.Err(p.API.Do(kube.Request{Verb: kube.Create, Object: m.Object, DryRun: true}))
 }
 
-func (p *pass) apply(o *kube.Object) error {
-	if p.pruned(o) {
-		return p.API.Delete(p.find(o.APIVersion, o.Kind, o.Key()))
+func (p *pass) apply(m manifest) error {
+	if m.pruned {
+		return p.API.Delete(p.find(m.APIVersion, m.Kind, m.Key()))
 	}
-	return reconcile.Err(p.API.Apply(o))
+	return reconcile.Err(p.API.Apply(m.Object))
 }
 
 // delete removes the highest wave that still has objects, and looks again a minute later.
@@ -146,7 +153,7 @@ func (p *pass) delete() (time.Duration, error) {
 	var doomed []*kube.Object
 	for _, m := range slices.Backward(kube.As[api.InstanceStatus](p.instance.Status).Manifests) {
 		o := p.find(m.APIVersion, m.Kind, kube.Key{Namespace: m.Namespace, Name: m.Name})
-		if o != nil && o.Labels[ownedBy] == p.instance.Namespace+"_"+p.instance.Name && (doomed == nil || wave(doomed[0]) == m.SyncWave) {
+		if o != nil && o.Labels[ownedBy] == ownerLabel(p.instance) && (doomed == nil || wave(doomed[0]) == m.SyncWave) {
 			doomed = append(doomed, o)
 		}
 	}
@@ -164,7 +171,7 @@ func (o operator) followDeployment(key kube.Key) error {
 	if !p.instance.Live() {
 		return nil
 	}
-	name := kube.As[instanceSpec](p.instance.Spec).ClusterName
+	name := clusterinstance.Of(p.instance).ClusterName
 	deployment := o.API.Get(api.ClusterDeployment, kube.Key{Namespace: name, Name: name})
 	if deployment == nil {
 		return nil
@@ -177,10 +184,10 @@ func (o operator) followDeployment(key kube.Key) error {
 	case stopped == api.True && theirs.IsTrue("ClusterInstall"+api.Failed):
 		status, reason = api.False, api.Failed
 	case stopped == api.False:
-		status, reason = api.False, "InProgress"
+		status, reason = api.False, clusterinstance.InProgress
 	}
 	return p.edit(func(s *api.InstanceStatus) {
-		s.DeploymentRef, s.Conditions = api.Ref{Name: name}, s.Conditions.Set(o.Now(), "Provisioned", status, reason, "Provisioning: "+reason)
+		s.DeploymentRef, s.Conditions = api.Ref{Name: name}, s.Conditions.Set(o.Now(), clusterinstance.Provisioned, status, reason, "Provisioning: "+reason)
 		for _, conditionType := range api.InstallConditions {
 			c := theirs.Get("ClusterInstall" + conditionType)
 			s.DeploymentConditions = s.DeploymentConditions.Set(o.Now(), "ClusterInstall"+conditionType, cmp.Or(c.Status, api.Unknown), cmp.Or(c.Reason, api.Unknown), c.Message)

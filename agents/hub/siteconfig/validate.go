@@ -2,86 +2,108 @@ package siteconfig
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// Prerequisites returns empty stand-ins for the ClusterImageSet, Secrets and manifest ConfigMaps
-// that a ClusterInstance names.
-func Prerequisites(instance *kube.Object) []*kube.Object {
-	spec := kube.As[instanceSpec](instance.Spec)
-	objects := []*kube.Object{ImageSet(spec.ClusterImageSetNameRef), api.Secret.New(instance.Namespace, spec.PullSecretRef.Name)}
-	for _, ref := range spec.ExtraManifestsRefs {
-		objects = append(objects, api.ConfigMap.New(instance.Namespace, ref.Name))
-	}
-	for _, node := range spec.Nodes {
-		namespace := instance.Namespace
-		if node.HostRef != nil {
-			namespace = cmp.Or(node.HostRef.Namespace, namespace)
-		}
-		objects = append(objects, api.Secret.New(namespace, node.BmcCredentialsName.Name))
-	}
-	return objects
+// need is an object that a ClusterInstance names.
+type need struct {
+	kind *kube.Kind
+	key  kube.Key
+	// complaint is what the operator says if it is missing.
+	complaint string
 }
 
-var imageSetSpec = kube.OfTree(map[string]any{"releaseImage": "registry.example.com/release:latest"})
+// needsOf returns all but the templates, in the order in which they are looked for.
+func needsOf(instance *kube.Object) []need {
+	spec := clusterinstance.Of(instance)
+	beside := func(name string) kube.Key { return kube.Key{Namespace: instance.Namespace, Name: name} }
+	pullSecret := beside(spec.PullSecretRef.Name)
+	needs := []need{
+		{api.ClusterImageSet, kube.Key{Name: spec.ClusterImageSetNameRef}, "encountered error validating ClusterImageSetNameRef: " + spec.ClusterImageSetNameRef},
+		{api.Secret, pullSecret, "failed to validate Pull Secret: [" + named(pullSecret) + "]"},
+	}
+	for _, ref := range spec.ExtraManifestsRefs {
+		needs = append(needs, need{api.ConfigMap, beside(ref.Name), "failed to retrieve ExtraManifest: " + named(beside(ref.Name))})
+	}
+	for _, node := range spec.Nodes {
+		key := beside(node.BmcCredentialsName.Name)
+		if node.HostRef != nil {
+			key.Namespace = cmp.Or(node.HostRef.Namespace, key.Namespace)
+		}
+		needs = append(needs, need{api.Secret, key, "failed to validate BMC credentials: " + named(key) + clusterinstance.OfNode(node)})
+	}
+	return needs
+}
 
-// ImageSet returns a ClusterImageSet.
-func ImageSet(name string) *kube.Object {
-	return api.ClusterImageSet.New("", name).WithSpec(imageSetSpec)
+func named(key kube.Key) string { return key.Name + " in namespace " + key.Namespace }
+
+func notFound(kind *kube.Kind, name string) error {
+	return fmt.Errorf("%s %q not found", kind.ID.Value(), name)
+}
+
+func (n need) check(hub kube.Reader) error {
+	if hub.Get(n.kind, n.key) != nil {
+		return nil
+	}
+	return fmt.Errorf("%s, err: %w", n.complaint, notFound(n.kind, n.key.Name))
 }
 
 func validate(hub kube.Reader, instance *kube.Object) error {
-	spec := kube.As[instanceSpec](instance.Spec)
+	spec := clusterinstance.Of(instance)
 	if spec.ClusterName == "" {
 		return errors.New("missing cluster name")
 	}
-	needed, documents, masters := Prerequisites(instance), []string{spec.InstallConfigOverrides, spec.IgnitionConfigOverride}, 0
-	for i, node := range append([]nodeSpec{{TemplateRefs: spec.TemplateRefs}}, spec.Nodes...) {
-		if len(node.TemplateRefs) == 0 {
-			return errors.New("the cluster and each node need templateRefs")
-		}
-		for _, ref := range node.TemplateRefs {
-			needed = append(needed, api.ConfigMap.New(ref.Namespace, ref.Name))
-		}
-		if documents = append(documents, node.InstallerArgs, node.IgnitionConfigOverride); i > 0 && cmp.Or(node.Role, "master") == "master" {
-			masters++
-		}
+	if err := validateResources(hub, instance); err != nil {
+		return fmt.Errorf("resource validation failed: %w", err)
 	}
-	for _, o := range needed {
-		if hub.Get(hub.Lookup(o.APIVersion, o.Kind), o.Key()) == nil {
-			return fmt.Errorf("%s %s not found", o.Kind, o.Key())
-		}
+	if err := validateTemplateRefs(hub, spec); err != nil {
+		return fmt.Errorf("template reference(s) validation failed: %w", err)
 	}
-	for _, document := range documents {
-		if document != "" && !json.Valid([]byte(document)) {
-			return errors.New("installConfigOverrides, ignitionConfigOverride and installerArgs must be valid JSON")
-		}
-	}
-	if masters == 0 || masters > 1 && spec.ClusterType == "SNO" {
-		return fmt.Errorf("%d control-plane nodes: at least one is required, and an SNO has exactly one", masters)
+	if err := clusterinstance.Check(spec); err != nil {
+		return fmt.Errorf("clusterInstance validation failed: %w", err)
 	}
 	return nil
 }
 
-// TemplatesElsewhere returns copies of those of the operator's own templates that a ClusterInstance
-// looks for in another namespace, as it does where the operator is installed in that one.
-func TemplatesElsewhere(instance *kube.Object, own []*kube.Object) (objects []*kube.Object) {
-	spec := kube.As[instanceSpec](instance.Spec)
-	for _, node := range append([]nodeSpec{{TemplateRefs: spec.TemplateRefs}}, spec.Nodes...) {
+func validateResources(hub kube.Reader, instance *kube.Object) error {
+	if clusterinstance.Of(instance).ClusterImageSetNameRef == "" {
+		return errors.New("clusterImageSetNameRef cannot be empty")
+	}
+	for _, n := range needsOf(instance) {
+		if err := n.check(hub); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func validateTemplateRefs(hub kube.Reader, spec *clusterinstance.Spec) error {
+	if len(spec.TemplateRefs) == 0 {
+		return errors.New("missing cluster-level TemplateRefs")
+	}
+	for _, ref := range spec.TemplateRefs {
+		key := kube.Key{Namespace: ref.Namespace, Name: ref.Name}
+		n := need{api.ConfigMap, key, "failed to validate cluster-level TemplateRef: [" + named(key) + "]"}
+		if err := n.check(hub); err != nil {
+			return err
+		}
+	}
+	for _, node := range spec.Nodes {
+		if len(node.TemplateRefs) == 0 {
+			return errors.New("missing node-level template refs" + clusterinstance.OfNode(node))
+		}
 		for _, ref := range node.TemplateRefs {
-			for _, configMap := range own {
-				if configMap.Name == ref.Name && configMap.Namespace != ref.Namespace && ref.Namespace != "" {
-					moved := configMap.Copy()
-					moved.Namespace = ref.Namespace
-					objects = append(objects, api.Namespace.New("", ref.Namespace), moved)
-				}
+			key := kube.Key{Namespace: ref.Namespace, Name: ref.Name}
+			n := need{api.ConfigMap, key, "failed to validate node-level TemplateRef: " + named(key) + clusterinstance.OfNode(node)}
+			if err := n.check(hub); err != nil {
+				return err
 			}
 		}
 	}
-	return objects
+	return nil
 }

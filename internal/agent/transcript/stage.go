@@ -72,6 +72,7 @@ func (s *stage) build() {
 	s.hub = fakecluster.New(kube.NewKinds(api.Builtin, api.HubCustom), &s.clock)
 	s.hub.Seed(stock.Namespace("default"))
 	s.hub.PolicyWebhook = s.behaviour.PolicyWebhook
+	s.hub.NoSiteWebhook = true // a script may give the operator what its webhook would keep from it
 	s.own = s.hub
 	var uplink *kube.Client
 	if s.onSNO {

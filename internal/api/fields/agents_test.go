@@ -74,10 +74,10 @@ func TestWhatIsMarkedActedIsRead(t *testing.T) {
 
 // The SiteConfig operator's types are its own, and so are held to the table by their names alone.
 func TestWhatIsMarkedActedOfAClusterInstanceIsRead(t *testing.T) {
-	source := testkit.Read(t, "../../../agents/hub/siteconfig/spec.go")
+	source := testkit.Read(t, "../clusterinstance/spec.go")
 	spec := marked(api.ClusterInstance)
 	for _, f := range slices.Concat(spec.Fields, spec.Get("nodes").Fields) {
-		if f.Mark == Acted && !f.Earlier && !strings.Contains(source, `json:"`+f.Name+`"`) {
+		if f.Mark == Acted && !f.Earlier && !strings.Contains(strings.ReplaceAll(source, ",omitempty", ""), `json:"`+f.Name+`"`) {
 			t.Errorf("%s is marked acted, and the operator's types lack it", f.Name)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -48,6 +49,11 @@ func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string,
 		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
 	case o.Size() > api.MaxObjectBytes:
 		return nil, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "etcdserver: request is too large")
+	}
+	if r.Kind.Is(api.ClusterInstance) && !c.NoSiteWebhook {
+		if objection := clusterinstance.Admit(old, o); objection != "" {
+			return nil, statusError(http.StatusForbidden, metav1.StatusReasonForbidden, objection)
+		}
 	}
 	return unknown, nil
 }

@@ -31,6 +31,8 @@ type Cluster struct {
 	OnChange func(kube.Change)
 	// PolicyWebhook turns on the checks of the propagator's webhook.
 	PolicyWebhook bool
+	// NoSiteWebhook turns off those of the SiteConfig operator's.
+	NoSiteWebhook bool
 
 	clock    clock.Clock
 	created  atomic.Uint64
