@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -15,55 +13,44 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
+// membersOf returns a group's clusters. Until settleSites has seen the policies, the Needs of one
+// that has a site are that site as it was written, followed by what its own files hold for it.
 func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
+	if g.Sites.Text+g.Pattern.Text == "" && len(g.Only)+len(g.Except) > 0 {
+		l.problems.Add(g.At, "only and except choose among sites, so they need sites or pattern", "")
+		return nil
+	}
 	if g.Sites.Text != "" {
-		for _, site := range l.instances(g.Sites) {
-			members = append(members, member(g, kube.Text(site.Spec.Tree(), "clusterName"), site.Object))
+		sites, beside := l.sitesOf(g, g.Sites)
+		for _, site := range sites {
+			m := l.member(g, clusterOf(site), site.Object)
+			m.Needs = append([]manifest.Manifest{site}, beside.needsOf(site)...)
+			members = append(members, m)
 		}
 		return members
 	}
 	var pattern *kube.Object
+	var written []manifest.Manifest
 	if install := cmp.Or(string(g.Install), history.Assisted); g.Pattern.Text != "" || install == history.Assisted || install == history.ImageBased {
-		found := l.instances(cmp.Or(g.Pattern, plan.Path{Text: manifest.BuiltinFolder + "/sites/" + install + ".yaml"}))
-		if len(found) != 1 {
-			if len(found) > 1 {
-				l.problems.Add(g.Pattern.At, "a pattern holds one ClusterInstance", "for several, use sites")
-			}
+		written = l.patternOf(g, cmp.Or(g.Pattern, plan.Path{Text: manifest.BuiltinFolder + "/sites/" + install + ".yaml"}))
+		if written == nil {
 			return nil
 		}
-		pattern = found[0].Object
+		pattern = written[0].Object
 	}
 	for i := range g.Count {
 		name := fmt.Sprintf("%s%05d", g.Name, i+1)
-		members = append(members, member(g, name, renamed(pattern, name)))
+		m := l.member(g, name, renamed(pattern, name))
+		m.Needs = written
+		members = append(members, m)
 	}
 	return members
 }
 
-func (l *loader) instances(path plan.Path) []manifest.Manifest {
-	found, err := l.renderer().Render(path.Beside())
-	l.problems.Take(path.At, err)
-	l.sites = append(l.sites, found...)
-	found = slices.DeleteFunc(found, func(m manifest.Manifest) bool {
-		name := kube.Text(m.Spec.Tree(), "clusterName")
-		usable := validation.IsDNS1123Label(name) == nil && kube.List(kube.At(m.Spec.Tree(), "nodes")) != nil
-		if m.Kind == api.ClusterInstance.Name && !usable {
-			l.problems.Add(m.At, "a ClusterInstance needs a valid spec.clusterName and spec.nodes", "")
-		}
-		return m.Kind != api.ClusterInstance.Name || !usable
-	})
-	if err == nil && len(found) == 0 {
-		l.problems.Add(path.At, path.Text+" holds no ClusterInstance", "the older SiteConfig kind has to be converted first")
-	}
-	return found
-}
-
-func member(g *plan.Group, name string, instance *kube.Object) plan.Member {
+func (l *loader) member(g *plan.Group, name string, instance *kube.Object) plan.Member {
 	m := plan.Member{Name: name, Group: g, Install: string(g.Install), Labels: map[string]string{}}
 	if instance != nil {
-		spec := instance.Spec.Tree()
-		// Older ClusterInstances have their labels in clusterLabels.
-		for key, value := range kube.Union(kube.Map(kube.At(spec, "clusterLabels")), kube.Map(kube.At(spec, "extraLabels", "ManagedCluster"))) {
+		for key, value := range l.labelsOf(instance) {
 			m.Labels[key] = fmt.Sprint(value)
 		}
 	}
@@ -75,9 +62,13 @@ func member(g *plan.Group, name string, instance *kube.Object) plan.Member {
 	}
 	spec := kube.Map(kube.MergePatch(instance.Spec.Tree(), map[string]any{"clusterLabels": nil, "extraLabels": map[string]any{"ManagedCluster": kube.Of(m.Labels).Tree()}}))
 	if g.Inspection != nil {
+		inspect := "disabled"
+		if *g.Inspection {
+			inspect = ""
+		}
 		nodes := slices.Clone(kube.List(spec["nodes"]))
 		for i := range nodes {
-			nodes[i] = kube.With[any](kube.Map(nodes[i]), "ironicInspect", map[bool]string{false: "disabled"}[*g.Inspection])
+			nodes[i] = kube.With[any](kube.Map(nodes[i]), "ironicInspect", inspect)
 		}
 		spec["nodes"] = nodes
 	}
@@ -85,9 +76,23 @@ func member(g *plan.Group, name string, instance *kube.Object) plan.Member {
 	m.Instance.Namespace = cmp.Or(m.Instance.Namespace, name)
 	if m.Install == "" {
 		m.Install = history.Assisted
-		if slices.ContainsFunc(kube.List(spec["templateRefs"]), func(ref any) bool { return strings.HasPrefix(kube.Text(ref, "name"), "ibi-") }) {
+		if isImageBased(spec) {
 			m.Install = history.ImageBased
 		}
 	}
 	return m
+}
+
+// labelsOf returns the labels that a site gives its ManagedCluster. The SiteConfig operator's API has no clusterLabels.
+func (l *loader) labelsOf(instance *kube.Object) map[string]any {
+	spec := instance.Spec.Tree()
+	labels := kube.Map(kube.At(spec, "extraLabels", api.ManagedCluster.Name))
+	if l.Behaviour.ClusterInstances {
+		return labels
+	}
+	return kube.Union(kube.Map(kube.At(spec, "clusterLabels")), labels)
+}
+
+func isImageBased(spec any) bool {
+	return slices.ContainsFunc(kube.List(kube.At(spec, "templateRefs")), func(ref any) bool { return strings.HasPrefix(kube.Text(ref, "name"), "ibi-") })
 }

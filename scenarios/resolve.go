@@ -27,6 +27,7 @@ func (l *loader) resolve(clusters int) {
 	l.scale(clusters)
 	l.muster()
 	l.Manifests = l.policies(l.Policies)
+	l.settleSites()
 	l.shapeMembers()
 	for i := range l.Timeline {
 		l.Actions = append(l.Actions, l.action(i))

@@ -127,6 +127,10 @@ func (l *loader) remarkOn(m manifest.Manifest, issue fields.Issue, fails bool, o
 		r.class, r.after = result.ClassReference, ", "+issue.Cause+"."
 	case fields.Earlier:
 		r.class, r.after = result.ClassUnmodelled, ", "+issue.Cause+". It is read here, and today's hub would drop or refuse it."
+		if isSite(m) && l.Behaviour.ClusterInstances {
+			r.class, r.after = result.ClassRejected, ", "+issue.Cause+". The hub drops it, so the cluster lacks those labels."
+			r.try = "Give them under spec.extraLabels.ManagedCluster."
+		}
 	case fields.Later:
 		r.after = fmt.Sprintf(", %s is not in %s yet, so a real cluster of that release would ignore or refuse it.", issue.Cause, l.Release)
 		r.try = "Leave it out, or set release to one that has it. The run may act on it all the same."

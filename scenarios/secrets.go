@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -16,7 +17,7 @@ func (l *loader) findSecrets() {
 	for _, m := range l.Members {
 		names = append(names, m.Name)
 	}
-	l.Scrub = secret.NewInput(append(l.allTrees(), l.document.Tree()), names)
+	l.Scrub = secret.NewInput(slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()}), names)
 	for _, step := range l.document.List("timeline") {
 		if secret.Withheld(step.Tree()) {
 			l.Warnings.Add(step.Position, "a Secret's values were withheld when this scenario was saved, so the run has stand-ins for them",

@@ -1,12 +1,10 @@
 package scenarios
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -15,27 +13,24 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-// reviewSites tells of what lies among the sites and is no ClusterInstance. None of it reaches the hub.
+// reviewSites says what is doubtful in the sites of the fleet.
 func (l *loader) reviewSites() {
 	fleet := l.memberNames()
-	for _, m := range l.sites {
-		switch m.Kind {
-		case api.ClusterInstance.Name:
-			l.reviewInstance(m, fleet)
-		case "SiteConfig":
-			l.remark(m, remark{
-				class: result.ClassUnmodelled, fails: true, try: "Convert it to ClusterInstances.",
-				before: "Nothing acts on ", after: ": among sites only a ClusterInstance makes a cluster.",
-			})
-		case api.Namespace.Name, api.Secret.Name, api.ClusterImageSet.Name:
-			l.supply(m, "Of the sites, only ClusterInstances reach the hub: stand-ins take the place of ", ".")
-		default:
-			l.remark(m, remark{
-				class: result.ClassUnmodelled, try: "Give what the hub needs under policies.",
-				before: "Of the sites, only ClusterInstances reach the hub, so nothing acts on ", after: ".",
-			})
+	seen := hardware{}
+	for _, site := range l.takenSites() {
+		l.publishNotes(site)
+		l.reviewInstance(site, fleet)
+		l.reviewNetworks(site)
+		l.reviewHosts(site)
+		if fleet.Has(clusterOf(site)) { // each copy of a pattern has hardware of its own
+			l.reviewRepeats(site, seen)
 		}
 	}
+}
+
+// takenSites returns the ClusterInstances of the fleet and its patterns, as they were written.
+func (l *loader) takenSites() []manifest.Manifest {
+	return slices.DeleteFunc(slices.Clone(l.sites), func(m manifest.Manifest) bool { return !isSite(m) })
 }
 
 func (l *loader) reviewInstance(m manifest.Manifest, fleet plan.Names) {
@@ -47,8 +42,8 @@ func (l *loader) reviewInstance(m manifest.Manifest, fleet plan.Names) {
 	}
 	if len(kube.List(kube.At(spec, "nodes"))) > 1 {
 		l.remark(m, remark{
-			class: result.ClassUnmodelled, path: fields.Path{"spec", "nodes"},
-			before: "There are several nodes in ", after: ", and each cluster is run as a single node.",
+			class: result.ClassUnmodelled, fails: true, path: fields.Path{"spec", "nodes"}, try: "Leave it out with the group's except.",
+			before: "There are several nodes in ", after: ", and snosim models only clusters of a single node.",
 		})
 	}
 	// The copies of a pattern are not in the fleet under its name, and get namespaces of their own.
@@ -89,32 +84,5 @@ var shippedKindNames = func() (names []string) {
 	}
 	return names
 }()
-
-// reviewPrerequisites looks only where the input has objects of the kind. Elsewhere they are kept out of Git, and supplied.
-func (l *loader) reviewPrerequisites(in inventory) {
-	l.placeSiteOperator(in)
-	for _, m := range l.sites {
-		if m.Kind != api.ClusterInstance.Name {
-			continue
-		}
-		spec, secrets := m.Spec.Tree(), place{api.Secret.Name, m.Namespace}
-		refs := []reference{
-			{fields.Path{"spec", "clusterImageSetNameRef"}, place{api.ClusterImageSet.Name, ""}, kube.Text(spec, "clusterImageSetNameRef")},
-			{fields.Path{"spec", "pullSecretRef", "name"}, secrets, kube.Text(spec, "pullSecretRef", "name")},
-		}
-		for i, node := range kube.List(kube.At(spec, "nodes")) {
-			host := place{api.Secret.Name, cmp.Or(kube.Text(node, "hostRef", "namespace"), m.Namespace)}
-			refs = append(refs, reference{fields.Path{"spec", "nodes", i, "bmcCredentialsName", "name"}, host, kube.Text(node, "bmcCredentialsName", "name")})
-		}
-		for _, r := range refs {
-			if in[r.to] != nil && !in.mayHave(r.to, r.name) && !shipped(m) {
-				l.remark(m, remark{
-					class: result.ClassReference, path: r.path, try: suggestion(r.name, in[r.to]),
-					before: fmt.Sprintf("The input has other %ss, and not the one that %s names in ", r.to.kind, r.path.General()), after: ". A stand-in was supplied.",
-				})
-			}
-		}
-	}
-}
 
 func shipped(m manifest.Manifest) bool { return strings.HasPrefix(m.At.File, manifest.BuiltinFolder) }

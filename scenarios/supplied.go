@@ -24,7 +24,7 @@ func (l *loader) assumeThat(at yamlfile.Position, format string, args ...any) {
 }
 
 func (l *loader) listFleet() {
-	var onMetal, patternless, preinstalled, pooled []*plan.Group
+	var patternless, preinstalled, pooled []*plan.Group
 	for i := range l.Fleet {
 		switch g := &l.Fleet[i]; {
 		case g.Install == history.Pool:
@@ -32,9 +32,7 @@ func (l *loader) listFleet() {
 		case g.Install == history.Preinstalled:
 			preinstalled = append(preinstalled, g)
 		case g.Pattern.Text+g.Sites.Text == "":
-			onMetal, patternless = append(onMetal, g), append(patternless, g)
-		default:
-			onMetal = append(onMetal, g)
+			patternless = append(patternless, g)
 		}
 	}
 	say := func(groups []*plan.Group, format string) {
@@ -50,8 +48,6 @@ func (l *loader) listFleet() {
 		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s on the platform BareMetal with IPv4 only, whatever its image set, with only the commonest of a real one's kinds and objects.", stock.Labels()["openshiftVersion"])
 	}
 	say(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
-	say(onMetal, "The clusters of %s were given empty stand-ins for the namespaces, Secrets, ClusterImageSets and manifest ConfigMaps that they name and the hub lacks.")
-	say(onMetal, "The clusters of %s are rendered by snosim's own short templates, wherever they name the SiteConfig operator's.")
 	say(preinstalled, "The clusters of %s were each given a namespace, a ManagedCluster, an import Secret and a KlusterletAddonConfig that turns policies on.")
 	say(pooled, "The clusters of %s are claims on a ClusterPool on AWS, which was supplied with its namespace and ClusterImageSet.")
 	if len(l.Timings) < len(plan.Hop("").Values()) {
