@@ -3,6 +3,8 @@ package api
 import (
 	"strings"
 	"testing"
+
+	"github.com/snosim/snosim/internal/kube"
 )
 
 func TestBMCAddresses(t *testing.T) {
@@ -44,6 +46,25 @@ func TestMACs(t *testing.T) {
 	} {
 		if err := CheckMAC(mac); (err == nil) != valid {
 			t.Errorf("%q: got %v", mac, err)
+		}
+	}
+}
+
+func TestHostWebhook(t *testing.T) {
+	t.Parallel()
+	for spec, want := range map[string]string{
+		`{}`: "",
+		`{"rootDeviceHints": {"deviceName": "/dev/sda"}}`:                                 "",
+		`{"rootDeviceHints": {"deviceName": "/dev/disk/by-path/pci-0000:01:00.0"}}`:       "",
+		`{"rootDeviceHints": {"deviceName": "sda"}}`:                                      `must be a /dev/ path, not "sda"`,
+		`{"rootDeviceHints": {"deviceName": "/dev/disk/by-id/wwn-1"}}`:                    "must be path in /dev/ or /dev/disk/by-path/",
+		`{"bootMode": "UEFISecureBoot", "bmc": {"address": "redfish://bmc.example.com"}}`: "",
+		`{"bootMode": "UEFISecureBoot"}`:                                                  "",
+		`{"bootMode": "UEFISecureBoot", "bmc": {"address": "192.0.2.1"}}`:                 "BMC driver ipmi does not support secure boot",
+	} {
+		got := CheckHost(BareMetalHost.New("sno1", "host1").WithSpec(kube.OfText([]byte(spec))))
+		if (got == "") != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", spec, got, want)
 		}
 	}
 }

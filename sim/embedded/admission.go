@@ -45,11 +45,12 @@ func forbidden(objection string) error {
 	return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: objection}}
 }
 
-// siteWebhook stands in for the SiteConfig operator's.
+// siteWebhook stands in for the webhooks of ClusterInstances and hosts.
 type siteWebhook struct{ *admission.Handler }
 
 func (siteWebhook) Validate(_ context.Context, a admission.Attributes, _ admission.ObjectInterfaces) error {
-	if a.GetKind().GroupKind() != api.ClusterInstance.ID.Value() || a.GetSubresource() != "" {
+	kind := a.GetKind().GroupKind()
+	if kind != api.ClusterInstance.ID.Value() && kind != api.BareMetalHost.ID.Value() || a.GetSubresource() != "" {
 		return nil
 	}
 	old, err := customObject(a.GetOldObject())

@@ -95,16 +95,30 @@ func (p *pass) useBMC(next api.HostState) time.Duration {
 			return left
 		}
 	}
-	if secret := (kube.Key{Namespace: key.Namespace, Name: p.spec.BMC.CredentialsName}); !p.host.Deleting() && p.API.Get(api.Secret, secret) == nil {
-		p.status.OperationalStatus, p.status.ErrorType, p.status.ErrorCount = "error", "registration error", max(1, p.status.ErrorCount)
-		p.status.ErrorMessage = "BMC CredentialsName secret doesn't exist " + secret.String()
-		return 10 * time.Second
-	}
-	if err := p.registrationError(); err != nil && !p.host.Deleting() {
-		return p.fail(errorType(api.HostRegistering), err.Error())
+	if !p.host.Deleting() {
+		if wait := p.register(); wait > 0 {
+			return wait
+		}
 	}
 	if p.World.Has(plan.BMCError, key.Namespace) {
 		return p.fail(errorType(state), "the BMC did not answer")
+	}
+	return 0
+}
+
+// register returns how long to back off where the host cannot be registered, as it is at each step.
+func (p *pass) register() time.Duration {
+	key := kube.Key{Namespace: p.host.Namespace, Name: p.spec.BMC.CredentialsName}
+	secret := p.API.Get(api.Secret, key)
+	if secret == nil {
+		p.status.OperationalStatus = "error"
+		p.status.ErrorType = errorType(api.HostRegistering)
+		p.status.ErrorMessage = "BMC CredentialsName secret doesn't exist " + key.String()
+		p.status.ErrorCount = max(1, p.status.ErrorCount)
+		return 10 * time.Second
+	}
+	if err := p.registrationError(secret); err != nil {
+		return p.fail(errorType(api.HostRegistering), err.Error())
 	}
 	return 0
 }

@@ -22,7 +22,10 @@ var registeredByMAC = &kube.Index{Kind: api.BareMetalHost, Values: func(host *ku
 }}
 
 // registrationError returns why Ironic does not take the host, or nil.
-func (p *pass) registrationError() error {
+func (p *pass) registrationError(secret *kube.Object) error {
+	if err := checkCredentials(secret); err != nil {
+		return err
+	}
 	if err := api.CheckBMCAddress(p.spec.BMC.Address); err != nil {
 		return fmt.Errorf("failed to parse BMC address information: %w", err)
 	}
@@ -33,4 +36,19 @@ func (p *pass) registrationError() error {
 		return fmt.Errorf("MAC address %s conflicts with existing node %s~%s", p.spec.BootMACAddress, holders[0].Namespace, holders[0].Name)
 	}
 	return nil
+}
+
+// checkCredentials looks at the keys alone, because repositories blank the values. A Secret with no key at all is a stand-in.
+func checkCredentials(secret *kube.Object) error {
+	const invalid = "Validation error with BMC credentials: Missing BMC connection %s in credentials"
+	data := kube.Map(secret.Field("data"))
+	_, hasUser := data["username"]
+	_, hasPassword := data["password"]
+	switch {
+	case len(data) == 0 || hasUser && hasPassword:
+		return nil
+	case !hasUser:
+		return fmt.Errorf(invalid, "detail 'username'") //nolint:staticcheck // the operator's words
+	}
+	return fmt.Errorf(invalid, "details 'password'") //nolint:staticcheck // the operator's words
 }

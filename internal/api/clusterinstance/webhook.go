@@ -25,10 +25,15 @@ var (
 	reinstalledCluster = []string{"reinstall"}
 )
 
-// Admit is the operator's webhook. It returns "" or the objection. old is nil for a creation.
+// Admit stands for the webhooks that a site meets: the SiteConfig operator's, and for a new host the baremetal operator's.
+// It returns "" or the objection. old is nil for a creation.
 func Admit(old, next *kube.Object) string {
+	if next.Kind == api.BareMetalHost.Name && old == nil {
+		return api.CheckHost(next)
+	}
 	var err error
 	switch {
+	case next.Kind != api.ClusterInstance.Name:
 	case old == nil:
 		err = admitNew(Of(next))
 	case !old.Deleting() && !old.Spec.Equal(next.Spec):

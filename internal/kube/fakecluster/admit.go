@@ -50,7 +50,7 @@ func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string,
 	case o.Size() > api.MaxObjectBytes:
 		return nil, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "etcdserver: request is too large")
 	}
-	if r.Kind.Is(api.ClusterInstance) && !c.NoSiteWebhook {
+	if (r.Kind.Is(api.ClusterInstance) || r.Kind.Is(api.BareMetalHost)) && !c.NoSiteWebhook {
 		if objection := clusterinstance.Admit(old, o); objection != "" {
 			return nil, statusError(http.StatusForbidden, metav1.StatusReasonForbidden, objection)
 		}

@@ -31,7 +31,7 @@ type Cluster struct {
 	OnChange func(kube.Change)
 	// PolicyWebhook turns on the checks of the propagator's webhook.
 	PolicyWebhook bool
-	// NoSiteWebhook turns off those of the SiteConfig operator's.
+	// NoSiteWebhook turns off the webhooks of ClusterInstances and hosts.
 	NoSiteWebhook bool
 
 	clock    clock.Clock
