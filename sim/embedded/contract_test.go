@@ -208,6 +208,13 @@ var contract = map[string]struct {
 		s.note(s.client.Update(o))
 		s.note(s.client.Do(kube.Request{Verb: kube.Update, Object: o.WithStatus(kube.OfTree(map[string]any{"phase": "Up"})), Strict: true}))
 	}, []string{`"deprecated.daemonset.template.generation":"1"`, `unknown field "status.phase"`}},
+	"the webhooks of a site": {func(s *side) {
+		const instance = `{apiVersion: siteconfig.open-cluster-management.io/v1alpha1, kind: ClusterInstance, metadata: {name: site, namespace: default},
+			spec: {templateRefs: [{name: t, namespace: t}], nodes: [{hostName: h, templateRefs: [{name: t, namespace: t}]}]}}`
+		s.create(strings.Replace(instance, "hostName: h", "role: worker", 1))
+		s.note(s.client.Patch(s.create(instance), map[string]any{"spec": map[string]any{"holdInstallation": true}}))
+		s.create("{apiVersion: metal3.io/v1alpha1, kind: BareMetalHost, metadata: {name: h, namespace: default}, spec: {rootDeviceHints: {deviceName: sda}}}")
+	}, []string{"at least 1 control-plane agent", "holdInstallation can only be set", "must be a /dev/ path"}},
 	"namespaces that stay": {func(s *side) {
 		for _, name := range []string{"default", "kube-system", "kube-public"} {
 			s.note(nil, s.client.Delete(api.Namespace.New("", name)))
