@@ -14,7 +14,7 @@ import (
 type lab struct{ *result.Review }
 
 func labFiles(review *result.Review, defects []Defect) map[string]string {
-	l := lab{review}
+	l := lab{withoutHub(review)}
 	stamp := review.Epoch.Format("-20060102-150405")
 	files := map[string]string{"monitor_data.csv": l.monitor(), "report.txt": l.card(defects), "deploy-time" + stamp: l.deployTime()}
 	for _, sheet := range l.sheets() {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -20,7 +21,9 @@ import (
 func (l *loader) scale(clusters int) {
 	total := 0
 	for _, g := range l.Fleet {
-		total += max(0, g.Count)
+		if g.Install != history.SelfManaged {
+			total += max(0, g.Count)
+		}
 	}
 	if clusters < 0 || clusters > 0 && total == 0 && l.problems == nil {
 		l.problems.Add(commandLine, "--clusters needs a positive number, and a fleet with a count", "")
@@ -30,7 +33,7 @@ func (l *loader) scale(clusters int) {
 	}
 	counted, given := 0, 0
 	for i := range l.Fleet {
-		if g := &l.Fleet[i]; g.Count > 0 {
+		if g := &l.Fleet[i]; g.Count > 0 && g.Install != history.SelfManaged {
 			counted += g.Count
 			g.Count = (min(clusters, plan.MaxClusters+1)*counted+total-1)/total - given
 			given += g.Count
@@ -43,6 +46,7 @@ func (l *loader) scale(clusters int) {
 // muster names every cluster, and sets when it arrives.
 func (l *loader) muster() {
 	names := map[string]bool{}
+	var hubs []*plan.Group
 	for i := range l.Fleet {
 		g := &l.Fleet[i]
 		if len(l.Members)+g.Count > plan.MaxClusters {
@@ -50,6 +54,10 @@ func (l *loader) muster() {
 			return
 		}
 		if !l.checkGroup(g, l.document.List("fleet")[i]) {
+			continue
+		}
+		if g.Install == history.SelfManaged {
+			hubs = append(hubs, g)
 			continue
 		}
 		for _, m := range l.membersOf(g) {
@@ -64,6 +72,7 @@ func (l *loader) muster() {
 			names[m.Name], l.Members = true, append(l.Members, m)
 		}
 	}
+	l.musterHub(hubs, names[api.LocalCluster])
 	if l.Members == nil && l.problems == nil {
 		l.problems.Add(l.at("fleet"), "the fleet has no cluster", "give a group a count")
 	}
@@ -80,7 +89,10 @@ func (l *loader) checkGroup(g *plan.Group, written *yamlfile.Node) bool {
 	if problems := validation.IsDNS1123Label(g.Name + "00001"); g.Name == "" || problems != nil {
 		bad("name", fmt.Sprintf("a group's name %q cannot begin a cluster's name", g.Name), "use at most 58 lower-case letters, digits and hyphens")
 	}
-	if (written.Get("count") == nil) == (g.Sites.Text == "") || g.Count < 0 {
+	isHub := g.Install == history.SelfManaged
+	if isHub {
+		l.checkHubGroup(g, written)
+	} else if (written.Get("count") == nil) == (g.Sites.Text == "") || g.Count < 0 {
 		bad("count", "a group needs a positive count, or sites", "")
 	}
 	for _, key := range kube.Keys(g.Labels) {
@@ -89,7 +101,7 @@ func (l *loader) checkGroup(g *plan.Group, written *yamlfile.Node) bool {
 			l.problems.Add(written.Get("labels", key).Position, fmt.Sprintf("label %s=%s: %.130s", key, value, problems[0]), "")
 		}
 	}
-	onMetal := g.Install != history.Pool && g.Install != history.Preinstalled
+	onMetal := g.Install != history.Pool && g.Install != history.Preinstalled && !isHub
 	if !onMetal && (g.Pattern.Text+g.Sites.Text != "" || g.Inspection != nil) || g.Pattern.Text != "" && g.Sites.Text != "" {
 		bad("install", "pattern, sites and inspection are for assisted and image-based installs, and pattern and sites exclude each other", "")
 	}

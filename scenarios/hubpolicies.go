@@ -10,14 +10,18 @@ import (
 	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/stockhub"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
 
-// hubCluster is the name under which a default hub manages itself, and a label that only it has.
-const hubCluster = "local-cluster"
+const (
+	hubCluster = api.LocalCluster
+	// addHub completes advice to let the hub manage itself.
+	addHub = "add {name: local-cluster, install: hub} to the fleet"
+)
 
-var hubLabels = labels.Set{hubCluster: "true", nameLabel: hubCluster, "vendor": "OpenShift"}
+var hubLabels = labels.Set(api.LocalClusterLabels())
 
 // singlesOutHub reports whether a selector asks for the hub by its name or its label.
 func (s selector) singlesOutHub() bool {
@@ -29,13 +33,20 @@ func (s selector) singlesOutHub() bool {
 
 func (s selector) matchesHub() bool { return s.compile().Matches(hubLabels) }
 
-// reviewHubPolicies tells of the policies that a real hub would place on itself. A group that has the hub's label stands in for it.
-func (l *loader) reviewHubPolicies() {
-	if l.picksAny(byLabels(&metav1.LabelSelector{MatchLabels: map[string]string{hubCluster: "true"}})) || l.memberNames().Has(hubCluster) {
-		return
+// placed is an enabled policy, with the alternatives of all the placements that it is bound to.
+type placed struct {
+	manifest.Manifest
+	selectors []selector
+}
+
+// placedPolicies returns the policies that a binding ties to a placement, in the order of their bindings.
+func (l *loader) placedPolicies() (policies []*placed) {
+	var all []manifest.Manifest
+	for _, o := range stockhub.GlobalPlacement() {
+		all = append(all, manifest.Manifest{Object: o})
 	}
-	all := l.hubObjects()
-	byRef := indexByRef(all)
+	all = append(all, l.hubObjects()...)
+	byRef, known := indexByRef(all), map[history.Ref]*placed{}
 	for _, m := range all {
 		if !api.PlacementBinding.Describes(m.APIVersion, m.Kind) {
 			continue
@@ -45,16 +56,40 @@ func (l *loader) reviewHubPolicies() {
 		if !exists {
 			continue
 		}
-		selectors := selectorsOf(placement)
 		for _, policy := range enabledSubjects(m, byRef) {
-			if slices.ContainsFunc(selectors, selector.singlesOutHub) {
-				l.remark(policy, remark{
-					class: result.ClassUnmodelled, fails: true, try: "Test the hub's own policies on a real hub. To test the rest here, leave them out.",
-					before: "The hub's own cluster, local-cluster, is not modelled, so what is placed on it did not run there: ", after: ".",
-				})
-			} else if slices.ContainsFunc(selectors, selector.matchesHub) {
-				l.supply(policy, "The hub does not manage itself here. A default hub does, as local-cluster, whose labels match the placement of ", ".")
+			p := known[policy.Ref()]
+			if p == nil {
+				p = &placed{Manifest: policy}
+				known[policy.Ref()] = p
+				policies = append(policies, p)
 			}
+			p.selectors = append(p.selectors, selectorsOf(placement)...)
+		}
+	}
+	return policies
+}
+
+// reviewHubPolicies tells of the policies that a real hub would place on itself, if this one does not manage itself.
+// A group that has the hub's label stands in for it.
+func (l *loader) reviewHubPolicies() {
+	if l.hubMember() != nil {
+		l.spareHub()
+		l.keepHubAccepted()
+		l.reviewLocalCluster()
+		return
+	}
+	if l.picksAny(byLabels(&metav1.LabelSelector{MatchLabels: map[string]string{hubCluster: "true"}})) || l.memberNames().Has(hubCluster) {
+		return
+	}
+	for _, policy := range l.placedPolicies() {
+		if slices.ContainsFunc(policy.selectors, selector.singlesOutHub) {
+			l.remark(policy.Manifest, remark{
+				class: result.ClassUnmodelled, fails: true, try: sentence(addHub),
+				before: "The fleet lacks the hub's own cluster, local-cluster, so what is placed on it did not run there: ", after: ".",
+			})
+		} else if slices.ContainsFunc(policy.selectors, selector.matchesHub) {
+			l.supply(policy.Manifest, "The hub does not manage itself here. A default hub does, as local-cluster, whose labels match the placement of ",
+				". To test that too, "+addHub+".")
 		}
 	}
 }

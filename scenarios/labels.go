@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"slices"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -26,7 +28,7 @@ func (l *loader) labelsInUse() labelsInUse {
 		known.add(l.Members[i].Labels)
 		known.add(map[string]string{nameLabel: l.Members[i].Name})
 	}
-	for _, m := range append(l.hubObjects(), l.hubPatches()...) {
+	for _, m := range slices.Concat(l.hubObjects(), l.hubPatches(), l.madeOnHub()) {
 		switch m.Kind {
 		case api.ManagedCluster.Name:
 			known.add(m.Labels)

@@ -18,6 +18,9 @@ import (
 
 // checkHubKind refuses a kind that the hub does not serve and that is surely a mistake. It reports whether it may be assumed.
 func (l *loader) checkHubKind(hub, sno kube.Kinds, m manifest.Manifest) bool {
+	if l.localServes(m.APIVersion, m.Kind) {
+		return false
+	}
 	if fields.Listed(m.APIVersion, m.Kind) != nil {
 		return true
 	}
@@ -44,6 +47,9 @@ func (l *loader) checkHubKind(hub, sno kube.Kinds, m manifest.Manifest) bool {
 // checkSNOKind is the like for a kind that a policy uses. The run shows what becomes of a misspelt name,
 // since an SNO serves nothing like it. A misspelt group would be assumed, so it is refused.
 func (l *loader) checkSNOKind(sno kube.Kinds, m manifest.Manifest, ref api.Ref) bool {
+	if l.foundOnHub(m, ref) {
+		return false
+	}
 	known := refsOf(sno)
 	if hint := inNearGroup(slices.Concat(known, templateKindsOfTable()), ref); hint != "" {
 		l.problems.Add(positionOf(m, ref), fmt.Sprintf("an SNO has no kind %s in %s", ref.Kind, ref.APIVersion), hint)

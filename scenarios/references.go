@@ -10,6 +10,7 @@ import (
 	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/stockhub"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -22,13 +23,18 @@ type place struct{ kind, namespace string }
 // inventory holds the names of the objects in each place.
 type inventory map[place][]string
 
-const taint = "taint"
+const (
+	taint = "taint"
+	// anyNamespace is the place of an object whose namespace is filled in later.
+	anyNamespace = "*"
+)
 
 func (l *loader) inventoryOf(objects []manifest.Manifest) inventory {
-	in := inventory{ // every hub has these
-		{api.ClusterSet.Name, ""}: {api.DefaultClusterSet, "global"},
-		{taint, ""}:               {api.Unavailable, api.Unreachable},
+	in := inventory{{taint, ""}: {api.Unavailable, api.Unreachable}}
+	for _, o := range stockhub.Common() {
+		in.add(place{o.Kind, o.Namespace}, o.Name)
 	}
+	objects = slices.Concat(objects, l.madeOnHub())
 	for _, m := range slices.Concat(objects, l.hubPatches()) {
 		if m.Kind == api.ManagedCluster.Name {
 			for _, t := range kube.As[api.ClusterSpec](m.Spec).Taints {
@@ -37,6 +43,9 @@ func (l *loader) inventoryOf(objects []manifest.Manifest) inventory {
 		}
 	}
 	for _, m := range objects {
+		if isTemplated(m.Namespace) {
+			in.add(place{m.Kind, anyNamespace}, m.Name)
+		}
 		in.add(place{m.Kind, m.Namespace}, m.Name)
 		if m.Kind != api.Policy.Name {
 			continue
@@ -55,7 +64,8 @@ func (in inventory) add(p place, name string) { in[p] = append(in[p], name) }
 
 // mayHave is true as well where something fills a name in later.
 func (in inventory) mayHave(p place, name string) bool {
-	return isTemplated(name) || slices.Contains(in[p], name) || slices.ContainsFunc(in[p], isTemplated)
+	fits := func(other string) bool { return other == name || isTemplated(other) }
+	return isTemplated(name) || slices.ContainsFunc(in[p], fits) || slices.ContainsFunc(in[place{p.kind, anyNamespace}], fits)
 }
 
 func isTemplated(text string) bool {

@@ -73,7 +73,7 @@ func TestLabelsThatNoClusterHas(t *testing.T) {
 func TestPoliciesForTheHubItselfFail(t *testing.T) {
 	forHub := ruled("{clusterSelector: {matchLabels: {local-cluster: 'true'}}}")
 	checkSayings(t, map[string]saying{
-		"by label":   says(asPolicies, forHub, "error unmodelled", "local-cluster, is not modelled", "Policy ztp/p"),
+		"by label":   says(asPolicies, forHub, "error unmodelled", "The fleet lacks the hub's own cluster", "Policy ztp/p", "Add {name: local-cluster, install: hub}"),
 		"by name":    says(asPolicies, ruled("{clusters: [{name: local-cluster}]}"), "error unmodelled", "Policy ztp/p"),
 		"all but it": says(asPolicies, ruled("{clusterSelector: {matchExpressions: [{key: name, operator: NotIn, values: [local-cluster]}]}}")),
 		"a stand-in": says(asPolicies+"\nfleet: [{name: hub, count: 1, install: preinstalled, labels: {local-cluster: 'true'}}]", forHub),

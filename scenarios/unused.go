@@ -43,6 +43,10 @@ func (l *loader) reviewObjects() {
 }
 
 func (l *loader) remarkUnused(m manifest.Manifest, kind schema, sno kube.Kinds) {
+	if l.hubMember() != nil && kind.Mark == fields.UnmodelledWarning && fields.Listed(m.APIVersion, m.Kind) == nil {
+		l.remarkStored(m, kind)
+		return
+	}
 	r := remark{class: result.ClassUnmodelled, fails: kind.Mark == fields.UnmodelledError, before: "Nothing acts on ", after: ": " + kind.Why + "."}
 	switch {
 	case fields.Listed(m.APIVersion, m.Kind) == nil && sno.Lookup(m.APIVersion, m.Kind) != nil:

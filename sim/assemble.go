@@ -23,6 +23,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/stock"
@@ -67,6 +68,9 @@ func (r *run) assemble(ctx context.Context) error {
 	r.hubWatches = watchedBy(r.newSite(fault.Hub), hubAgents...).own
 	r.assembleFleet()
 	r.assembleHub()
+	if s := r.snos[api.LocalCluster]; s != nil && s.Install == history.SelfManaged {
+		r.hub.local = newLocalCluster(s)
+	}
 	for _, name := range r.Real {
 		if s := r.snos[name]; s != nil {
 			if err := s.makeReal(ctx); err != nil {
@@ -74,7 +78,10 @@ func (r *run) assemble(ctx context.Context) error {
 			}
 		}
 	}
-	return r.followHub()
+	if err := r.followHub(); err != nil {
+		return err
+	}
+	return r.stockHub()
 }
 
 func (r *run) assembleFleet() {
@@ -129,6 +136,9 @@ func (r *run) recheck(place string) {
 	if place == fault.Hub {
 		for _, loop := range r.hubLoops {
 			loop.Recheck()
+		}
+		if r.hub.local != nil {
+			r.hub.local.loop.Recheck()
 		}
 	} else if s := r.snos[place]; s != nil && s.installed.Load() {
 		s.loop.Recheck()

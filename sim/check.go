@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/procfs"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
@@ -43,6 +44,7 @@ func (r *run) check(context.Context) error {
 		refuse("--metrics-addr: "+err.Error(), "write it like 127.0.0.1:9090")
 	}
 	r.pickOwn(&problems)
+	r.checkSelfManaged(&problems)
 	r.checkCommands(r.Controllers, &problems)
 	if r.RealSpokes != nil {
 		r.checkCommands(r.RealSpokes.Controllers, &problems)
@@ -58,7 +60,9 @@ func (r *run) pickOwn(problems *yamlfile.Problems) {
 	names := make([]string, len(r.Members))
 	for i, m := range r.Members {
 		names[i] = m.Name
-		if (r.Only == nil || slices.Contains(r.Only, m.Name)) && i%max(1, r.Shards) == r.Shard {
+		// The hub's own policies may make what the other clusters need.
+		wanted := r.Only == nil || slices.Contains(r.Only, m.Name) || m.Install == history.SelfManaged
+		if wanted && i%max(1, r.Shards) == r.Shard {
 			r.own = append(r.own, m)
 		}
 	}
@@ -69,6 +73,15 @@ func (r *run) pickOwn(problems *yamlfile.Problems) {
 	}
 	if len(r.own) == 0 && len(*problems) == 0 {
 		problems.Add(yamlfile.Position{}, "nothing to run: --only names no cluster, or none of this shard's", "")
+	}
+}
+
+func (r *run) checkSelfManaged(problems *yamlfile.Problems) {
+	for _, m := range r.Members {
+		if m.Install == history.SelfManaged && r.Hub == plan.External {
+			problems.Add(m.Group.At, "install: hub would enforce policies on the external hub itself, which is not snosim's to change",
+				"use --hub fake or --hub embedded, or leave the group out")
+		}
 	}
 }
 

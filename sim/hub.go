@@ -31,6 +31,8 @@ type hub struct {
 	server   *hosted.Server
 	external *external.Hub
 	recorder errgroup.Group
+	// local is nil unless the hub manages itself.
+	local *localCluster
 }
 
 func identityOf(cluster string) string { return "system:open-cluster-management:" + cluster }
@@ -139,6 +141,9 @@ func (r *run) hubChanged(c kube.Change) {
 		if loop.hears(c.Kind) {
 			loop.Notify(c, false)
 		}
+	}
+	if r.hub.local != nil {
+		r.hub.local.changed(c)
 	}
 	if r.fleet.hubKinds.has(c.Kind) {
 		if s := r.snos[snoOf(c)]; s != nil {

@@ -60,7 +60,9 @@ func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 }
 
 // sharesWatches reports whether the SNO hears of the hub through the hub's own cache.
-func (s *sno) sharesWatches() bool { return s.run.paced == nil || s.run.hub.remote == nil }
+func (s *sno) sharesWatches() bool {
+	return s.run.paced == nil || s.run.hub.remote == nil || s.Install == history.SelfManaged
+}
 
 func (s *sno) hubChanged(c kube.Change) {
 	s.run.traceHubTemplates(c)

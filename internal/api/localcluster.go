@@ -19,3 +19,9 @@ const (
 	GlobalClusterSet = "global"
 	GlobalNamespace  = "open-cluster-management-global-set"
 )
+
+// HubStatusKinds are the kinds that only a hub has, and whose status its controllers write.
+var HubStatusKinds = []string{
+	PolicySet.Name, PlacementRule.Name, Placement.Name, PlacementDecision.Name, CGU.Name, ManagedCluster.Name, AddOn.Name, View.Name, Action.Name,
+	ClusterInstance.Name, AgentClusterInstall.Name, ImageClusterInstall.Name, ClusterDeployment.Name, ClusterPool.Name,
+}

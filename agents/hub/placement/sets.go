@@ -8,22 +8,14 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/stockhub"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 // global is the key of a stock hub's own binding and Placement, which are of the set of that name.
-var global = kube.Key{Namespace: "open-cluster-management-global-set", Name: "global"}
+var global = kube.Key{Namespace: api.GlobalNamespace, Name: api.GlobalClusterSet}
 
 const byLabelSelector = "LabelSelector"
-
-var (
-	everyCluster = kube.Of(api.ClusterSetSpec{Selector: api.ClusterSetSelector{Type: byLabelSelector, LabelSelector: &metav1.LabelSelector{}}})
-	bySetLabel   = kube.Of(api.ClusterSetSpec{Selector: api.ClusterSetSelector{Type: "ExclusiveClusterSetLabel"}})
-	globalSpec   = kube.Of(api.PlacementSpec{
-		ClusterSets: []string{global.Name},
-		Tolerations: []api.Toleration{{Key: api.Unreachable, Operator: "Equal"}, {Key: api.Unavailable, Operator: "Equal"}},
-	})
-)
 
 func stockWatches() (watches []reconcile.Watch) {
 	concerned := func(c kube.Change, add func(kube.Key)) {
@@ -37,16 +29,14 @@ func stockWatches() (watches []reconcile.Watch) {
 	return watches
 }
 
-// stockHub keeps the sets global and default. The global Placement lists the whole fleet, which is
-// costly, so it and its binding are made only once something has brought their namespace.
+// stockHub makes the sets global and default again when they are deleted, and so the global Placement
+// and its binding for as long as their namespace exists.
 func (p placer) stockHub(kube.Key) error {
-	err := p.API.Ensure(api.ClusterSet.New("", global.Name).WithSpec(everyCluster), api.ClusterSet.New("", api.DefaultClusterSet).WithSpec(bySetLabel))
+	err := p.API.Ensure(stockhub.ClusterSets()...)
 	if err != nil || !p.API.Get(api.Namespace, kube.Key{Name: global.Namespace}).Live() {
 		return err
 	}
-	return p.API.Ensure(
-		api.ClusterSetBinding.New(global.Namespace, global.Name).WithSpec(kube.Of(api.ClusterSetBindingSpec{ClusterSet: global.Name})),
-		api.Placement.New(global.Namespace, global.Name).WithSpec(globalSpec))
+	return p.API.Ensure(stockhub.GlobalPlacement()...)
 }
 
 // scope is the cluster sets that a Placement draws from.

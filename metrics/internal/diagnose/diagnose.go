@@ -105,5 +105,5 @@ func (d *diagnosis) from(s *symptom, policy string, object history.Ref) *symptom
 
 // writesStatus reports whether the run is known to have something that writes a kind's status.
 func (d *diagnosis) writesStatus(kind string) bool {
-	return api.TemplateKindOf(kind) != nil || slices.Contains(d.Header.StatusKinds, kind)
+	return api.TemplateKindOf(kind) != nil || slices.Contains(d.Header.StatusKinds, kind) || d.Cluster(api.LocalCluster) != nil && slices.Contains(api.HubStatusKinds, kind)
 }

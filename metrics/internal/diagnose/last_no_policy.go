@@ -11,7 +11,7 @@ import (
 func noPolicy(c cluster) *symptom {
 	disabled := func(p *judge.Policy) bool { return c.run.Defined[p.Name] != nil && c.run.Defined[p.Name].Disabled }
 	wasInForce := func(p *judge.Policy) bool { return p.WasBound && !disabled(p) }
-	if !c.run.HasPolicies || slices.ContainsFunc(c.Policies, wasInForce) {
+	if !c.NeedsPolicy() || slices.ContainsFunc(c.Policies, wasInForce) {
 		return nil
 	}
 	if len(c.run.Roots) == 0 || slices.ContainsFunc(c.Policies, disabled) {

@@ -106,7 +106,7 @@ func (c cluster) withRollout(s *symptom) *symptom {
 		s.effect(liveness, "%s is held at %s.", name, cmp.Or(cgu.Policy, "the start"))
 	case cgu.State == history.Invalid:
 		s.effect(reference, "%s fails validation, so nothing is enforced.", name)
-	case c.Done && !s.isOneOf(falseSuccess, liveness):
+	case c.Done && !c.IsHub() && !s.isOneOf(falseSuccess, liveness):
 		s.effect(falseSuccess, "The cluster is labelled ztp-done all the same.")
 	}
 	return s

@@ -151,6 +151,18 @@ func (c *Cluster) breakCompliance(t history.Time) {
 	}
 }
 
+// IsHub reports whether the cluster is the hub itself.
+func (c *Cluster) IsHub() bool { return c.Method == history.SelfManaged }
+
+// NeedsPolicy reports whether it is a fault if no policy reaches the cluster. It is none in a hub whose policies are for its SNOs.
+func (c *Cluster) NeedsPolicy() bool {
+	if !c.run.HasPolicies || !c.IsHub() {
+		return c.run.HasPolicies
+	}
+	isSNO := func(other *Cluster) bool { return !other.IsHub() && other.Method != history.Pool }
+	return c.run.Header.WholeFleet == 0 && !slices.ContainsFunc(c.run.Clusters, isSNO)
+}
+
 // Span is a stretch of time.
 type Span struct{ Start, End history.Time }
 

@@ -79,6 +79,9 @@ func (run *Run) phases(outcomes []result.Outcome) result.Phases {
 	seconds := map[Kind][]float64{}
 	var total []float64
 	for i, c := range run.Clusters {
+		if c.IsHub() {
+			continue // it takes no part in the rollout that these describe
+		}
 		for _, e := range c.Episodes {
 			if took, over := e.Took(); over {
 				seconds[e.Kind] = append(seconds[e.Kind], took.Seconds())

@@ -18,7 +18,7 @@ func (c *Cluster) addArrival(r *history.Arrival) {
 	case c.Arrived == Unset:
 		c.Arrived = r.T
 	}
-	if c.Method == history.Preinstalled {
+	if c.Method == history.Preinstalled || c.IsHub() {
 		c.installed(r.T)
 	}
 }

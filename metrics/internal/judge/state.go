@@ -46,7 +46,8 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 	reached, cguDue := false, false
 	hold = ShortestHold
 	for _, p := range c.Policies {
-		reached = reached || p.WasBound && p.Changed[history.AtReplica] > 0
+		// The hub may be through with its policies before time begins.
+		reached = reached || p.WasBound && (p.Changed[history.AtReplica] > 0 || c.IsHub())
 		if p.Behind != nil {
 			return result.Stalled, 0
 		}
@@ -60,7 +61,7 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 		hold = max(hold, root.Interval)
 		cguDue = cguDue || root.Wave != "" && !root.Enforced
 	}
-	if !reached && c.run.HasPolicies || cguDue && !c.Done && !c.run.Header.NoTALM {
+	if !reached && c.NeedsPolicy() || cguDue && !c.Done && !c.run.Header.NoTALM {
 		return result.Stalled, 0
 	}
 	for _, w := range c.Rewritings {

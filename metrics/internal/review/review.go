@@ -59,6 +59,9 @@ var bootedStates = []api.HostState{api.HostInspecting, api.HostProvisioning, api
 
 // columns tells in which columns of the lab's monitor the cluster counts now.
 func columns(c *judge.Cluster) [len(result.MonitorColumns)]bool {
+	if c.IsHub() {
+		return [len(result.MonitorColumns)]bool{}
+	}
 	if c.Episode(judge.Removal).Outcome == judge.Succeeded {
 		return [len(result.MonitorColumns)]bool{true}
 	}

@@ -78,6 +78,19 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 	}
 }
 
+// touch notes when an object changed, and by whom.
+func (a *activity) touch(c kube.Change, now history.Time) {
+	id := objectID{c.Kind.ID, c.Latest().Key()}
+	if c.New == nil && c.Kind.Group == api.PolicyGroup {
+		delete(a.objects, id)
+		return
+	}
+	u := a.objects[id]
+	a.previousChange = u.changed
+	u.changed, u.writer = now, c.Writer
+	a.store(id, u)
+}
+
 // keepLargest keeps the object of each kind that came nearest its limit; of equals, the first by name.
 func (o *Observer) keepLargest(cluster string, id objectID, size result.ObjectSize) {
 	largest := o.largest[id.kind]

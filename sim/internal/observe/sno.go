@@ -21,9 +21,14 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 		w.lastChange = o.Now()
 	}
 	o.measure(&w.onSNO, cluster, c)
-	o.localRevised(cluster, c)
 	o.noteEnforcement(cluster, c)
 	o.noteEdit(cluster, c)
+	o.noteState(cluster, sno, c)
+}
+
+// noteState follows the cluster's policies, and the objects that say how healthy it is.
+func (o *Observer) noteState(cluster string, sno kube.Reader, c kube.Change) {
+	o.localRevised(cluster, c)
 	switch c.Kind.ID {
 	case api.Policy.ID:
 		o.stateChange(cluster, history.AtSpoke, c)

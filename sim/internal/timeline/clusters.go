@@ -49,7 +49,18 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 	return t.siteManifests(m)
 }
 
+// LocalCluster returns what stands for the hub on itself, which is there before the timeline begins.
+func LocalCluster(m *plan.Member) []*kube.Object {
+	return []*kube.Object{
+		api.Namespace.New("", m.Name), api.KlusterletAddonConfig.New(m.Name, m.Name).WithSpec(policyOnly),
+		api.ManagedCluster.New("", m.Name).WithLabels(kube.Union(undetected, m.Labels)).WithSpec(accepted),
+	}
+}
+
 func (t *Timeline) arrive(m *plan.Member) error {
+	if m.Install == history.SelfManaged {
+		return nil
+	}
 	objects, err := t.manifests(m)
 	if err != nil {
 		return err
