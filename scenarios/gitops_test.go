@@ -19,82 +19,6 @@ func rendered(t testing.TB, path string, sourceCRs ...string) []*kube.Object {
 	return testkit.Objects(t, text)
 }
 
-func asJSON(objects []*kube.Object) (text string) {
-	for _, o := range objects {
-		text += string(kube.OfTree(o.Tree()).JSON()) + "\n"
-	}
-	return text
-}
-
-const source = `apiVersion: example.com/v1
-kind: Thing
-metadata: {name: thing, annotations: {ran.openshift.io/ztp-deploy-wave: "5"}}
-spec: {role: $mcp, unfilled: $value, untouched: {deep: $stays}, items: [{a: 1, b: $b}, {a: 2}], words: [x, z]}
-`
-
-func TestPolicyGenTemplate(t *testing.T) {
-	crs := testkit.Folder(t, "Thing.yaml", source)
-	dir := testkit.Folder(t, "kustomization.yaml", "generators: [site.yaml]", "site.yaml", `apiVersion: ran.openshift.io/v1
-kind: PolicyGenTemplate
-metadata: {name: site, namespace: ztp}
-spec:
-  mcp: master
-  bindingRules: {version: 4.20, any: ""}
-  bindingExcludedRules: {zone: "a,b"}
-  sourceFiles:
-    - {fileName: Thing.yaml, policyName: p, evaluationInterval: {compliant: never}, spec: {items: [{a: 9}], words: [w]}}
-`)
-	testkit.Contains(t, asJSON(rendered(t, dir, crs)), `ztp-deploy-wave":"5"},"name":"site-p"`, `"name":"site-p-config"`, `{"compliant":"never","noncompliant":"10s"}`,
-		`"metadata":{"name":"thing"},"spec":{"items":[{"a":9},{"a":2}],"role":"master","untouched":{"deep":"$stays"},"words":["w"]}`,
-		`{"key":"any","operator":"Exists"},{"key":"version","operator":"In","values":["4.20"]},{"key":"zone","operator":"NotIn","values":["a","b"]}`)
-}
-
-const generator = `apiVersion: policy.open-cluster-management.io/v1
-kind: PolicyGenerator
-placementBindingDefaults: {name: shared}
-policyDefaults: {namespace: ztp, orderPolicies: true, placement: {name: all, labelSelector: {common: true}}}
-policies:
-  - name: a
-    manifests:
-      - path: thing.yaml
-        patches: [{metadata: {name: renamed}, spec: {words: [w], untouched: null}}]
-  - {name: b, consolidateManifests: false, orderManifests: true, remediationAction: enforce, manifests: [{path: thing.yaml}, {path: raw.yaml}]}
-  - {name: c, policySets: [set], manifests: [{path: thing.yaml}]}
-`
-
-func TestPolicyGeneratorUnderKustomize(t *testing.T) {
-	dir := testkit.Folder(t, "base/kustomization.yaml", "generators: [generator.yaml]", "base/generator.yaml", generator, "base/thing.yaml", source, "base/raw.yaml", "object-templates-raw: '[]'",
-		"top/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]\nconfigMapGenerator: [{name: values, namespace: ztp, files: [k=value.txt], options: {disableNameSuffixHash: true}}]",
-		"top/patch.yaml", "{apiVersion: policy.open-cluster-management.io/v1, kind: Policy, metadata: {name: c, namespace: ztp}, spec: {disabled: true}}", "top/value.txt", "text")
-	testkit.Contains(t, asJSON(rendered(t, filepath.Join(dir, "top"))), `"name":"renamed"`, `"unfilled":"$value","words":["w"]`, `"name":"b2"`, `"object-templates-raw":"[]"`,
-		`"dependencies":[{"apiVersion":"policy.open-cluster-management.io/v1","compliance":"Compliant","kind":"Policy","name":"a","namespace":"ztp"}]`,
-		`"kind":"ConfigurationPolicy","name":"b"}]`, `"policies":["c"]`, `"name":"shared"`, `"name":"binding-set"`, `"disabled":true`, `"data":{"k":"text"}`)
-}
-
-func TestWhatCannotBeRenderedIsRefusedByName(t *testing.T) {
-	for kustomization, want := range map[string]string{
-		"resources:\n- https://example.com/repo.git":        "kustomization.yaml:2: https://example.com/repo.git is remote",
-		"resources: [git@example.com:a/b]":                  "is remote",
-		"patches: [{path: 'http://example.com/p.yaml'}]":    "is remote",
-		"resources: [absent.yaml]":                          "absent.yaml does not exist",
-		"resources: [.]":                                    "does one include itself",
-		"helmCharts: []":                                    "helmCharts would run",
-		"transformers: [plugin.yaml]":                       "transformers would run",
-		"generators: [plugin.yaml]":                         "plugin.yaml:1: snosim cannot run the generator Exec",
-		"generators: [typo.yaml]":                           `typo.yaml:4: policyDefaults: unknown field "orderPolices" (did you mean "orderPolicies"?)`,
-		"generators: [nosource.yaml]":                       "nosource.yaml:8: ",
-		"generators: [badpatch.yaml]":                       "badpatch.yaml:9: the patches cannot be applied",
-		"resources: [thing.yaml]\npatches: [{patch: '[1'}]": "kustomization.yaml:1: kustomize:",
-	} {
-		dir := testkit.Folder(t, "kustomization.yaml", kustomization, "plugin.yaml", "{apiVersion: example.com/v1, kind: Exec}", "thing.yaml", source, "raw.yaml", "object-templates-raw: '[]'",
-			"typo.yaml", strings.Replace(generator, "orderPolicies", "orderPolices", 1), "nosource.yaml", strings.Replace(generator, "thing.yaml", "absent.yaml", 1),
-			"badpatch.yaml", strings.Replace(generator, "untouched: null", "untouched: [1]", 1))
-		if _, err := Render(dir); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: want %q, got %v", kustomization, want, err)
-		}
-	}
-}
-
 func TestOwnProfileHasTheShapeOfTheRealOne(t *testing.T) {
 	var shape []string
 	for _, o := range rendered(t, "du") {
@@ -128,5 +52,28 @@ func TestCorpusProfilesRenderAsTheRealGeneratorsDo(t *testing.T) {
 			})
 		}
 		testkit.SameObjects(t, profile, want, got)
+	}
+}
+
+func TestCorpusRenderCases(t *testing.T) {
+	causes := map[string]string{
+		"found empty YAML": "is empty", "not a valid label selector": "neither a valid label selector", "but consolidateManifests is true": "but consolidateManifests is true",
+		"not in the same directory tree": "not in the same directory tree", `must have the "metadata" field`: "needs the field metadata", "must have a namespace": "the namespace of the policies",
+	}
+	for _, input := range testkit.Glob(t, testkit.Corpus(t, "render"), "*/input") {
+		dir := filepath.Dir(input)
+		text, err := Render(input)
+		if files.Stat(filepath.Join(dir, "error.txt")) == nil {
+			testkit.Check(t, err)
+			testkit.SameObjects(t, dir, testkit.Objects(t, testkit.Read(t, dir, "want.yaml")), testkit.Objects(t, text))
+			continue
+		}
+		upstream := testkit.Read(t, dir, "error.txt")
+		same := func(theirs string) bool {
+			return strings.Contains(upstream, theirs) && strings.Contains(fmt.Sprint(err), causes[theirs])
+		}
+		if !slices.ContainsFunc(kube.Keys(causes), same) {
+			t.Errorf("%s: want the cause of %q, got %v", dir, upstream, err)
+		}
 	}
 }

@@ -12,6 +12,12 @@ func (l *loader) publishNotes(m manifest.Manifest) {
 			continue
 		}
 		l.noted[note.Message] = true
+		if note.Needs != "" {
+			if l.Behaviour.Lacks(note.Needs) {
+				l.problems.Add(note.At, note.Message, note.Try)
+			}
+			continue
+		}
 		if note.Class == "" {
 			l.Supplied = append(l.Supplied, plan.Supplied{Message: note.Message, At: note.At})
 			continue

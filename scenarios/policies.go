@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -31,24 +32,21 @@ func locatePolicies(path plan.Path) (string, error) {
 
 // policies returns the objects to apply to the hub: namespaces first, those that the input lacks among them.
 func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
-	renderer := l.renderer()
-	var all []manifest.Manifest
+	var roots []gitops.Root
 	for _, path := range paths {
 		located, err := locatePolicies(path)
-		if err == nil {
-			var found []manifest.Manifest
-			if found, err = renderer.Render(located); err == nil && len(found) == 0 {
-				err = fmt.Errorf("%s holds no object", located)
-			}
-			all = append(all, found...)
-		}
 		l.problems.Take(path.At, err)
+		if err == nil {
+			roots = append(roots, gitops.Root{Path: located, At: path.At})
+		}
 	}
+	all, err := l.render(roots...)
+	l.problems.Take(l.at("policies"), err)
 	for _, m := range all {
 		l.publishNotes(m)
 	}
 	all = l.asApplied(all)
-	all, err := gitops.Distinct(all)
+	all, err = gitops.Distinct(all)
 	l.problems.Take(l.at("policies"), err)
 	rank := func(m manifest.Manifest) int {
 		return map[string]int{api.Namespace.Name: -1, api.Policy.Name: 1, api.CGU.Name: 2}[m.Kind]
@@ -95,8 +93,9 @@ func (l *loader) settleNamespace(m manifest.Manifest) {
 	case !kind.Namespaced:
 		m.Namespace = ""
 	case m.Namespace == "":
-		l.supply(m, "For want of a namespace, ", " went into the namespace default.")
-		m.Namespace = "default"
+		namespace := cmp.Or(l.Namespace, "default")
+		l.supply(m, "For want of a namespace, ", " went into the namespace "+namespace+".")
+		m.Namespace = namespace
 	}
 }
 

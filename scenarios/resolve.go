@@ -14,6 +14,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/fetch"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -125,6 +126,7 @@ func (l *loader) resolved() string {
 		}
 	}
 	manifest.KeepLabels(l.document)
+	l.document.Get("sourceCRs").Each(func(_ string, n *yamlfile.Node) { n.Value = fetch.Shown(n.Value) })
 	for _, n := range slices.Concat([]*yamlfile.Node{l.document}, l.document.List("fleet"), l.document.List("timeline")) {
 		for _, field := range [...]string{"policies", "sourceCRs", "crds", "pattern", "sites", "objects", "apply", "patch", "delete", "assert"} {
 			anchor(n.Get(field))

@@ -13,7 +13,6 @@ import (
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
-	"github.com/snosim/snosim/scenarios/internal/gitops"
 )
 
 // Scenario is a scenario that is known to be runnable. Give it to sim.Run, any number of times.
@@ -134,16 +133,8 @@ func namesOf(entries []Entry) (names []string) {
 }
 
 // Render returns, as YAML, the objects that a hub would get from a policy file, a folder or a
-// built-in profile. sourceCRs are folders in which generators also look for their sources.
+// built-in profile. sourceCRs are folders or addresses at which generators also look for their sources.
 func Render(path string, sourceCRs ...string) (string, error) {
-	located, err := locatePolicies(plan.Path{Text: path})
-	if err != nil {
-		return "", err
-	}
-	manifests, err := gitops.Renderer{Files: files, SourceCRs: sourceCRs}.Render(located)
-	var text strings.Builder
-	for _, m := range manifests {
-		text.WriteString("---\n" + yamlfile.Marshal(kube.Without(m.Tree(), "status")))
-	}
-	return text.String(), err
+	manifests, err := Build([]string{path}, sourceCRs)
+	return manifest.Print(manifests), err
 }

@@ -10,6 +10,9 @@ import (
 
 // Behaviour is one release's table.
 type Behaviour struct {
+	// Generators.
+	GeneratedRules bool // PolicyGenerator has the fields that make PlacementRules
+
 	// Placement.
 	FullPlacements bool // a Placement has celSelector and decisionStrategy; without them the hub drops both
 
@@ -78,7 +81,7 @@ const Default = "acm-2.16"
 // Releases holds the table of each release.
 var Releases = map[string]Behaviour{
 	"acm-2.7": {
-		RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024,
+		GeneratedRules: true, RootAtOnce: true, Poll: 10 * time.Second, EventTime: true, EventRuneLimit: 1024,
 		EnforceCopies: true, PlacementBesideCGU: true, DeleteOneByOne: true, OneCGUWorker: true, WakeOnCopies: true,
 		ViewsUnwatched: true, PollInstallPlans: true, PollAvailable: true, DeleteClusterLabels: true,
 		RawUnread: true, LabelMapsOnly: true, PlacesOnlyAvailable: true, ListsLateCanaries: true,

@@ -25,8 +25,7 @@ func (f Files) locate(path string) (fs.FS, string) {
 	if rest, shipped := strings.CutPrefix(filepath.ToSlash(path), BuiltinFolder); shipped && f.Builtin != nil {
 		return f.Builtin, filepath.Join(".", rest)
 	}
-	absolute, _ := filepath.Abs(path) // without a working folder, the read that follows fails
-	return os.DirFS("/"), filepath.Join(".", absolute)
+	return os.DirFS("/"), filepath.Join(".", Absolute(path))
 }
 
 // Stat describes a path, or returns nil if there is nothing there.

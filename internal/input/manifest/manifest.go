@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -31,6 +32,8 @@ type Note struct {
 	Class        string
 	Message, Try string
 	At           yamlfile.Position
+	// Needs names an entry of the release table. In a release that lacks it, the real build fails.
+	Needs string
 }
 
 // Ref names the object.
@@ -132,4 +135,13 @@ func Fresh(o *kube.Object) *kube.Object {
 		Annotations: kube.Without(o.Annotations, "kubectl.kubernetes.io/last-applied-configuration"),
 	}
 	return fresh
+}
+
+// Print returns the objects as YAML, less their status.
+func Print(manifests []Manifest) string {
+	var text strings.Builder
+	for _, m := range manifests {
+		text.WriteString("---\n" + yamlfile.Marshal(kube.Without(m.Tree(), "status")))
+	}
+	return text.String()
 }

@@ -36,6 +36,7 @@ type Spec struct {
 	Fleet         []Group               `json:"fleet,omitempty" doc:"The clusters, in groups. They arrive in this order."`
 	Arrival       Arrival               `json:"arrival,omitzero" doc:"How clusters arrive. Default: all at once."`
 	Policies      []Path                `json:"policies,omitempty" doc:"Files, folders, kustomizations or built-in profiles to apply to the hub."`
+	Namespace     string                `json:"namespace,omitempty" doc:"Where objects under policies go that have no namespace, as Argo CD's destination says. Default: default."`
 	SourceCRs     []Path                `json:"sourceCRs,omitempty" doc:"Where generators find source-crs that the repository lacks: a folder, oci://IMAGE or git+URL#REF:PATH."`
 	CRDs          []Path                `json:"crds,omitempty" doc:"Real CRDs, used in place of the built-in ones."`
 	PolicyWebhook *bool                 `json:"policyWebhook,omitempty" doc:"Whether the hub runs the policy webhook. Default: as the release does."`
@@ -55,7 +56,8 @@ type Spec struct {
 type Group struct {
 	At         position          `json:"-"`
 	Name       string            `json:"name" doc:"The clusters' names are this and five digits: sno00001. Sites keep their own."`
-	Count      int               `json:"count,omitempty" doc:"How many. Required unless sites is given, or install is hub."`
+	Count      int               `json:"count,omitempty" doc:"How many. Required unless names or sites is given, or install is hub."`
+	Names      []string          `json:"names,omitempty" doc:"The clusters' own names, in place of count, for policies that know them by name."`
 	Install    Install           `json:"install,omitempty" doc:"How they are installed. Default: as the pattern says, else assisted."`
 	Labels     map[string]string `json:"labels,omitempty" doc:"Labels of their ManagedClusters. ${cluster} stands for the name."`
 	Pattern    Path              `json:"pattern,omitzero" doc:"A site that each cluster is a renamed copy of: a file, or a folder with only."`

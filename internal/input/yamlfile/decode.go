@@ -18,10 +18,18 @@ type Shorthand interface{ SetShorthand(text string) error }
 // library's decoder would stop at the first and not know its line. A field of type Position gets
 // the place of its struct; one of type *Node gets the node.
 func Decode(n *Node, into any, problems *Problems) {
-	decoder{problems}.value(n, reflect.ValueOf(into).Elem(), "")
+	decoder{problems: problems}.value(n, reflect.ValueOf(into).Elem(), "")
 }
 
-type decoder struct{ problems *Problems }
+// DecodeExactly is Decode for a format whose real reader takes no single value for a list, and no quoted truth.
+func DecodeExactly(n *Node, into any, problems *Problems) {
+	decoder{problems: problems, exact: true}.value(n, reflect.ValueOf(into).Elem(), "")
+}
+
+type decoder struct {
+	problems *Problems
+	exact    bool
+}
 
 func (d decoder) wrong(n *Node, path, cause, hint string) {
 	if path != "" {
@@ -85,7 +93,7 @@ func (d decoder) byKind(n *Node, v reflect.Value, path string) {
 		}
 	case reflect.Slice:
 		items := n.Items
-		if _, short := reflect.New(v.Type().Elem()).Interface().(Shorthand); n.IsScalar() && (short || v.Type().Elem().Kind() == reflect.String) {
+		if _, short := reflect.New(v.Type().Elem()).Interface().(Shorthand); n.IsScalar() && !d.exact && (short || v.Type().Elem().Kind() == reflect.String) {
 			items = []*Node{n}
 		} else if !d.want(n, n.IsList(), path, "a list") {
 			return
@@ -109,7 +117,7 @@ func (d decoder) scalar(n *Node, v reflect.Value, path string) {
 		return
 	}
 	value := n.Tree()
-	if _, quoted := value.(string); quoted { // "270" is as good as 270
+	if _, quoted := value.(string); quoted && !d.exact { // "270" is as good as 270
 		if documents, err := Parse("", []byte(n.Value)); err == nil && len(documents) == 1 {
 			value = documents[0].Tree()
 		}

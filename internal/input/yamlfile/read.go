@@ -50,16 +50,25 @@ func Text(content []byte) []byte {
 
 // Parse returns the documents that are not empty, with aliases and merge keys resolved.
 func Parse(file string, content []byte) ([]*Node, error) {
+	return (&builder{file: file}).parse(content)
+}
+
+// ParseWithRepeats is Parse for a reader that lets the last of a repeated key win. It returns the repeats.
+func ParseWithRepeats(file string, content []byte) (documents []*Node, repeats Problems, err error) {
+	documents, err = (&builder{file: file, repeats: &repeats}).parse(content)
+	return documents, repeats, err
+}
+
+func (b *builder) parse(content []byte) ([]*Node, error) {
 	text := Text(content)
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	b := builder{file: file}
 	var documents []*Node
 	for {
 		var raw yaml.Node
 		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
 			return documents, b.problems.Err()
 		} else if err != nil {
-			return nil, syntaxProblem(file, text, err)
+			return nil, syntaxProblem(b.file, text, err)
 		}
 		if n := b.build(raw.Content[0], 0, false); !n.IsNull() {
 			documents = append(documents, n)
@@ -94,6 +103,8 @@ type builder struct {
 	aliased  int
 	overrun  bool
 	problems Problems
+	// repeats, if set, takes the repeated keys, which are then no problem.
+	repeats *Problems
 }
 
 func (b *builder) build(raw *yaml.Node, depth int, inAlias bool) *Node {
@@ -136,6 +147,9 @@ func (b *builder) buildMap(n *Node, raw *yaml.Node, depth int, inAlias bool) {
 			merged = append(merged, value)
 		case !key.IsScalar():
 			b.problems.Add(key.Position, "a key must be plain text", "a value that starts with {{ needs quotes")
+		case repeated && b.repeats != nil:
+			b.repeats.Add(key.Position, fmt.Sprintf("the key %q was given on line %d too", key.Value, line), "")
+			n.Set(key.Value, value)
 		case repeated:
 			b.problems.Add(key.Position, fmt.Sprintf("duplicate key %q, first given on line %d", key.Value, line), "keep one of the two")
 		default:

@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"encoding/json"
 	"reflect"
 
 	"github.com/snosim/snosim/internal/api"
@@ -9,15 +10,19 @@ import (
 
 // generatorFile is a PolicyGenerator. As in the real one, an unknown field is an error.
 type generatorFile struct {
-	At              yamlfile.Position
-	APIVersion      string `json:"apiVersion"`
-	Kind            string `json:"kind"`
-	Metadata        tree   `json:"metadata"`
+	At         yamlfile.Position
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name        string            `json:"name"`
+		Annotations map[string]string `json:"annotations"`
+	} `json:"metadata"`
 	BindingDefaults struct {
 		Name string `json:"name"`
 	} `json:"placementBindingDefaults"`
 	Defaults struct {
 		policyOptions
+		At            yamlfile.Position
 		Namespace     string `json:"namespace"`
 		OrderPolicies bool   `json:"orderPolicies"`
 	} `json:"policyDefaults"`
@@ -28,43 +33,69 @@ type generatorFile struct {
 
 // templateOptions may be set on a manifest, its policy or the defaults.
 type templateOptions struct {
-	ComplianceType         string           `json:"complianceType"`
-	MetadataComplianceType string           `json:"metadataComplianceType"`
-	RecordDiff             string           `json:"recordDiff"`
-	RecreateOption         string           `json:"recreateOption"`
-	ObjectSelector         tree             `json:"objectSelector"`
-	RemediationAction      string           `json:"remediationAction"`
-	Severity               string           `json:"severity"`
-	PruneObjectBehavior    string           `json:"pruneObjectBehavior"`
-	EvaluationInterval     api.ByState      `json:"evaluationInterval"`
-	CustomMessage          api.ByState      `json:"customMessage"`
-	NamespaceSelector      tree             `json:"namespaceSelector"`
-	ExtraDependencies      []api.Dependency `json:"extraDependencies"`
-	IgnorePending          *bool            `json:"ignorePending"`
-	GatekeeperAction       string           `json:"gatekeeperEnforcementAction"`
+	ComplianceType         string            `json:"complianceType"`
+	MetadataComplianceType string            `json:"metadataComplianceType"`
+	RecordDiff             string            `json:"recordDiff"`
+	RecreateOption         string            `json:"recreateOption"`
+	ObjectSelector         labelSelector     `json:"objectSelector"`
+	RemediationAction      string            `json:"remediationAction"`
+	Severity               string            `json:"severity"`
+	PruneObjectBehavior    string            `json:"pruneObjectBehavior"`
+	EvaluationInterval     api.ByState       `json:"evaluationInterval"`
+	CustomMessage          api.ByState       `json:"customMessage"`
+	NamespaceSelector      namespaceSelector `json:"namespaceSelector"`
+	ExtraDependencies      []api.Dependency  `json:"extraDependencies"`
+	IgnorePending          *bool             `json:"ignorePending"`
+	GatekeeperAction       string            `json:"gatekeeperEnforcementAction"`
+}
+
+type labelSelector struct {
+	MatchLabels      map[string]string `json:"matchLabels,omitzero"`
+	MatchExpressions []requirement     `json:"matchExpressions,omitzero"`
+}
+
+// requirement is written with its values even if it has none.
+type requirement struct {
+	Key      string   `json:"key"`
+	Operator string   `json:"operator"`
+	Values   []string `json:"values"`
+}
+
+func (r requirement) MarshalJSON() ([]byte, error) {
+	return json.Marshal(tree{"key": r.Key, "operator": r.Operator, "values": append([]string{}, r.Values...)})
+}
+
+type namespaceSelector struct {
+	labelSelector
+	Include []string `json:"include,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+}
+
+type hubTemplateOptions struct {
+	ServiceAccountName string `json:"serviceAccountName"`
 }
 
 type policyOptions struct {
 	templateOptions
-	Categories         []string          `json:"categories"`
-	Controls           []string          `json:"controls"`
-	Standards          []string          `json:"standards"`
-	Description        string            `json:"description"`
-	Disabled           *bool             `json:"disabled"`
-	CopyPolicyMetadata *bool             `json:"copyPolicyMetadata"`
-	Consolidate        *bool             `json:"consolidateManifests"`
-	OrderManifests     *bool             `json:"orderManifests"`
-	InformGatekeeper   *bool             `json:"informGatekeeperPolicies"`
-	InformKyverno      *bool             `json:"informKyvernoPolicies"`
-	Dependencies       []api.Dependency  `json:"dependencies"`
-	HubTemplateOptions tree              `json:"hubTemplateOptions"`
-	Annotations        map[string]string `json:"policyAnnotations"`
-	Labels             map[string]string `json:"policyLabels"`
-	ConfigAnnotations  map[string]string `json:"configurationPolicyAnnotations"`
-	Sets               []string          `json:"policySets"`
-	Placement          *placementOptions `json:"placement"`
-	GeneratePlacement  *bool             `json:"generatePolicyPlacement"`
-	PlacementWhenInSet *bool             `json:"generatePlacementWhenInSet"`
+	Categories         []string           `json:"categories"`
+	Controls           []string           `json:"controls"`
+	Standards          []string           `json:"standards"`
+	Description        string             `json:"description"`
+	Disabled           *bool              `json:"disabled"`
+	CopyPolicyMetadata *bool              `json:"copyPolicyMetadata"`
+	Consolidate        *bool              `json:"consolidateManifests"`
+	OrderManifests     *bool              `json:"orderManifests"`
+	InformGatekeeper   *bool              `json:"informGatekeeperPolicies"`
+	InformKyverno      *bool              `json:"informKyvernoPolicies"`
+	Dependencies       []api.Dependency   `json:"dependencies"`
+	HubTemplateOptions hubTemplateOptions `json:"hubTemplateOptions"`
+	Annotations        map[string]string  `json:"policyAnnotations"`
+	Labels             map[string]string  `json:"policyLabels"`
+	ConfigAnnotations  map[string]string  `json:"configurationPolicyAnnotations"`
+	Sets               []string           `json:"policySets"`
+	Placement          *placementOptions  `json:"placement"`
+	GeneratePlacement  *bool              `json:"generatePolicyPlacement"`
+	PlacementWhenInSet *bool              `json:"generatePlacementWhenInSet"`
 }
 
 type policyEntry struct {

@@ -2,8 +2,6 @@ package gitops
 
 import (
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,175 +17,81 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
+// originAnnotation carries an object's origin through kustomize.
+const originAnnotation = "snosim/origin"
+
+// plugins says whether a build may run the generators that are not kustomize's own.
+type plugins bool
+
 const (
-	maxNesting = 32
-	// originAnnotation carries an object's origin through kustomize.
-	originAnnotation = "snosim/origin"
+	withPlugins    plugins = true
+	withoutPlugins plugins = false
 )
 
-func (r Renderer) kustomization(dir string) string {
-	for _, name := range [...]string{"kustomization.yaml", "kustomization.yml", "Kustomization"} {
-		if path := filepath.Join(dir, name); r.Files.Stat(path) != nil {
-			return path
-		}
-	}
-	return ""
-}
-
-// build is one kustomization with all its inputs in memory. Kustomize sees nothing else, so it
-// can neither fetch nor run anything.
+// build is one run of kustomize. Each kustomization that it will reach is staged first: its generators
+// are run, and whatever would fetch or run something is refused. Kustomize reads the other files itself.
 type build struct {
-	Renderer
-	memory   filesys.FileSystem
-	origins  []manifest.Manifest
-	problems yamlfile.Problems
-	files    int
+	*job
+	plugins        plugins
+	view           *view
+	kustomizations []*kustomization
+	origins        []manifest.Manifest
+	problems       yamlfile.Problems
 }
 
-func (r Renderer) kustomize(dir string, depth int) ([]manifest.Manifest, error) {
-	b := &build{Renderer: r, memory: filesys.MakeFsInMemory()}
-	if b.stage(dir, "/root", depth); b.problems != nil {
+func (j *job) kustomize(dir string, p plugins) ([]manifest.Manifest, error) {
+	b := &build{job: j, plugins: p, view: newView(j.Files)}
+	b.stage(dir, yamlfile.Position{File: j.Files.Kustomization(dir), Line: 1})
+	if b.problems != nil {
 		return nil, b.problems
 	}
-	at := yamlfile.Position{File: r.kustomization(dir), Line: 1}
-	trees, err := runKustomize(b.memory, "/root")
+	trees, err := runKustomize(b.view, inView(dir))
 	if err != nil {
-		return nil, yamlfile.Bad(at, "kustomize: %v", err)
+		return nil, b.explain(err)
 	}
-	var rendered []manifest.Manifest
-	for _, t := range trees {
-		m := manifest.Manifest{At: at}
-		if index, err := strconv.Atoi(kube.Text(t, "metadata", "annotations", originAnnotation)); err == nil && index < len(b.origins) {
-			m = b.origins[index]
-		}
+	rendered := make([]manifest.Manifest, len(trees))
+	for i, t := range trees {
+		m := b.originOf(t)
 		if m.Object, err = kube.FromTree(t); err != nil {
 			return nil, yamlfile.Bad(m.At, "%v", err)
 		}
 		m.Annotations = kube.Without(m.Annotations, originAnnotation)
-		rendered = append(rendered, m)
+		rendered[i] = m
 	}
 	return rendered, nil
 }
 
-var remote = regexp.MustCompile(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|github\.com[/:])`)
-
-// stage copies a kustomization into memory, with its generators run and its files normalised.
-func (b *build) stage(dir, into string, depth int) {
-	path := b.kustomization(dir)
-	documents, err := b.Files.Documents(path)
-	if depth > maxNesting || b.files > manifest.MaxFiles {
-		err, b.files = fmt.Errorf("kustomizations are nested more than %d deep: does one include itself?", maxNesting), manifest.MaxFiles+1
+// originOf returns the manifest that an object was before kustomize changed it.
+func (b *build) originOf(object tree) manifest.Manifest {
+	index, err := strconv.Atoi(kube.Text(object, "metadata", "annotations", originAnnotation))
+	if err == nil && index >= 0 && index < len(b.origins) {
+		return b.origins[index]
 	}
-	if b.problems.Take(yamlfile.Position{File: path, Line: 1}, err); err != nil {
-		return
-	}
-	k := yamlfile.NewMap(yamlfile.Position{File: path, Line: 1})
-	if len(documents) > 0 {
-		k = documents[0]
-	}
-	manifest.KeepLabels(k)
-	k.Get("commonLabels").KeepAsTyped()
-	k.Get("commonAnnotations").KeepAsTyped()
-	lists := map[string][]any{"resources": {b.write(into, "resources.yaml", nil)}}
-	for _, field := range k.Fields {
-		switch field.Key {
-		case "resources", "bases", "generators", "components":
-			target := map[bool]string{true: "components", false: "resources"}[field.Key == "components"]
-			for _, entry := range field.Value.Items {
-				lists[target] = append(lists[target], b.stageEntry(dir, into, entry, field.Key == "generators", depth))
-			}
-		case "transformers", "validators", "helmCharts", "helmGlobals", "helmChartInflationGenerator":
-			b.problems.Add(field.At, field.Key+" would run a plug-in or a program, which snosim never does", "render the folder with kustomize, and give snosim the result")
-		default:
-			b.stageFiles(dir, into, field.Key, field.Value)
-		}
-	}
-	staged := kube.Without(kube.Map(k.Tree()), "bases", "generators")
-	for key, list := range lists {
-		staged = kube.With[any](staged, key, list)
-	}
-	b.problems.Take(k.Position, b.memory.WriteFile(filepath.Join(into, "kustomization.yaml"), kube.OfTree(staged).JSON()))
-}
-
-func (b *build) write(into, name string, content []byte) string {
-	b.files++
-	name = fmt.Sprintf("%d/%s", b.files, name)
-	b.problems.Take(yamlfile.Position{}, b.memory.WriteFile(filepath.Join(into, name), content))
-	return name
-}
-
-func (b *build) locate(dir string, entry *yamlfile.Node, name string) (path string, ok bool) {
-	switch path = filepath.Join(dir, name); {
-	case remote.MatchString(name):
-		b.problems.Add(entry.Position, name+" is remote, and snosim fetches nothing", "check it out, and give its path")
-	case b.Files.Stat(path) == nil:
-		b.problems.Add(entry.Position, fmt.Sprintf("%.200s does not exist", path), "")
-	default:
-		return path, true
-	}
-	return "", false
-}
-
-func (b *build) stageEntry(dir, into string, entry *yamlfile.Node, generators bool, depth int) string {
-	path, ok := b.locate(dir, entry, entry.Text())
-	switch {
-	case !ok:
-		return ""
-	case b.Files.IsDir(path) && (generators || b.kustomization(path) == ""):
-		b.problems.Add(entry.Position, path+" is a folder that snosim cannot use here", "list its files, or under resources give it a kustomization.yaml")
-		return ""
-	case b.Files.IsDir(path):
-		b.files++
-		name := "base" + strconv.Itoa(b.files)
-		b.stage(path, filepath.Join(into, name), depth+1)
-		return name
-	}
-	manifests, err := b.file(path, generators, depth+1)
-	b.problems.Take(entry.Position, err)
-	var text strings.Builder
-	for _, m := range manifests {
-		text.WriteString("---\n" + yamlfile.Marshal(m.WithAnnotations(map[string]string{originAnnotation: strconv.Itoa(len(b.origins))}).Tree()))
-		b.origins = append(b.origins, m)
-	}
-	return b.write(into, filepath.Base(path), []byte(text.String()))
-}
-
-var fileFields = []string{"path", "files", "envs", "env", "patchesStrategicMerge", "configurations", "crds"}
-
-// stageFiles copies in the files that patches and ConfigMap generators name, and points at the copies.
-func (b *build) stageFiles(dir, into, key string, n *yamlfile.Node) {
-	for _, item := range n.Items {
-		b.stageFiles(dir, into, key, item)
-	}
-	for _, field := range n.Fields {
-		if !slices.Contains([]string{"labels", "commonLabels", "commonAnnotations", "options", "generatorOptions"}, key) {
-			b.stageFiles(dir, into, field.Key, field.Value)
-		}
-	}
-	if !n.IsScalar() || !slices.Contains(fileFields, key) || strings.Contains(n.Value, "\n") && !remote.MatchString(n.Value) {
-		return
-	}
-	prefix := n.Value[:strings.IndexByte(n.Value, '=')+1]
-	if key != "files" {
-		prefix = ""
-	}
-	if path, ok := b.locate(dir, n, n.Value[len(prefix):]); ok {
-		content, err := b.Files.Bytes(path)
-		if b.problems.Take(n.Position, err); key != "files" {
-			content = yamlfile.Text(content)
-			_, err = yamlfile.Parse(path, content)
-			if !strings.HasPrefix(key, "env") {
-				b.problems.Take(n.Position, err)
+	name := manifest.RefOf(object).Name
+	for _, k := range b.kustomizations {
+		for _, made := range slices.Concat(k.written.List("configMapGenerator"), k.written.List("secretGenerator")) {
+			if strings.Contains(name, made.Text("name")) { // it may have a prefix and a hash
+				return manifest.Manifest{At: made.Position}
 			}
 		}
-		n.Value = prefix + b.write(into, filepath.Base(path), content)
 	}
+	return manifest.Manifest{At: b.kustomizations[0].written.Position}
 }
+
+// traced returns the text of an object that is on its way into kustomize.
+func (b *build) traced(m manifest.Manifest, object tree) string {
+	metadata := kube.Map(object["metadata"])
+	annotations := kube.With[any](kube.Map(metadata["annotations"]), originAnnotation, strconv.Itoa(len(b.origins)))
+	b.origins = append(b.origins, m)
+	return asDocument(kube.With[any](object, "metadata", kube.With[any](metadata, "annotations", annotations)))
+}
+
+func asDocument(object any) string { return fmt.Sprintf("---\n%s", yamlfile.Marshal(object)) }
 
 // kustomizing is held while kustomize runs, because it keeps its schema in a global.
 var kustomizing sync.Mutex
 
-func runKustomize(memory filesys.FileSystem, dir string) (trees []tree, err error) {
+func runKustomize(files filesys.FileSystem, dir string) (trees []tree, err error) {
 	kustomizing.Lock()
 	defer kustomizing.Unlock()
 	defer func() {
@@ -200,7 +104,7 @@ func runKustomize(memory filesys.FileSystem, dir string) (trees []tree, err erro
 	}()
 	options := krusty.MakeDefaultOptions()
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	resources, err := krusty.MakeKustomizer(options).Run(memory, dir)
+	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -209,7 +113,7 @@ func runKustomize(memory filesys.FileSystem, dir string) (trees []tree, err erro
 		if err != nil {
 			return nil, err
 		}
-		trees = append(trees, kube.OfText(text).Map())
+		trees = append(trees, kube.OfText(withoutStagedMarks(text)).Map())
 	}
 	return trees, nil
 }

@@ -3,7 +3,6 @@ package gitops
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,8 @@ var standards = map[string]string{
 
 // template is a PolicyGenTemplate being rendered. Like the real generator, it ignores unknown fields.
 type template struct {
-	Renderer
+	*job
+	dir             string
 	spec            *yamlfile.Node
 	namespace, name string
 	policies        []*wrapped
@@ -34,15 +34,18 @@ type template struct {
 type wrapped struct {
 	manifest.Manifest
 	objects  []any
-	settings map[string]string
+	settings map[*setting]string
 }
 
-func (r Renderer) policyGenTemplate(document *yamlfile.Node) ([]manifest.Manifest, error) {
-	t := &template{Renderer: r, spec: document.Get("spec"), namespace: document.Text("metadata", "namespace"), name: document.Text("metadata", "name")}
+func (j *job) policyGenTemplate(document *yamlfile.Node, dir string) ([]manifest.Manifest, error) {
+	t := &template{job: j, dir: dir, spec: document.Get("spec"), namespace: document.Text("metadata", "namespace"), name: document.Text("metadata", "name")}
 	if t.name == "" || t.namespace == "" {
 		return nil, yamlfile.Bad(document.Position, "a PolicyGenTemplate needs metadata.name and metadata.namespace")
 	}
-	var problems yamlfile.Problems
+	problems := j.checkTemplate(document)
+	if problems != nil {
+		return nil, problems
+	}
 	for _, entry := range t.spec.List("sourceFiles") {
 		problems.Take(entry.Position, t.add(entry))
 	}
@@ -56,7 +59,7 @@ func (r Renderer) policyGenTemplate(document *yamlfile.Node) ([]manifest.Manifes
 	if subjects != nil {
 		expressions, err := t.expressions()
 		problems.Take(document.Position, cmp.Or(err, checkLength(document.Position, t.namespace, t.name+"-placementbinding")))
-		rule := generated(document.Position, api.PlacementRule.APIVersion, api.PlacementRule.Name, t.namespace, t.name+"-placementrules",
+		rule := generated(document.Position, api.PlacementRule, t.namespace, t.name+"-placementrules",
 			tree{"spec": tree{"clusterSelector": tree{"matchExpressions": expressions}}})
 		rendered = append(rendered, rule, bindingFor(rule, t.name+"-placementbinding", subjects))
 	}
@@ -65,7 +68,7 @@ func (r Renderer) policyGenTemplate(document *yamlfile.Node) ([]manifest.Manifes
 
 func bindingFor(placement manifest.Manifest, name string, subjects []api.Ref) manifest.Manifest {
 	ref := api.Ref{APIGroup: kube.GroupOf(placement.APIVersion), Kind: placement.Kind, Name: placement.Name}
-	return generated(placement.At, api.PlacementBinding.APIVersion, api.PlacementBinding.Name, placement.Namespace, name,
+	return generated(placement.At, api.PlacementBinding, placement.Namespace, name,
 		kube.Map(plain(api.Binding{PlacementRef: ref, Subjects: subjects})))
 }
 
@@ -84,28 +87,63 @@ func (t *template) add(entry *yamlfile.Node) error {
 		}
 		return nil
 	}
-	name := t.name + "-" + entry.Text("policyName")
-	at := slices.IndexFunc(t.policies, func(p *wrapped) bool { return p.Name == name })
-	if at < 0 {
-		at = len(t.policies)
-		t.policies = append(t.policies, &wrapped{Manifest: generated(entry.Position, api.Policy.APIVersion, api.Policy.Name, t.namespace, name, nil), settings: map[string]string{}})
+	p := t.policyOf(entry)
+	for _, s := range settings {
+		if err := t.settle(p, s, entry); err != nil {
+			return err
+		}
 	}
-	p := t.policies[at]
-	err = cmp.Or(p.settle("remediationAction", entry.Text("remediationAction")),
-		p.settle("compliant", entry.Text("evaluationInterval", "compliant")), p.settle("noncompliant", entry.Text("evaluationInterval", "noncompliant")))
 	for _, object := range objects {
-		metadata := kube.Map(object["metadata"])
-		if wave := kube.At(metadata, "annotations", api.WaveAnnotation); wave != nil {
-			err = cmp.Or(err, p.settle("wave", fmt.Sprint(wave)))
-			if metadata["annotations"] = kube.Without(kube.Map(metadata["annotations"]), api.WaveAnnotation); len(kube.Map(metadata["annotations"])) == 0 {
-				delete(metadata, "annotations")
-			}
+		if err := t.liftWave(p, object, entry.Position); err != nil {
+			return err
 		}
 		p.Inner[manifest.RefOf(object)] = entry.Position
-		p.objects = append(p.objects, tree{"complianceType": cmp.Or(entry.Text("complianceType"), t.spec.Text("complianceType"), "musthave"), "objectDefinition": object})
+		complianceType := cmp.Or(entry.Text("complianceType"), t.spec.Text("complianceType"), "musthave")
+		p.objects = append(p.objects, tree{"complianceType": complianceType, "objectDefinition": object})
 	}
-	return cmp.Or(err, checkInterval(p.settings["compliant"]), checkInterval(p.settings["noncompliant"]),
-		checkInterval(t.spec.Text("evaluationInterval", "compliant")), checkInterval(t.spec.Text("evaluationInterval", "noncompliant")))
+	return nil
+}
+
+func (t *template) policyOf(entry *yamlfile.Node) *wrapped {
+	name := t.name + "-" + entry.Text("policyName")
+	if at := slices.IndexFunc(t.policies, func(p *wrapped) bool { return p.Name == name }); at >= 0 {
+		return t.policies[at]
+	}
+	p := &wrapped{Manifest: generated(entry.Position, api.Policy, t.namespace, name, nil), settings: map[*setting]string{}}
+	for _, s := range settings {
+		p.settings[s] = t.defaultOf(s)
+	}
+	t.policies = append(t.policies, p)
+	return p
+}
+
+// setting is something that the template or an entry sets for a whole policy.
+type setting struct {
+	path      []string
+	otherwise string
+}
+
+var (
+	action               = &setting{[]string{"remediationAction"}, "inform"}
+	compliantInterval    = &setting{[]string{"evaluationInterval", "compliant"}, "10m"}
+	noncompliantInterval = &setting{[]string{"evaluationInterval", "noncompliant"}, "10s"}
+	settings             = []*setting{action, compliantInterval, noncompliantInterval}
+)
+
+func (t *template) defaultOf(s *setting) string { return cmp.Or(t.spec.Text(s.path...), s.otherwise) }
+
+// settle lets an entry override the template's default, and not another entry's override.
+func (t *template) settle(p *wrapped, s *setting, entry *yamlfile.Node) error {
+	earlier := p.settings[s]
+	value := cmp.Or(entry.Text(s.path...), earlier)
+	if value != earlier && earlier != t.defaultOf(s) {
+		return fmt.Errorf("%s is %s here, and %s earlier in policy %s", strings.Join(s.path, "."), value, earlier, p.Name)
+	}
+	p.settings[s] = value
+	if s == action {
+		return nil
+	}
+	return cmp.Or(checkInterval(value), checkInterval(t.defaultOf(s)))
 }
 
 func checkInterval(text string) error {
@@ -115,65 +153,43 @@ func checkInterval(text string) error {
 	return nil
 }
 
-// settle sets something that holds for a whole policy.
-func (p *wrapped) settle(what, value string) error {
-	if earlier := p.settings[what]; value != "" && earlier != "" && value != earlier {
-		return fmt.Errorf("%s is %s here, and %s earlier in policy %s", what, value, earlier, p.Name)
+// liftWave moves an object's wave to its policy.
+func (t *template) liftWave(p *wrapped, object tree, at yamlfile.Position) error {
+	metadata := kube.Map(object["metadata"])
+	annotations := kube.Map(metadata["annotations"])
+	wave, given := annotations[api.WaveAnnotation]
+	metadata["annotations"] = kube.Without(annotations, api.WaveAnnotation)
+	if len(kube.Map(metadata["annotations"])) == 0 {
+		delete(metadata, "annotations")
 	}
-	p.settings[what] = cmp.Or(value, p.settings[what])
+	text, isText := wave.(string)
+	if given && !isText {
+		t.warn(at, fmt.Sprintf("The generator drops the wave of %s, which is not text.", manifest.RefOf(object)), "Put quotes round it in the source file.")
+	}
+	if !isText {
+		return nil
+	}
+	if earlier, has := p.Annotations[api.WaveAnnotation]; has && earlier != text {
+		return fmt.Errorf("wave is %q here, and %q earlier in policy %s", text, earlier, p.Name)
+	}
+	p.Annotations = kube.With(p.Annotations, api.WaveAnnotation, text)
 	return nil
 }
 
-func (t *template) objects(entry *yamlfile.Node) (objects []tree, err error) {
-	name := entry.Text("fileName")
-	path, err := t.find(name, filepath.Join(filepath.Dir(entry.File), sourceFolder, name))
-	if err != nil {
-		return nil, err
-	}
-	content, err := t.Files.Bytes(path)
-	if err != nil {
-		return nil, err
-	}
-	text := string(yamlfile.Text(content))
-	if mcp := t.spec.Text("mcp"); mcp != "" {
-		text = strings.ReplaceAll(text, "$mcp", mcp)
-	}
-	documents, err := yamlfile.Parse(path, []byte(text))
-	if err != nil {
-		return nil, err
-	}
-	if len(documents) > 1 && (entry.Get("spec") != nil || entry.Get("data") != nil || entry.Get("status") != nil) {
-		return nil, fmt.Errorf("%s holds several documents, so its spec, data and status cannot be overlaid", name)
-	}
-	manifest.KeepLabels(entry.Get("metadata"))
-	entry.Get("metadata", "labels").KeepAsTyped()
-	for _, document := range documents {
-		if !document.IsMap() {
-			return nil, yamlfile.Bad(document.Position, "this is not a Kubernetes object")
-		}
-		objects = append(objects, overlay(kube.Map(document.Tree()), kube.Map(entry.Tree())))
-	}
-	return objects, nil
-}
-
 func (t *template) wrap(p *wrapped) manifest.Manifest {
-	action := cmp.Or(p.settings["remediationAction"], t.spec.Text("remediationAction"), "inform")
-	interval := func(state, otherwise string) string {
-		return cmp.Or(p.settings[state], t.spec.Text("evaluationInterval", state), otherwise)
-	}
-	p.Spec = kube.OfTree(tree{"remediationAction": action, "disabled": false, "policy-templates": []any{tree{"objectDefinition": tree{
+	p.Spec = kube.OfTree(tree{"remediationAction": p.settings[action], "disabled": false, "policy-templates": []any{tree{"objectDefinition": tree{
 		"apiVersion": api.ConfigurationPolicy.APIVersion, "kind": api.ConfigurationPolicy.Name, "metadata": tree{"name": p.Name + "-config"},
 		"spec": tree{
-			"remediationAction": action, "severity": "low", "object-templates": p.objects,
-			"namespaceSelector":  tree{"exclude": []any{"kube-*"}, "include": []any{"*"}},
-			"evaluationInterval": tree{"compliant": interval("compliant", "10m"), "noncompliant": interval("noncompliant", "10s")},
+			"remediationAction": p.settings[action], "severity": "low", "object-templates": p.objects,
+			"namespaceSelector":  allNamespaces(),
+			"evaluationInterval": tree{"compliant": p.settings[compliantInterval], "noncompliant": p.settings[noncompliantInterval]},
 		},
 	}}}})
-	if p.Annotations = standards; p.settings["wave"] != "" {
-		p.Annotations = kube.With(standards, api.WaveAnnotation, p.settings["wave"])
-	}
+	p.Annotations = kube.Union(standards, p.Annotations)
 	return p.Manifest
 }
+
+func allNamespaces() tree { return tree{"exclude": []any{"kube-*"}, "include": []any{"*"}} }
 
 func (t *template) expressions() (expressions []any, err error) {
 	for _, rules := range [...]struct{ field, with, without string }{{"bindingRules", "In", "Exists"}, {"bindingExcludedRules", "NotIn", "DoesNotExist"}} {

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
-
-	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -19,80 +16,116 @@ import (
 // assembly gathers the templates of one generated policy.
 type assembly struct {
 	*generator
-	policy       *policyEntry
-	templates    []any
-	consolidated []any
-	uses         map[string]int
+	policy    *policyEntry
+	templates []any
+	// consolidated are the object templates of one ConfigurationPolicy, which the first manifest with a name names.
+	consolidated     []any
+	consolidatedName string
+	uses             map[string]int
 }
 
 func (g *generator) templates(p *policyEntry, policy manifest.Manifest) ([]any, error) {
 	a := &assembly{generator: g, policy: p, uses: map[string]int{}}
 	var problems yamlfile.Problems
-	name := ""
+	var informing []any
 	for i := range p.Manifests {
 		m := &p.Manifests[i]
-		inherit(&m.templateOptions, p.templateOptions)
 		objects, err := g.load(m)
-		problems.Take(m.At, cmp.Or(err, checkInterval(m.EvaluationInterval.Compliant), checkInterval(m.EvaluationInterval.NonCompliant)))
+		problems.Take(m.At, err)
 		for _, object := range objects {
 			policy.Inner[manifest.RefOf(object)] = m.At
-			before := len(a.consolidated)
-			if problems.Take(m.At, a.add(m, object)); len(a.consolidated) > before {
-				name = cmp.Or(name, m.Name)
+			problems.Take(m.At, a.add(m, object))
+			for _, definition := range informOf(p, object) {
+				informing = append(informing, a.template(&m.templateOptions, definition))
 			}
 		}
 	}
 	if a.consolidated != nil {
-		a.append(&p.templateOptions, a.configPolicy(name, &p.templateOptions, "object-templates", a.consolidated))
+		a.append(&p.templateOptions, a.configPolicy(a.consolidatedName, &p.templateOptions, "object-templates", a.consolidated))
+	}
+	if a.templates == nil && problems == nil && len(p.Manifests) > 0 {
+		return nil, fmt.Errorf("the manifests of the policy %s hold no object", p.Name)
+	}
+	a.templates = append(a.templates, informing...)
+	if isOn(p.OrderManifests, false) {
+		chain(a.templates)
 	}
 	return a.templates, problems.Err()
 }
 
 func (a *assembly) add(m *manifestEntry, object tree) error {
-	group, kind := kube.GroupOf(kube.Text(object, "apiVersion")), kube.Text(object, "kind")
-	gatekeeper := group == "templates.gatekeeper.sh" || group == "constraints.gatekeeper.sh"
+	if raw, isRaw := object["object-templates-raw"].(string); isRaw {
+		a.append(&m.templateOptions, a.configPolicy(m.Name, &m.templateOptions, "object-templates-raw", raw))
+		return nil
+	}
+	group, ref := kube.GroupOf(kube.Text(object, "apiVersion")), manifest.RefOf(object)
+	if group == constraintGroup && m.GatekeeperAction != "" {
+		object["spec"] = kube.With[any](kube.Map(object["spec"]), "enforcementAction", m.GatekeeperAction)
+	}
+	isPolicy := group == api.PolicyGroup && strings.HasSuffix(ref.Kind, "Policy")
+	isGatekeepers := group == constraintGroup || group == "templates.gatekeeper.sh" && ref.Kind == "ConstraintTemplate"
+	isTemplate := isPolicy || isGatekeepers && !isOn(a.policy.InformGatekeeper, true)
 	switch {
-	case object["object-templates-raw"] != nil:
-		a.append(&m.templateOptions, a.configPolicy(m.Name, &m.templateOptions, "object-templates-raw", object["object-templates-raw"]))
-	case kind == "":
-		return errors.New("a manifest needs apiVersion and kind")
-	case group == api.PolicyGroup && kind == api.Policy.Name:
+	case ref.Kind == "" || kube.Text(object, "apiVersion") == "":
+		return fmt.Errorf("a document of %s lacks apiVersion or kind", m.Path)
+	case isPolicy && ref.Kind == api.Policy.Name:
 		return errors.New("a root Policy cannot be a manifest of a generated policy")
-	case gatekeeper && isOn(a.policy.InformGatekeeper, true), group == "kyverno.io" && strings.HasSuffix(kind, "Policy") && isOn(a.policy.InformKyverno, true):
-		return fmt.Errorf("snosim cannot render the extra inform templates of a %s: set informGatekeeperPolicies or informKyvernoPolicies to false", kind)
-	case gatekeeper, group == api.PolicyGroup && strings.HasSuffix(kind, "Policy"):
+	case isTemplate && ref.Name == "":
+		return fmt.Errorf("the %s of %s needs a metadata.name", ref.Kind, m.Path)
+	case isPolicy:
 		a.append(&m.templateOptions, kube.With[any](object, "metadata", kube.Without(kube.Map(object["metadata"]), "namespace")))
+	case isTemplate:
+		severity := tree{"metadata": tree{"annotations": tree{api.PolicyGroup + "/severity": a.policy.Severity}}}
+		a.append(&templateOptions{}, kube.Map(kube.MergePatch(object, severity)))
 	default:
-		wanted := put(tree{"complianceType": cmp.Or(m.ComplianceType, "musthave"), "objectDefinition": object}, tree{
-			"metadataComplianceType": m.MetadataComplianceType, "recordDiff": m.RecordDiff, "recreateOption": m.RecreateOption, "objectSelector": m.ObjectSelector,
-		})
-		if isOn(a.policy.Consolidate, true) {
-			a.consolidated = append(a.consolidated, wanted)
-		} else {
-			a.append(&m.templateOptions, a.configPolicy(m.Name, &m.templateOptions, "object-templates", []any{wanted}))
-		}
+		a.want(m, object)
 	}
 	return nil
 }
 
-func (a *assembly) append(options *templateOptions, definition tree) {
-	dependencies := options.ExtraDependencies
-	if last := len(a.templates) - 1; last >= 0 && isOn(a.policy.OrderManifests, false) {
-		previous := kube.At(a.templates[last], "objectDefinition")
-		dependencies = []api.Dependency{{APIVersion: kube.Text(previous, "apiVersion"), Kind: kube.Text(previous, "kind"), Name: kube.Text(previous, "metadata", "name")}}
+// want makes an object template of an ordinary object.
+func (a *assembly) want(m *manifestEntry, object tree) {
+	wanted := put(tree{"complianceType": m.ComplianceType, "objectDefinition": object}, tree{
+		"metadataComplianceType": m.MetadataComplianceType, "recordDiff": m.RecordDiff, "recreateOption": m.RecreateOption, "objectSelector": m.ObjectSelector,
+	})
+	if !isOn(a.policy.Consolidate, true) {
+		a.append(&m.templateOptions, a.configPolicy(m.Name, &m.templateOptions, "object-templates", []any{wanted}))
+		return
 	}
-	a.templates = append(a.templates, put(tree{"objectDefinition": definition}, tree{
-		"extraDependencies": a.complete(dependencies), "ignorePending": isOn(options.IgnorePending, false),
-	}))
+	a.consolidated = append(a.consolidated, wanted)
+	a.consolidatedName = cmp.Or(a.consolidatedName, m.Name)
+}
+
+func (a *assembly) append(options *templateOptions, definition tree) {
+	a.templates = append(a.templates, a.template(options, definition))
+}
+
+func (a *assembly) template(options *templateOptions, definition tree) tree {
+	return put(tree{"objectDefinition": definition}, tree{
+		"extraDependencies": a.complete(options.ExtraDependencies), "ignorePending": isOn(options.IgnorePending, false),
+	})
+}
+
+// chain makes each template wait for the one before.
+func chain(templates []any) {
+	for i := 1; i < len(templates); i++ {
+		previous := kube.At(templates[i-1], "objectDefinition")
+		ref := manifest.RefOf(previous)
+		dependency := api.Dependency{APIVersion: kube.Text(previous, "apiVersion"), Kind: ref.Kind, Name: ref.Name, Compliance: api.Compliant}
+		kube.Map(templates[i])["extraDependencies"] = plain([]api.Dependency{dependency})
+	}
 }
 
 func (a *assembly) configPolicy(name string, options *templateOptions, field string, content any) tree {
 	name = cmp.Or(name, a.policy.Name)
 	a.uses[name]++
+	metadata := tree{"name": numbered(name, a.uses[name])}
+	if len(a.policy.ConfigAnnotations) > 0 {
+		metadata["annotations"] = plain(a.policy.ConfigAnnotations)
+	}
 	return tree{
-		"apiVersion": api.ConfigurationPolicy.APIVersion, "kind": api.ConfigurationPolicy.Name,
-		"metadata": put(tree{"name": numbered(name, a.uses[name])}, tree{"annotations": a.policy.ConfigAnnotations}),
-		"spec": put(tree{field: content, "remediationAction": cmp.Or(options.RemediationAction, "inform"), "severity": cmp.Or(options.Severity, "low")}, tree{
+		"apiVersion": api.ConfigurationPolicy.APIVersion, "kind": api.ConfigurationPolicy.Name, "metadata": metadata,
+		"spec": put(tree{field: content, "remediationAction": options.RemediationAction, "severity": options.Severity}, tree{
 			"evaluationInterval": options.EvaluationInterval, "customMessage": options.CustomMessage,
 			"namespaceSelector": options.NamespaceSelector, "pruneObjectBehavior": options.PruneObjectBehavior,
 		}),
@@ -104,83 +137,4 @@ func numbered(name string, use int) string {
 		return name
 	}
 	return name + strconv.Itoa(use)
-}
-
-// load returns a manifest entry's objects, patched.
-func (g *generator) load(m *manifestEntry) (objects []tree, err error) {
-	path, err := g.find(m.Path, filepath.Join(filepath.Dir(g.At.File), m.Path))
-	if err != nil {
-		return nil, err
-	}
-	files := []string{path}
-	if g.kustomization(path) != "" {
-		rendered, err := g.kustomize(path, g.depth+1)
-		if files = nil; err != nil {
-			return nil, err
-		}
-		for _, m := range rendered {
-			objects = append(objects, m.Tree())
-		}
-	} else if g.Files.IsDir(path) {
-		if files, _, err = g.Files.Entries(path); err != nil {
-			return nil, err
-		}
-	}
-	for _, file := range files {
-		documents, err := g.Files.Documents(file)
-		if err != nil {
-			return nil, err
-		}
-		for _, document := range documents {
-			objects = append(objects, kube.Map(document.StrictTree()))
-		}
-	}
-	if len(m.Patches) == 0 {
-		return objects, nil
-	}
-	return g.patch(m, objects)
-}
-
-// patch applies strategic-merge patches with kustomize itself, as the real generator does.
-func (g *generator) patch(m *manifestEntry, objects []tree) ([]tree, error) {
-	var patches []any
-	for _, node := range m.Patches {
-		patch := kube.Map(node.StrictTree())
-		if len(objects) == 1 {
-			if len(m.Patches) == 1 { // only then may it rename
-				objects[0] = kube.Map(kube.MergePatch(objects[0], kube.Without(identity(patch), "apiVersion", "kind")))
-			}
-			patch = kube.Map(kube.MergePatch(identity(objects[0]), identity(patch)))
-			patch = kube.Union(kube.Map(node.StrictTree()), patch, tree{"metadata": kube.Union(kube.Map(node.Get("metadata").StrictTree()), kube.Map(patch["metadata"]))})
-		}
-		if ref := manifest.RefOf(patch); ref.Kind == "" || ref.Name == "" || patch["apiVersion"] == nil {
-			return nil, yamlfile.Bad(node.Position, "this patch needs apiVersion, kind and metadata.name, to tell which object it is for")
-		}
-		patches = append(patches, tree{"patch": yamlfile.Marshal(patch)})
-	}
-	var text strings.Builder
-	for _, object := range objects {
-		text.WriteString("---\n" + yamlfile.Marshal(object))
-	}
-	memory, kustomization := filesys.MakeFsInMemory(), tree{"resources": []any{"objects.yaml"}, "patches": patches}
-	if m.OpenAPI.Path != "" {
-		schema, err := g.Files.Bytes(filepath.Join(filepath.Dir(g.At.File), m.OpenAPI.Path))
-		if kustomization["openapi"] = (tree{"path": "schema.json"}); cmp.Or(err, memory.WriteFile("/schema.json", yamlfile.Text(schema))) != nil {
-			return nil, err
-		}
-	}
-	if err := cmp.Or(memory.WriteFile("/objects.yaml", []byte(text.String())), memory.WriteFile("/kustomization.yaml", kube.OfTree(kustomization).JSON())); err != nil {
-		return nil, err
-	}
-	patched, err := runKustomize(memory, "/")
-	if err != nil {
-		return nil, yamlfile.Bad(m.Patches[0].Position, "the patches cannot be applied to %s: %.400v", m.Path, err)
-	}
-	return patched, nil
-}
-
-// identity returns just the fields that say which object a tree is.
-func identity(object tree) tree {
-	ref := manifest.RefOf(object)
-	return put(tree{"metadata": put(tree{}, tree{"name": ref.Name, "namespace": ref.Namespace})}, tree{"apiVersion": kube.Text(object, "apiVersion"), "kind": ref.Kind})
 }

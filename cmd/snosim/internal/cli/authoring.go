@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,30 +58,4 @@ func (p Process) listCommand() *cobra.Command {
 			p.print(strings.Join(tables, "\n"))
 		},
 	}
-}
-
-// render refuses a path that gives no object.
-func render(path string, sourceCRs []string) (string, error) {
-	text, err := scenarios.Render(path, sourceCRs...)
-	if err == nil && text == "" {
-		err = fmt.Errorf("%s holds no object", path)
-	}
-	return text, err
-}
-
-func (p Process) renderCommand() *cobra.Command {
-	var sourceCRs []string
-	c := &cobra.Command{
-		Use: "render FOLDER|FILE|PROFILE", Short: "Print the objects that the hub would get from a GitOps folder", Args: takes(1, 1),
-		Example: "  snosim render ./policies\n  snosim render ./policies --source-crs ~/ztp/source-crs\n  snosim render du",
-		RunE: func(_ *cobra.Command, args []string) error {
-			text, err := render(args[0], sourceCRs)
-			if err == nil {
-				p.print(text)
-			}
-			return err
-		},
-	}
-	c.Flags().StringArrayVar(&sourceCRs, "source-crs", nil, "a `FOLDER` of source-crs that are kept elsewhere; may be repeated")
-	return c
 }

@@ -30,7 +30,7 @@ func (s *settings) register(c *cobra.Command) {
 	flags.StringVar(&s.hub, "hub", "", "the `HUB` to run on: embedded, fake or external")
 	flags.StringVar(&s.speed, "speed", "", "max to skip idle time, or `N` times the wall clock")
 	flags.StringArrayVar(&s.policies, "policies", nil, "use this `PATH` in place of the scenario's policies; may be repeated")
-	flags.StringArrayVar(&s.sourceCRs, "source-crs", nil, "a `FOLDER` of source-crs that are kept elsewhere; may be repeated")
+	flags.StringArrayVar(&s.sourceCRs, "source-crs", nil, sourceCRsUsage)
 	flags.StringArrayVar(&s.set, "set", nil, "change one setting, as `path=YAML`; may be repeated")
 	_ = c.RegisterFlagCompletionFunc("hub", cobra.FixedCompletions(plan.Hub("").Values(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }

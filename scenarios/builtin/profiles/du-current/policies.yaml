@@ -9,14 +9,14 @@ policies:
   - name: common-config-policy
     policyAnnotations: {ran.openshift.io/ztp-deploy-wave: "1"}
     manifests:
-      - path: ../du/source-crs/platform.yaml
+      - path: source-crs/platform.yaml
   - name: common-subscriptions-policy
     policyAnnotations: {ran.openshift.io/ztp-deploy-wave: "2"}
     manifests:
-      - path: ../du/source-crs/sriov-operator.yaml
-      - path: ../du/source-crs/ptp-operator.yaml
-      - path: ../du/source-crs/logging-operator.yaml
-      - path: ../du/source-crs/storage-operator.yaml
+      - path: source-crs/sriov-operator.yaml
+      - path: source-crs/ptp-operator.yaml
+      - path: source-crs/logging-operator.yaml
+      - path: source-crs/storage-operator.yaml
 ---
 apiVersion: policy.open-cluster-management.io/v1
 kind: PolicyGenerator
@@ -29,8 +29,8 @@ policyDefaults:
 policies:
   - name: group-du-sno-config-policy
     manifests:
-      - path: ../du/source-crs/radio.yaml
-      - path: ../du/source-crs/local-volume.yaml
+      - path: source-crs/radio.yaml
+      - path: source-crs/local-volume.yaml
       - path: source-crs/tuning.yaml
   - name: group-du-sno-network-policy
     manifests:

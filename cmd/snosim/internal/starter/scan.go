@@ -1,0 +1,122 @@
+package starter
+
+import (
+	"bytes"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
+)
+
+// scanned is what lies under a folder.
+type scanned struct {
+	applications []manifest.Manifest
+	// kustomizations are folders. loose are the files of policies and sites that lie in none of those.
+	kustomizations, loose []string
+}
+
+// notOurs are folders that hold no Application and are no Application's.
+var notOurs = []string{"vendor", "node_modules", "source-crs"}
+
+func scan(root string) (*scanned, error) {
+	paths, err := files.Walk(root, func(dir string) bool {
+		return dir != root && (slices.Contains(notOurs, filepath.Base(dir)) || files.IsChart(dir))
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := &scanned{}
+	for _, path := range paths {
+		content := textOf(path)
+		if files.Kustomization(filepath.Dir(path)) == path {
+			found.kustomizations = append(found.kustomizations, filepath.Dir(path))
+		} else if rolloutKind.Match(content) {
+			found.loose = append(found.loose, path)
+		}
+		if bytes.Contains(content, []byte(argoGroup)) {
+			all, _ := files.Read(path) // a template, or a file that no Application reads, need not be valid
+			found.applications = append(found.applications, slices.DeleteFunc(all, func(m manifest.Manifest) bool { return !isApplication(m) })...)
+		}
+	}
+	return found, nil
+}
+
+// textOf returns nothing for a folder, or a file that cannot be read.
+func textOf(path string) []byte {
+	content, _ := files.Bytes(path)
+	return yamlfile.Text(content)
+}
+
+var rolloutKind = regexp.MustCompile(`(?m)(^|[{,] *|^\s*)"?kind"?: *["']?(Policy|PolicyGenerator|PolicyGenTemplate|SiteConfig|ClusterInstance)\b`)
+
+// mentionsRollout reports whether something that cannot be built seems to hold policies or sites.
+func mentionsRollout(path string) bool {
+	beneath, _ := files.Walk(path, nil) // what cannot be listed shows nothing
+	listed, _ := listing(path)
+	return slices.ContainsFunc(slices.Concat(beneath, listed), func(file string) bool { return rolloutKind.Match(textOf(file)) })
+}
+
+// outermost returns the kustomizations that no other one uses, and the loose files that lie outside them all.
+func (s *scanned) outermost() (paths []string) {
+	var used []string
+	for _, dir := range s.kustomizations {
+		l := &lister{}
+		l.visit(dir)
+		used = append(used, l.folders[1:]...)
+	}
+	for _, dir := range s.kustomizations {
+		if !slices.Contains(used, dir) && mentionsRollout(dir) {
+			paths = append(paths, dir)
+		}
+	}
+	for _, file := range s.loose {
+		holds := func(dir string) bool { return dir == "." || strings.HasPrefix(file, dir+string(filepath.Separator)) }
+		if !slices.ContainsFunc(s.kustomizations, holds) && !slices.Contains(used, file) {
+			paths = append(paths, s.widest(file))
+		}
+	}
+	return slices.Compact(paths)
+}
+
+// widest returns a loose file's folder, for what lies beside it, unless a kustomization lies there too.
+func (s *scanned) widest(file string) string {
+	dir := filepath.Dir(file)
+	beneath := func(other string) bool { return dir == "." || strings.HasPrefix(other, dir+string(filepath.Separator)) }
+	if slices.ContainsFunc(s.kustomizations, beneath) {
+		return file
+	}
+	return dir
+}
+
+// listing returns the files that a folder's kustomization lists, at any depth, and its remote bases.
+func listing(dir string) (listed, remote []string) {
+	l := &lister{}
+	l.visit(dir)
+	return l.files, l.remote
+}
+
+type lister struct{ folders, files, remote []string }
+
+func (l *lister) visit(dir string) {
+	path := files.Kustomization(dir)
+	if path == "" || slices.Contains(l.folders, dir) {
+		return
+	}
+	l.folders = append(l.folders, dir)
+	documents, _, _ := yamlfile.ParseWithRepeats(path, textOf(path)) // the build tells what is wrong with it
+	for _, k := range documents {
+		for _, entry := range slices.Concat(k.List("resources"), k.List("bases"), k.List("components"), k.List("generators")) {
+			switch path := filepath.Join(dir, entry.Text()); {
+			case manifest.IsRemote(entry.Text()):
+				l.remote = append(l.remote, entry.Text())
+			case files.IsDir(path):
+				l.visit(path)
+			default:
+				l.files = append(l.files, path)
+			}
+		}
+	}
+}

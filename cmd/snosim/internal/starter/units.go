@@ -1,0 +1,217 @@
+package starter
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/scenarios"
+)
+
+// unit is what one Argo CD Application builds: a folder, or some files.
+type unit struct {
+	paths []string
+	// namespace is its Application's destination.
+	namespace string
+	// named: the user gave this very path.
+	named   bool
+	objects []manifest.Manifest
+	err     error
+}
+
+var (
+	governanceKinds = kube.NewKinds([]*kube.Kind{
+		api.Policy, api.PolicySet, api.Placement, api.PlacementRule, api.PlacementBinding, api.ClusterSet, api.ClusterSetBinding, api.CGU, api.ClusterImageSet,
+	})
+	hubKinds = kube.NewKinds(api.Builtin, api.HubCustom)
+)
+
+func isGovernance(m manifest.Manifest) bool {
+	return governanceKinds.Lookup(m.APIVersion, m.Kind) != nil
+}
+
+func isSite(m manifest.Manifest) bool { return api.ClusterInstance.Describes(m.APIVersion, m.Kind) }
+
+func isPolicy(m manifest.Manifest) bool { return api.Policy.Describes(m.APIVersion, m.Kind) }
+
+func lacksNamespace(m manifest.Manifest) bool {
+	kind := hubKinds.Lookup(m.APIVersion, m.Kind)
+	return kind != nil && kind.Namespaced && m.Namespace == ""
+}
+
+func (u *unit) hasSites() bool { return slices.ContainsFunc(u.objects, isSite) }
+
+func (u *unit) hasPolicies() bool { return slices.ContainsFunc(u.objects, isPolicy) }
+
+// findUnits builds what the paths lead to, and keeps what bears on a rollout.
+func (d *draft) findUnits() error {
+	for _, path := range d.Paths {
+		if err := d.explore(path); err != nil {
+			return err
+		}
+	}
+	var broken []string
+	for _, u := range d.units {
+		if u.err != nil && (u.named || slices.ContainsFunc(u.paths, mentionsRollout)) {
+			broken = append(broken, u.paths...)
+		}
+	}
+	if broken != nil { // built together, they give one message for a cause that they share
+		_, err := scenarios.Build(broken, d.SourceCRs)
+		return err
+	}
+	d.dropBystanders()
+	if len(d.units) == 0 {
+		return fmt.Errorf("found no policy and no site in %s", strings.Join(append(d.Paths, d.leftOut...), "\n"))
+	}
+	return nil
+}
+
+// explore adds the units of a path that the user gave.
+func (d *draft) explore(path string) error {
+	if !files.IsDir(path) || files.Kustomization(path) != "" || files.IsChart(path) {
+		d.add(path, &unit{paths: []string{path}, named: true})
+		return nil
+	}
+	found, err := scan(path)
+	if err != nil {
+		return err
+	}
+	before := len(d.units)
+	d.follow(path, found.applications)
+	switch {
+	case slices.ContainsFunc(d.units[before:], (*unit).matters):
+	case found.kustomizations == nil && found.applications == nil:
+		d.add(path, &unit{paths: []string{path}, named: true})
+	default:
+		for _, top := range found.outermost() {
+			d.add(path, &unit{paths: []string{top}})
+		}
+	}
+	return nil
+}
+
+func (u *unit) matters() bool {
+	return u.hasSites() || u.hasPolicies() || u.err != nil && slices.ContainsFunc(u.paths, mentionsRollout)
+}
+
+// add builds a unit that was found from root, and follows the Applications that it makes.
+func (d *draft) add(root string, u *unit) {
+	if same := d.unitAt(u.paths); same != nil {
+		same.named = same.named || u.named
+		return
+	}
+	u.objects, u.err = scenarios.Build(u.paths, d.SourceCRs)
+	if u.err != nil && d.takeSiteFiles(u) {
+		return
+	}
+	d.units = append(d.units, u)
+	applications := slices.DeleteFunc(slices.Clone(u.objects), func(m manifest.Manifest) bool { return !isApplication(m) })
+	if len(applications) == 0 {
+		return
+	}
+	if above, _ := files.Above(root); u.named && u.matters() && len(above) > 1 {
+		d.leftOut = append(d.leftOut, fmt.Sprintf("the Applications in %s are not followed: for their folders too, give the repository's root", root))
+		return
+	}
+	u.named = false
+	d.follow(root, applications)
+}
+
+func (d *draft) unitAt(paths []string) *unit {
+	samePath := func(a, b string) bool { return manifest.Absolute(a) == manifest.Absolute(b) }
+	for _, u := range d.units {
+		if slices.EqualFunc(u.paths, paths, samePath) {
+			return u
+		}
+	}
+	return nil
+}
+
+// takeSiteFiles goes round a remote base in a folder of sites, where it usually brings Secrets, by taking the files of the sites themselves.
+func (d *draft) takeSiteFiles(u *unit) bool {
+	listed, remote := listing(u.paths[0])
+	if remote == nil {
+		return false
+	}
+	var parts []*unit
+	for _, path := range listed {
+		part := &unit{paths: []string{path}, named: u.named}
+		part.objects, part.err = scenarios.Build(part.paths, d.SourceCRs)
+		if part.err != nil || part.hasPolicies() {
+			return false
+		}
+		if part.hasSites() {
+			parts = append(parts, part)
+		}
+	}
+	if parts == nil {
+		return false
+	}
+	d.units = append(d.units, parts...)
+	d.leftOut = append(d.leftOut, fmt.Sprintf("%s has the remote base %s, which snosim does not fetch: its site files are read by themselves, without its patches", u.paths[0], remote[0]))
+	return true
+}
+
+// dropBystanders leaves out the units that were not named and hold nothing that policies or sites use.
+func (d *draft) dropBystanders() {
+	used := map[string]bool{}
+	for _, u := range d.units {
+		for _, m := range u.objects {
+			if isPolicy(m) || isSite(m) {
+				used[m.Namespace] = true
+			}
+		}
+	}
+	bears := func(m manifest.Manifest) bool {
+		isData := m.Kind == api.ConfigMap.Name || m.Kind == api.Secret.Name
+		return isGovernance(m) || isSite(m) || isData && (used[m.Namespace] || d.isTemplate(m))
+	}
+	var kept []*unit
+	var bystanders []string
+	for _, u := range d.units {
+		if u.named || slices.ContainsFunc(u.objects, bears) {
+			kept = append(kept, u)
+		} else {
+			bystanders = append(bystanders, commonPath(u.paths))
+		}
+	}
+	d.units = kept
+	if bystanders != nil {
+		d.leftOut = append(d.leftOut, "no policy or site was found in "+some(bystanders))
+	}
+}
+
+// isTemplate reports whether a site names a ConfigMap among its templates.
+func (d *draft) isTemplate(configMap manifest.Manifest) (named bool) {
+	for _, u := range d.units {
+		for _, m := range u.objects {
+			if isSite(m) {
+				kube.Walk(m.Spec.Tree(), func(ref map[string]any) {
+					named = named || ref["name"] == configMap.Name && ref["namespace"] == configMap.Namespace
+				})
+			}
+		}
+	}
+	return named
+}
+
+func commonPath(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return filepath.Dir(paths[0])
+}
+
+// some lists the first few names, and counts the rest.
+func some(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

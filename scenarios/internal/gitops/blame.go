@@ -1,0 +1,78 @@
+package gitops
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube"
+)
+
+var (
+	// enteredFolder is how kustomize's errors lead from one kustomization down to the next.
+	enteredFolder = regexp.MustCompile(`(?s)^.*recursed (?:accumulation of|merging from) path '([^']*)': `)
+	// retold are the steps of its work that it repeats before a cause.
+	retold = regexp.MustCompile(`^(?:accumulating resources: |accumulating components: |accumulation err=')+`)
+	// quotedInput is where it quotes a patch or a generator whole, with any Secret's value in it.
+	quotedInput = regexp.MustCompile("(?s) with config: `.*`| from \\[patch: .*| literal sources? .*|: node contents:.*")
+	repeatedID  = regexp.MustCompile(`already registered id: (\w+)\.[^/]*/(\S+)\.([^.'\s]+)`)
+)
+
+// explain turns an error of kustomize into the user's file, line and cause.
+func (b *build) explain(failure error) error {
+	message := string(withoutStagedMarks([]byte(failure.Error())))
+	if match := repeatedID.FindStringSubmatch(message); match != nil {
+		if err := b.explainRepeat(match[1], match[2], strings.TrimPrefix(match[3], "[noNs]")); err != nil {
+			return err
+		}
+	}
+	k := b.kustomizations[0]
+	if match := enteredFolder.FindStringSubmatch(message); match != nil {
+		at := slices.IndexFunc(b.kustomizations, func(k *kustomization) bool { return inView(k.dir) == match[1] })
+		k = b.kustomizations[max(at, 0)]
+		message = message[len(match[0]):]
+	}
+	message = retold.ReplaceAllString(message, "")
+	message = quotedInput.ReplaceAllString(message, "")
+	message = strings.ReplaceAll(message, inView(k.dir)+string(filepath.Separator), k.dir+string(filepath.Separator))
+	return yamlfile.Bad(b.blame(k, failure), "kustomize: %.400s", strings.Join(strings.Fields(message), " "))
+}
+
+// explainRepeat names the two places of an object, if it was written twice under that name.
+func (b *build) explainRepeat(kind, name, namespace string) error {
+	var places []yamlfile.Position
+	for _, m := range b.origins {
+		if m.Kind == kind && m.Name == name && m.Namespace == namespace {
+			places = append(places, m.At)
+		}
+	}
+	if len(places) < 2 {
+		return nil
+	}
+	object := kind + " " + kube.Key{Namespace: namespace, Name: name}.String()
+	cause := fmt.Sprintf("%s is also defined at %s, and kustomize takes each object once", object, places[0])
+	if places[0] == places[1] {
+		cause = object + " is included twice, and kustomize takes each object once"
+	}
+	return yamlfile.Bad(places[1], "%s", cause)
+}
+
+// blame returns the place of the patch that failed, or else of the kustomization. Kustomize names none,
+// so this looks for the fewest patches that fail in the same way.
+func (b *build) blame(k *kustomization, failure error) yamlfile.Position {
+	patches := k.Patches
+	fewest := sort.Search(len(patches), func(count int) bool {
+		k.Patches = patches[:count]
+		b.publish(k)
+		_, err := runKustomize(b.view, inView(b.kustomizations[0].dir))
+		return err != nil && err.Error() == failure.Error()
+	})
+	if fewest == 0 {
+		return k.written.Position
+	}
+	return k.written.Locate("patches", fewest-1)
+}
