@@ -155,8 +155,16 @@ func TestCorpusSites(t *testing.T) {
 	t.Parallel()
 	paths := testkit.Glob(t, testkit.Corpus(t, "sites/clusterinstance/*.yaml"))
 	for _, path := range append(paths, testkit.Corpus(t, "sites/reported-ibi.yaml")) {
+		// Some samples have a bare true among their labels, which a hub refuses.
+		quoted := strings.NewReplacer("common: true", `common: "true"`, "parameter1: true", `parameter1: "true"`).Replace(testkit.Read(t, path))
+		folder := testkit.Folder(t, "site.yaml", quoted)
 		inEachRelease(t, func(t *testing.T, release string) {
-			runText(t, "", release, "fleet: [{name: sno, count: 2, pattern: "+path+"}]").mustPass(t)
+			f := runText(t, "", release, "fleet: [{name: sno, count: 2, pattern: "+folder+"}]")
+			if strings.Count(quoted, "hostName:") > 1 {
+				testkit.Contains(t, f.String(), "There are several nodes")
+				return
+			}
+			f.mustPass(t)
 		})
 	}
 	f := runText(t, "", "defects: [ibi-host-inspected]", "fleet: [{name: sno, sites: "+testkit.Corpus(t, "sites/reported-ibi.yaml")+"}]")

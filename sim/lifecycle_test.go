@@ -161,9 +161,9 @@ func TestSitesAndOwnTemplates(t *testing.T) {
 	t.Parallel()
 	site := func(name, templates string) string {
 		return fmt.Sprintf(`{apiVersion: siteconfig.open-cluster-management.io/v1alpha1, kind: ClusterInstance, metadata: {name: %[1]s, namespace: %[1]s},
-  spec: {clusterName: %[1]s, baseDomain: example.com, clusterImageSetNameRef: v, pullSecretRef: {name: pull}, extraLabels: {ManagedCluster: {version: 4.20}},
+  spec: {clusterName: %[1]s, baseDomain: example.com, clusterImageSetNameRef: v, pullSecretRef: {name: pull}, extraLabels: {ManagedCluster: {version: "4.20"}},
     templateRefs: [{name: ibi-cluster-templates-v1, namespace: open-cluster-management}, {name: %[2]s, namespace: default}],
-    nodes: [{hostName: h, bootMACAddress: "00:00:5e:00:53:01", bmcAddress: "redfish://bmc", bmcCredentialsName: {name: bmc}, templateRefs: [{name: ibi-node-templates-v1, namespace: open-cluster-management}]}]}}`, name, templates)
+    nodes: [{hostName: h, bootMACAddress: "00:00:5e:00:53:%02[3]x", bmcAddress: "redfish://%[1]s", bmcCredentialsName: {name: bmc}, templateRefs: [{name: ibi-node-templates-v1, namespace: open-cluster-management}]}]}}`, name, templates, name[0])
 	}
 	own := `{apiVersion: v1, kind: ConfigMap, metadata: {name: own}, data: {Note: "{apiVersion: v1, kind: ConfigMap, metadata: {name: note, namespace: {{ .Spec.ClusterName }} }}"}}`
 	f := runText(t, own, "deadline: 1h", "fleet: [{name: site, sites: "+testkit.Folder(t, "a.yaml", site("north", "own"), "b.yaml", site("south", "absent"))+"}]")

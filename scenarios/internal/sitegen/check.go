@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/coreos/go-systemd/v22/unit"
+
+	"github.com/snosim/snosim/internal/result"
 )
 
 const master, singleNode = "master", "sno"
@@ -60,7 +62,8 @@ func (c *conversion) check(earlier []cluster) bool {
 			bad("ironicInspect must be either disabled or enabled", "", "nodes", i, "ironicInspect")
 		}
 		if n.DiskPartition != nil && c.ClusterType != singleNode {
-			bad("diskPartition is only for a cluster with one master", "", "nodes", i, "diskPartition")
+			message := "A SiteConfig generator that knows diskPartition refuses it in a cluster with several masters."
+			c.note(result.ClassRejected, c.written.Locate("nodes", i, "diskPartition"), message, "Use ignitionConfigOverride.")
 		}
 		for _, d := range n.DiskPartition {
 			for j := range d.Partitions {

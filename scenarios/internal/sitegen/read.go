@@ -3,6 +3,7 @@ package sitegen
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -76,12 +77,17 @@ func (r reader) fields(n *yamlfile.Node, t reflect.Type, path string) *yamlfile.
 	return taken
 }
 
+// formerFields are still common in repositories, and are no slip of another.
+var formerFields = []string{"clusterProfile", "clusterType", "numMasters", "numWorkers"}
+
 func (r reader) ignore(field yamlfile.Field, path string, known []string) {
 	note := manifest.Note{
 		Class: result.ClassRejected, At: field.At, Try: "Remove it, or move it to where it belongs.",
 		Message: fmt.Sprintf("A SiteConfig has no field %.200q, so the generator ignores it.", path),
 	}
-	if meant := yamlfile.Nearest(field.Key, known); meant != "" {
+	if slices.Contains(formerFields, field.Key) {
+		note.Try = "Remove it. Only the first generators read it."
+	} else if meant := yamlfile.Nearest(field.Key, known); meant != "" {
 		note.Try = fmt.Sprintf("Did you mean %q?", meant)
 	}
 	r.ignored[r.within] = append(r.ignored[r.within], note)

@@ -155,7 +155,9 @@ func TestNotes(t *testing.T) {
 		"d.yaml:5 The SiteConfig generator keeps only":                                                                                              {"#cluster", "extraManifestPath: double"},
 		"unmodelled site.yaml:11 Of the crTemplates entry":                                                                                          {"#cluster", "crTemplates: {ManagedCluster: cluster.yaml}"},
 		"unmodelled site.yaml:10 The label accelerated":                                                                                             {"common: true", "accelerated-ztp: full"},
-		"Give --source-crs.": nil,
+		"ignores it. Remove it. Only the first":                                                                                                     {"#cluster", "clusterType: sno"},
+		"several masters":                                                                                                                           {"#node", "diskPartition: [{device: a}]\n        - {hostName: b}"},
+		"Give --source-crs.":                                                                                                                        nil,
 	} {
 		all := converted(t, false, pairs...)
 		var text strings.Builder
