@@ -15,9 +15,9 @@ import (
 func (l *loader) action(index int) plan.Action {
 	step := &l.Timeline[index]
 	a := plan.Action{Step: step}
-	given := []bool{step.Apply != nil, step.Patch != nil, step.Delete != nil, step.Policies != nil, step.Remove, step.Claim}
+	given := []bool{step.Apply != nil, step.Patch != nil, step.Delete != nil, step.Assert != nil, step.Policies != nil, step.Remove, step.Claim}
 	if len(slices.DeleteFunc(given, func(g bool) bool { return !g })) != 1 {
-		l.problems.Add(step.At, "a step needs exactly one of apply, patch, delete, policies, remove and claim", "")
+		l.problems.Add(step.At, "a step needs exactly one of apply, patch, delete, assert, policies, remove and claim", "")
 		return a
 	}
 	if (step.Every > 0) != (step.Times > 0) || step.Times < 0 || step.Times > plan.MaxRepeats ||
@@ -26,14 +26,19 @@ func (l *loader) action(index int) plan.Action {
 	}
 	switch {
 	case step.Clusters != nil && step.Policies == nil:
-		a.Chosen, step.Target = l.choose(step.Clusters, "step", index), cmp.Or(step.Target, plan.OnSNO)
+		a.Chosen = l.chooseFor(index)
+		step.Target = cmp.Or(step.Target, plan.OnSNO)
 	case step.Clusters != nil:
 		l.problems.Add(step.At, "policies go to the hub, so this step takes no clusters", "")
 	case step.Remove || step.Claim || step.Target == plan.OnSNO:
 		l.problems.Add(step.At, "this step needs clusters", "clusters: all means the whole fleet")
 	}
 	step.Target = cmp.Or(step.Target, plan.OnHub)
-	l.sortOutPools(&a)
+	if step.Assert != nil {
+		a.Objects = l.asserted(step.Assert)
+	} else {
+		l.sortOutPools(&a)
+	}
 	if step.Policies != nil {
 		a.Revision = l.policies(step.Policies)
 	}
@@ -44,6 +49,20 @@ func (l *loader) action(index int) plan.Action {
 		l.Warnings.Add(step.At, "a step of the timeline comes after the deadline", "")
 	}
 	return a
+}
+
+// chooseFor numbers asserts apart from the other steps, so that adding one does not change what those draw.
+func (l *loader) chooseFor(index int) plan.Names {
+	step, asserts := &l.Timeline[index], 0
+	for _, earlier := range l.Timeline[:index] {
+		if earlier.Assert != nil {
+			asserts++
+		}
+	}
+	if step.Assert != nil {
+		return l.choose(step.Clusters, "assert", asserts)
+	}
+	return l.choose(step.Clusters, "step", index-asserts)
 }
 
 // sortOutPools sets when claims are made, and spares pool clusters, which run no agents, the steps for SNOs.
@@ -73,9 +92,8 @@ type stepObject struct {
 
 func (s stepObject) appliedToHub() bool { return s.step.Target == plan.OnHub && s.step.Apply != nil }
 
-// objects reads an object, a path, or a list of them.
-func (l *loader) objects(step *plan.Step, n *yamlfile.Node) (trees []map[string]any) {
-	var documents []*yamlfile.Node
+// documents reads an object, a path, or a list of them.
+func (l *loader) documents(n *yamlfile.Node) (documents []*yamlfile.Node) {
 	items := n.Items
 	if !n.IsList() {
 		items = []*yamlfile.Node{n}
@@ -98,10 +116,21 @@ func (l *loader) objects(step *plan.Step, n *yamlfile.Node) (trees []map[string]
 			l.problems.Add(item.Position, item.Text()+" holds no object", "")
 		}
 	}
-	for _, document := range documents {
-		unquoted := manifest.KeepLabels(document)
-		tree := kube.Copy(kube.Map(document.Tree()))
-		tree["metadata"] = kube.Without(kube.Map(tree["metadata"]), "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
+	return documents
+}
+
+// stepTree returns an object without what a server stamped on it, and where its labels lacked their quotes.
+func stepTree(document *yamlfile.Node) (tree map[string]any, unquoted []yamlfile.Position) {
+	unquoted = manifest.KeepLabels(document)
+	tree = kube.Copy(kube.Map(document.Tree()))
+	tree["metadata"] = kube.Without(kube.Map(tree["metadata"]), stampedMetadata...)
+	return tree, unquoted
+}
+
+// objects reads what a step applies, patches with or deletes.
+func (l *loader) objects(step *plan.Step, n *yamlfile.Node) (trees []map[string]any) {
+	for _, document := range l.documents(n) {
+		tree, unquoted := stepTree(document)
 		l.checkObject(document.Position, tree)
 		trees = append(trees, tree)
 		if o, err := kube.FromTree(tree); err == nil && o.APIVersion != "" && o.Kind != "" {

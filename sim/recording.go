@@ -38,7 +38,7 @@ func (r *run) header() *history.Header {
 		FormatVersion: history.FormatVersion, Edition: history.CurrentEdition, Scenario: r.Name, Seed: *r.Seed, Hub: string(r.Hub), Release: string(r.Release), Speed: r.Speed.String(),
 		Epoch: r.epoch.UTC(), RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Batch: r.Arrival.Batch, Every: history.TimeOf(r.Arrival.Every.D()),
 		Expect: r.Expectations, Sources: map[string]yamlfile.Position{}, StatusKinds: r.statusKinds(),
-		Remarks: r.Remarks, Supplied: append([]history.Supplied{}, r.Supplied...),
+		Dump: r.Dump, Remarks: r.Remarks, Supplied: append([]history.Supplied{}, r.Supplied...),
 		// On an external hub, or with --hold, somebody else's may be running.
 		NoTALM: r.Controllers[talm.Agent.Name].Off && r.hub.external == nil && r.Hold == nil,
 	}
@@ -168,6 +168,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 		footer.Verdict, footer.Reason = metrics.Invalid, r.observer.Secrets.On("").Text(cause.Error())
 	} else {
 		r.advise()
+		r.closeAsserts()
 		r.observer.LookForDrift()
 		r.record()
 	}
@@ -190,7 +191,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	}
 	r.file.Write(end)
 	text, err := json.MarshalIndent(result, "", "  ")
-	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics())
+	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics(), r.saveDumps())
 }
 
 // advise notes the parts of the scenario that came to nothing.

@@ -33,6 +33,8 @@ type Options struct {
 	Embedded hosted.Start
 	// Only, if set, names the clusters to run. They keep the draws that they have in the whole fleet.
 	Only []string
+	// Dump names the clusters whose objects are saved at the end, as objects/CLUSTER.yaml in Out.
+	Dump []string
 	// AllowExec lets the scenario's commands run.
 	AllowExec bool
 	// MetricsAddr, if set, is where Prometheus metrics are served during the run.
@@ -112,7 +114,7 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	r.life, r.fail = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer func() { err = errors.Join(err, r.close()) }()
 
-	for _, phase := range []func(context.Context) error{r.check, r.startHub, r.assemble, r.serveMetrics, r.startRecording} {
+	for _, phase := range []func(context.Context) error{r.check, r.checkDump, r.startHub, r.assemble, r.answerAsserts, r.serveMetrics, r.startRecording} {
 		if err := phase(ctx); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}

@@ -90,7 +90,8 @@ var lines = []struct {
 
 	{&Note{onSNO, "n.p", "topic", "o", "f"}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f"}`},
 	{&AssumedKind{onHub, "n.p", Ref{Kind: "Thing"}, "example.com/v1"}, `{"t":5000,"type":"note","policy":"n.p","reason":"assumed-kind","object":{"kind":"Thing"},"field":"example.com/v1"}`},
-	{&Advice{onSNO, "m", "s.yaml:3"}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3"}`},
+	{&Advice{onSNO, "m", "s.yaml:3", nil}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3"}`},
+	{&Advice{onSNO, "m", "s.yaml:3", &Assert{Line: 3, Obstacle: Down}}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3","assert":{"line":3,"obstacle":"down"}}`},
 }
 
 func same[T any](t *testing.T, label string, want, got T) {

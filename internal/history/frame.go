@@ -45,6 +45,8 @@ type Header struct {
 	StatusKinds []string `json:"statusKinds,omitempty"`
 	// NoTALM: nothing makes ClusterGroupUpgrades, so none is due.
 	NoTALM bool `json:"noTalm,omitempty"`
+	// Dump names the clusters whose objects are to be saved beside the history.
+	Dump []string `json:"dump,omitempty"`
 	// Sources tells where users wrote things, by SourceKey.
 	Sources map[string]yamlfile.Position `json:"sources,omitempty"`
 	// Remarks are what loading found wrong with the input, and did not refuse.

@@ -24,6 +24,8 @@ type Advice struct {
 	Seen
 	Message string `json:"message,omitempty"`
 	Source  string `json:"field,omitempty"`
+	// Assert is set if that part is an assert.
+	Assert *Assert `json:"assert,omitempty"`
 }
 
 // An AssumedKind and an Advice are saved as notes, with these topics.
@@ -40,5 +42,8 @@ func (r *AssumedKind) MarshalJSON() ([]byte, error) {
 
 // MarshalJSON writes a note.
 func (r *Advice) MarshalJSON() ([]byte, error) {
-	return json.Marshal(Note{Seen: r.Seen, Topic: advice, Object: r.Message, Field: r.Source})
+	return json.Marshal(struct {
+		Note
+		Assert *Assert `json:"assert,omitempty"`
+	}{Note{Seen: r.Seen, Topic: advice, Object: r.Message, Field: r.Source}, r.Assert})
 }

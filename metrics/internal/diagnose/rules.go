@@ -168,6 +168,8 @@ var book = rulebook{
 	// What went wrong beside the rollout.
 	asides: surveys{
 		{"input-faulty", inputFaulty},
+		{"assert-failed", assertFailed},
+		{"assert-untaken", assertUntaken},
 		{"user-cgu", userCGUFaulty},
 		{"switched-off", switchedOff},
 		{"left-bare", leftBare},

@@ -41,7 +41,7 @@ func (t *Timeline) aimed(a *plan.Action, cluster, missing string, hit bool) {
 func (t *Timeline) Misses() (misses []Miss) {
 	const mostTold = 3
 	for i := range t.Plan.Actions {
-		if a := &t.Plan.Actions[i]; a.Clusters != nil && len(a.Chosen) == 0 && t.Leads {
+		if a := &t.Plan.Actions[i]; a.Assert == nil && t.selectsNone(a) {
 			misses = append(misses, Miss{a.At, "", "it selects no cluster on which to " + purpose(a)})
 		}
 	}
@@ -56,6 +56,11 @@ func (t *Timeline) Misses() (misses []Miss) {
 		}
 	}
 	return misses
+}
+
+// selectsNone is true in one shard only, so that it is told once.
+func (t *Timeline) selectsNone(a *plan.Action) bool {
+	return a.Clusters != nil && len(a.Chosen) == 0 && t.Leads
 }
 
 // purpose says what a step is to do, as in "delete ConfigMap default/site".

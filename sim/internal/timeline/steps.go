@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -28,14 +26,17 @@ func (t *Timeline) take(a *plan.Action, member *plan.Member, n int) (time.Durati
 	if member != nil {
 		cluster = member.Name
 	}
+	if a.Assert != nil {
+		t.assert(a, cluster, n)
+		return 0, nil
+	}
 	if a.Target == plan.OnSNO {
 		if client = t.SNO(cluster); client == nil {
 			return 0, errors.New("the SNO is not installed")
 		}
 	}
 	for _, tree := range a.Objects {
-		tree = kube.Map(kube.MapText(tree, func(text string) string { return strings.ReplaceAll(text, "${n}", strconv.Itoa(n)) }))
-		if err := t.write(client, a, tree, cluster); err != nil {
+		if err := t.write(client, a, numbered(tree, n), cluster); err != nil {
 			return 0, err
 		}
 	}

@@ -30,6 +30,8 @@ type Timeline struct {
 	Leads bool
 	// SNO returns a client of an SNO, or nil while it is not installed.
 	SNO func(cluster string) *kube.Client
+	// Assert takes a look, and records what is amiss.
+	Assert func(Look)
 
 	env      *reconcile.Env
 	members  map[string]*plan.Member
@@ -48,7 +50,9 @@ type Timeline struct {
 
 type task struct {
 	repeats int
-	err     error
+	// tried and err are of the repetition in hand.
+	tried bool
+	err   error
 }
 
 // Failure is a step that could not be taken.
@@ -71,7 +75,7 @@ func (t *Timeline) Agent() reconcile.Agent {
 		t.members[t.Own[i].Name], keys = &t.Own[i], append(keys, kube.Key{Namespace: arrival, Name: t.Own[i].Name})
 	}
 	for i, a := range t.Plan.Actions {
-		step := fmt.Sprintf("step %05d", i)
+		step := stepName(i)
 		if a.Clusters == nil && t.Leads {
 			keys = append(keys, kube.Key{Namespace: step})
 		}
@@ -90,9 +94,18 @@ func (t *Timeline) Agent() reconcile.Agent {
 	}}
 }
 
-func (t *Timeline) actionOf(key kube.Key) *plan.Action {
-	index, _ := strconv.Atoi(strings.TrimPrefix(key.Namespace, "step ")) // Agent wrote it
-	return &t.Plan.Actions[index]
+func stepName(index int) string { return fmt.Sprintf("step %05d", index) }
+
+func indexOf(key kube.Key) int {
+	index, _ := strconv.Atoi(strings.TrimPrefix(key.Namespace, "step ")) // stepName wrote it
+	return index
+}
+
+func (t *Timeline) actionOf(key kube.Key) *plan.Action { return &t.Plan.Actions[indexOf(key)] }
+
+// dueAt returns when a step is next due, after some repetitions.
+func dueAt(a *plan.Action, repeats int) time.Duration {
+	return a.Time.D() + time.Duration(repeats)*a.Every.D()
 }
 
 func (t *Timeline) reconcile(key kube.Key) (time.Duration, error) {
@@ -106,24 +119,31 @@ func (t *Timeline) reconcile(key kube.Key) (time.Duration, error) {
 		due = member.Arrives
 	} else {
 		a := t.actionOf(key)
-		due, times = a.Time.D()+time.Duration(current.repeats)*a.Every.D(), max(1, a.Times)
+		due, times = dueAt(a, current.repeats), max(1, a.Times)
 		do = func() (time.Duration, error) { return t.take(a, member, current.repeats+1) }
 	}
 	if left := t.env.Left(t.Epoch.Add(due)); left > 0 {
 		return left, nil
 	}
+	if key.Namespace != arrival && t.followsUntried(key, due) {
+		return time.Millisecond, nil
+	}
 	again, err := do()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if current.err = err; again > 0 {
+	current.tried, current.err = true, err
+	if again > 0 {
 		return again, nil
 	} else if err != nil && !kube.Refused(err) {
 		return 10 * time.Second, nil
 	}
-	if key.Namespace != arrival { // the observer has seen a refusal, so it needs no note here
+	// The observer has seen a refusal, so it needs no note here. An assert has no effect for the run to wait for.
+	if key.Namespace != arrival && t.actionOf(key).Assert == nil {
 		t.last = t.env.Now()
 	}
-	if current.repeats++; current.repeats < times {
+	current.repeats++
+	current.tried = false
+	if current.repeats < times {
 		return time.Millisecond, nil
 	}
 	delete(t.open, key)
@@ -137,18 +157,24 @@ func (t *Timeline) Pending() (pending bool, last clock.Time) {
 	return len(t.open) > 0, t.last
 }
 
-// Failures returns the steps that were not finished when the run ended.
+// openSteps returns the steps that are not finished, in order. It needs the lock.
+func (t *Timeline) openSteps() (keys []kube.Key) {
+	for key := range t.open {
+		if key.Namespace != arrival {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, kube.Key.Compare)
+	return keys
+}
+
+// Failures returns the steps, other than asserts, that were not finished when the run ended.
 func (t *Timeline) Failures() (failures []Failure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var keys []kube.Key
-	for key := range t.open {
-		keys = append(keys, key)
-	}
-	slices.SortFunc(keys, kube.Key.Compare)
-	for _, key := range keys {
-		if key.Namespace != arrival {
-			failures = append(failures, Failure{t.actionOf(key).At, key.Name, t.open[key].err, purpose(t.actionOf(key))})
+	for _, key := range t.openSteps() {
+		if a := t.actionOf(key); a.Assert == nil {
+			failures = append(failures, Failure{a.At, key.Name, t.open[key].err, purpose(a)})
 		}
 	}
 	return failures

@@ -32,14 +32,14 @@ func fileName(name string) string {
 	return fmt.Sprintf("%.80s", unsafeInName.ReplaceAllString(name, "_"))
 }
 
-// make readies the folder for a command that reads the inputs, and writes the files that writes accepts.
+// make readies the folder for a command that reads the inputs, and writes the files that writes accepts, and some clusters' dumps.
 // If it refuses, it has changed nothing. undo takes back a new folder to which nothing was written.
-func (f *folder) make(name string, writes func(file string) bool, inputs []string) (dir string, undo func(), err error) {
+func (f *folder) make(name string, writes func(file string) bool, inputs []string, dumped ...string) (dir string, undo func(), err error) {
 	dir = f.path
 	if dir == "" {
 		dir = newFolder(name)
 	}
-	if err = f.clear(dir, writes, inputs); err != nil {
+	if err = f.clear(dir, writes, inputs, dumped); err != nil {
 		return "", nil, err
 	}
 	var created []string
@@ -71,16 +71,19 @@ func newFolder(name string) string {
 }
 
 // clear removes the old run, and what the new one would replace, so that none of it can be read as new.
-func (f *folder) clear(dir string, writes func(file string) bool, inputs []string) error {
+func (f *folder) clear(dir string, writes func(file string) bool, inputs, dumped []string) error {
 	files, folders := oldRun(dir)
 	files = append(files, filesIn(dir, writes)...)
 	for _, file := range files {
-		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, file) }) {
+		if slices.ContainsFunc(inputs, func(input string) bool { return isReadFrom(input, file) }) {
 			return fmt.Errorf("%s is an input, and would be replaced: choose another --out", file)
 		}
 	}
 	if scenario := filepath.Join(dir, scenarioFile); slices.Contains(files, scenario) && !holdsRun(dir) {
 		return fmt.Errorf("%s was not saved by a run, and would be replaced: choose another --out", scenario)
+	}
+	if err := checkDumpPlaces(dir, dumped, files); err != nil {
+		return err
 	}
 	if taken := filesIn(dir, isOwn); len(taken) > 0 && !f.overwrite {
 		return fmt.Errorf("%s already holds a run, or a file that a run would replace (%s): choose another --out, or add --overwrite", dir, filepath.Base(taken[0]))

@@ -47,7 +47,7 @@ func holdsRun(dir string) bool {
 	return exists(filepath.Join(dir, history.FileName)) || savedResult(dir) != nil
 }
 
-// oldRun returns the files of the run, the suite or the sweep that a folder holds, and the suite's run folders.
+// oldRun returns the files of the run, the suite or the sweep that a folder holds, and the folders that held them, innermost first.
 // A file that only has such a name, in a folder without a run, is the user's.
 func oldRun(dir string) (files, folders []string) {
 	entries, _ := readSuite(dir) // a damaged list names no folder
@@ -55,22 +55,29 @@ func oldRun(dir string) (files, folders []string) {
 		sub := filepath.Join(dir, e.Folder)
 		info, err := os.Lstat(sub)
 		if e.Folder != "" && e.Folder == filepath.Base(e.Folder) && !strings.Contains(e.Folder, ".") && err == nil && info.IsDir() {
-			files = append(files, runFiles(sub)...)
-			folders = append(folders, sub)
+			subFiles, subFolders := runFiles(sub)
+			files = append(files, subFiles...)
+			folders = append(append(folders, subFolders...), sub)
 		}
 	}
 	if exists(filepath.Join(dir, suiteFile)) {
 		files = append(files, filesIn(dir, ofSuite)...)
 	}
-	return slices.Concat(files, runFiles(dir), filesIn(dir, ofSweep)), folders
+	ownFiles, ownFolders := runFiles(dir)
+	return slices.Concat(files, ownFiles, filesIn(dir, ofSweep)), append(folders, ownFolders...)
 }
 
-func runFiles(dir string) []string {
+// runFiles lists the dumps first, since it is by the history that they are known.
+func runFiles(dir string) (files, folders []string) {
 	if !holdsRun(dir) {
-		return nil
+		return nil, nil
+	}
+	files = dumpsIn(dir)
+	if files != nil {
+		folders = []string{filepath.Join(dir, history.DumpFolder)}
 	}
 	spec := savedScenario(dir)
-	return filesIn(dir, func(file string) bool { return ofRun(file) || isLog(spec, file) })
+	return append(files, filesIn(dir, func(file string) bool { return ofRun(file) || isLog(spec, file) })...), folders
 }
 
 // isLog tells the output of a controller that the scenario started from other logs.

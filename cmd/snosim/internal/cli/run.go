@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
 	"github.com/snosim/snosim/scenarios"
@@ -43,6 +44,7 @@ func (p Process) runCommand() *cobra.Command {
 	flags.BoolVar(&f.hold, "hold", false, "keep the hub up afterwards, and wait for controllers that are switched off to be started by hand")
 	flags.StringVar(&f.MetricsAddr, "metrics-addr", "", "serve Prometheus metrics at this `ADDRESS`, such as 127.0.0.1:9090")
 	flags.StringSliceVar(&f.Only, "only", nil, "run only these `CLUSTERS`, with the draws that they have in the fleet")
+	flags.StringSliceVar(&f.Dump, "dump", nil, "save the objects of these `CLUSTERS` at the end, as objects/CLUSTER.yaml in the run folder")
 	flags.BoolVar(&f.AllowExec, "allow-exec", false, "let the scenario's commands run")
 	flags.StringVar(&f.Kubeconfig, "kubeconfig", "", "the external hub's kubeconfig `FILE`")
 	flags.BoolVar(&f.AllowForeign, "allow-foreign-clusters", false, "accept an external hub with ManagedClusters that snosim did not make")
@@ -78,7 +80,7 @@ func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) 
 	if err != nil {
 		return err
 	}
-	dir, undo, err := f.make(scenario.Name, ofRun, append(inputsOf(name, scenario), f.Kubeconfig))
+	dir, undo, err := f.make(scenario.Name, ofRun, append(inputsOf(name, scenario), f.Kubeconfig), f.Dump...)
 	if err != nil {
 		return err
 	}
@@ -103,7 +105,7 @@ func (p Process) loadToRun(f *runFlags, name string) (*scenarios.Scenario, error
 	if f.hold {
 		options.Hold = func(*metrics.Result, string) {}
 	}
-	return scenario, sim.Check(scenario, options)
+	return scenario, errors.Join(sim.Check(scenario, options), plan.Open(scenario.Plan).CheckDump(f.Dump, f.Only))
 }
 
 // runOne runs a scenario and writes its reports. show is called once they are there.

@@ -29,5 +29,5 @@ func writeReports(dir string) (*savedRun, error) {
 // unsaved takes back the files of a run that could not be saved, and returns the error to show.
 func unsaved(dir string, cause error) error {
 	err := fmt.Errorf("cannot save the run in %s: %w (make room there, or choose another --out)", dir, cause)
-	return errors.Join(err, remove(filesIn(dir, ofRun)))
+	return errors.Join(err, remove(append(filesIn(dir, ofRun), dumpsIn(dir)...)))
 }

@@ -113,7 +113,7 @@ func (p Process) runMember(ctx context.Context, f *runFlags, s *suite, i int) er
 		return nil
 	}
 	into := &folder{filepath.Join(s.dir, entry.Name), f.overwrite}
-	dir, undo, err := into.make(entry.Name, ofRun, s.inputs)
+	dir, undo, err := into.make(entry.Name, ofRun, s.inputs, f.Dump...)
 	if err != nil {
 		notRun(err)
 		return nil
