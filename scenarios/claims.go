@@ -5,7 +5,6 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -36,15 +35,19 @@ func (l *loader) reviewClaims() {
 // claimsInUse returns the claims that the hub may ever be shown. Those that mirror a label stay on the cluster.
 func (l *loader) claimsInUse() labelsInUse {
 	known := labelsInUse{}
-	for _, claim := range append(stockClaims(placeholder+"cluster}"), l.ownClaims()...) {
+	claims := l.ownClaims()
+	for _, m := range l.shapes() {
+		claims = append(claims, claimsAmong(m.Shape.Common())...)
+	}
+	for _, claim := range claims {
 		known.add(map[string]string{claim.Name: claim.Value})
 	}
 	known.add(map[string]string{api.VersionClaim: anyValue})
 	return known
 }
 
-func stockClaims(cluster string) (claims []api.Claim) {
-	for _, o := range stock.Objects(cluster, 0) {
+func claimsAmong(objects []*kube.Object) (claims []api.Claim) {
+	for _, o := range objects {
 		if api.SpokeClusterClaim.Describes(o.APIVersion, o.Kind) {
 			claims = append(claims, api.Claim{Name: o.Name, Value: kube.Text(o.Spec.Tree(), "value")})
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -38,9 +37,14 @@ func (l *loader) reviewExpression(m manifest.Manifest, path fields.Path, text st
 	if err != nil || strings.Contains(text, ".scores(") || strings.Contains(text, placeholder) { // the run tells of these
 		return
 	}
-	status := l.joinedStatus()
-	for i := range slices.Backward(l.Members) { // so that err is that of the first
-		if _, err = program.Holds(joined(&l.Members[i], status, nil)); err == nil {
+	own := l.ownClaims()
+	var status map[string]any
+	for i := range slices.Backward(l.Members) { // so that err and status are those of the first group
+		member := &l.Members[i]
+		if status == nil || installOf(member) != installOf(&l.Members[i+1]) {
+			status = joinedStatus(member, own)
+		}
+		if _, err = program.Holds(joined(member, status, nil)); err == nil {
 			return
 		}
 	}
@@ -82,11 +86,11 @@ func (l *loader) comesLater(key string) bool {
 	})
 }
 
-// joinedStatus is that of a stock SNO which has joined.
-func (l *loader) joinedStatus() map[string]any {
-	name := l.Members[0].Name
-	status := map[string]any{"clusterClaims": kube.Of(append(stockClaims(name), l.ownClaims()...)).Tree()}
-	for _, o := range stock.Objects(name, 0) {
+// joinedStatus is that of a member which has joined, and has been given some claims.
+func joinedStatus(member *plan.Member, own []api.Claim) map[string]any {
+	objects := member.Shape.Objects(member.Name, 0)
+	status := map[string]any{"clusterClaims": kube.Of(append(claimsAmong(objects), own...)).Tree()}
+	for _, o := range objects {
 		switch {
 		case api.Node.Describes(o.APIVersion, o.Kind):
 			status["capacity"], status["allocatable"] = kube.At(o.Status.Tree(), "capacity"), kube.At(o.Status.Tree(), "allocatable")
@@ -107,7 +111,7 @@ func (l *loader) joinedStatus() map[string]any {
 // joined returns a member's ManagedCluster, with more entries in each of the maps whose keys differ by cluster.
 func joined(member *plan.Member, status, more map[string]any) map[string]any {
 	given := map[string]string{nameLabel: member.Name, api.ClusterSetLabel: api.DefaultClusterSet}
-	labels := kube.Map(kube.Of(kube.Union(kube.Union(stock.Labels(), given), member.Labels)).Tree())
+	labels := kube.Map(kube.Of(kube.Union(kube.Union(member.Shape.Labels(), given), member.Labels)).Tree())
 	return map[string]any{
 		"apiVersion": api.ManagedCluster.APIVersion, "kind": api.ManagedCluster.Name,
 		"metadata": map[string]any{"name": member.Name, "labels": kube.Union(labels, more), "annotations": more},

@@ -14,9 +14,8 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// loadCRDs reads the user's CRDs. Of two for one kind, the later wins.
-func (l *loader) loadCRDs() {
-	var found []manifest.Manifest
+// readCRDs returns those under crds, and then those among the policies.
+func (l *loader) readCRDs() (found []manifest.Manifest) {
 	for _, path := range l.CRDs {
 		more, err := files.Read(path.Beside())
 		if more = slices.DeleteFunc(more, func(m manifest.Manifest) bool { return m.Kind != api.CRD.Name }); err == nil && len(more) == 0 {
@@ -30,6 +29,12 @@ func (l *loader) loadCRDs() {
 			found = append(found, m)
 		}
 	}
+	return found
+}
+
+// loadCRDs reads the user's CRDs. Of two for one kind, the later wins.
+func (l *loader) loadCRDs() {
+	found := l.readCRDs()
 	l.Manifests = slices.DeleteFunc(l.Manifests, func(m manifest.Manifest) bool { return m.Kind == api.CRD.Name })
 	for _, m := range found {
 		if api.Defined(m.Object) == nil {
@@ -60,7 +65,7 @@ func (l *loader) snoKinds() kube.Kinds {
 		}
 	}
 	kinds := stock.Kinds(l.Rules)
-	for _, kind := range slices.Concat(l.Rules.Brought(), api.AllDefined(crds), api.AllDefined(l.SNOSeed)) {
+	for _, kind := range slices.Concat(l.Rules.Brought(), api.AllDefined(crds), api.AllDefined(l.SNOSeed), api.AllDefined(l.installedObjects())) {
 		kinds[kind.ID.Value()] = kind
 	}
 	return kinds
@@ -123,7 +128,7 @@ func (l *loader) assumeForPolicy(sno kube.Kinds, m manifest.Manifest) {
 			continue
 		}
 		if sno.Lookup(ref.APIVersion, ref.Kind) == nil {
-			if !l.checkSNOKind(sno, m, ref) {
+			if !l.checkSNOKind(sno, m, ref) || l.turnedOffEverywhere(ref) {
 				continue
 			}
 			l.SNOSeed = append(l.SNOSeed, l.assume(sno, ref, api.ReplicaName(m.Key())))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
@@ -73,7 +72,7 @@ func (l *loader) reviewForbidden() {
 	}
 }
 
-// snoNamespaces returns those of a stock SNO, and those that a policy, a step or an operator rule makes or fills.
+// snoNamespaces returns those that some SNO starts with, and those that a policy, a step or an operator rule makes or fills.
 func (l *loader) snoNamespaces() map[string]bool {
 	known := map[string]bool{}
 	note := func(kind, namespace, name string) {
@@ -82,8 +81,10 @@ func (l *loader) snoNamespaces() map[string]bool {
 			known[name] = true
 		}
 	}
-	for _, o := range stock.Objects("sno", 0) {
-		note(o.Kind, o.Namespace, o.Name)
+	for _, m := range l.shapes() {
+		for _, o := range m.Shape.Common() {
+			note(o.Kind, o.Namespace, o.Name)
+		}
 	}
 	for _, s := range l.steps {
 		note(s.Kind, s.Namespace, s.Name)

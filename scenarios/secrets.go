@@ -17,7 +17,11 @@ func (l *loader) findSecrets() {
 	for _, m := range l.Members {
 		names = append(names, m.Name)
 	}
-	l.Scrub = secret.NewInput(slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()}), names)
+	trees := slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()})
+	for _, o := range l.installedObjects() {
+		trees = append(trees, o.Tree())
+	}
+	l.Scrub = secret.NewInput(trees, names)
 	for _, step := range l.document.List("timeline") {
 		if secret.Withheld(step.Tree()) {
 			l.Warnings.Add(step.Position, "a Secret's values were withheld when this scenario was saved, so the run has stand-ins for them",

@@ -7,7 +7,6 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -23,6 +22,17 @@ func (l *loader) assumeThat(at yamlfile.Position, format string, args ...any) {
 	l.Supplied = append(l.Supplied, plan.Supplied{Message: fmt.Sprintf(format, args...), At: at})
 }
 
+// assumeOf says something of some groups, if there are any. The format has one verb, for their names.
+func (l *loader) assumeOf(groups []*plan.Group, format string) {
+	var names []string
+	for _, g := range groups {
+		names = append(names, g.Name)
+	}
+	if groups != nil {
+		l.assumeThat(groups[0].At, format, some(names, 3))
+	}
+}
+
 func (l *loader) listFleet() {
 	var patternless, preinstalled, pooled []*plan.Group
 	for i := range l.Fleet {
@@ -35,21 +45,12 @@ func (l *loader) listFleet() {
 			patternless = append(patternless, g)
 		}
 	}
-	say := func(groups []*plan.Group, format string) {
-		var names []string
-		for _, g := range groups {
-			names = append(names, g.Name)
-		}
-		if groups != nil {
-			l.assumeThat(groups[0].At, format, some(names, 3))
-		}
-	}
 	if len(pooled) < len(l.Fleet) {
-		l.assumeThat(l.at("fleet"), "Each SNO starts as a stock OpenShift %s on the platform BareMetal with IPv4 only, whatever its image set, with only the commonest of a real one's kinds and objects.", stock.Labels()["openshiftVersion"])
+		l.assumeThat(l.at("fleet"), "Of a real SNO's kinds and objects each has only the commonest, with made-up values. Give more under a group's objects.")
 	}
-	say(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
-	say(preinstalled, "The clusters of %s were each given a namespace, a ManagedCluster, an import Secret and a KlusterletAddonConfig that turns policies on.")
-	say(pooled, "The clusters of %s are claims on a ClusterPool on AWS, which was supplied with its namespace and ClusterImageSet.")
+	l.assumeOf(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
+	l.assumeOf(preinstalled, "The clusters of %s were each given a namespace, a ManagedCluster, an import Secret and a KlusterletAddonConfig that turns policies on.")
+	l.assumeOf(pooled, "The clusters of %s are claims on a ClusterPool on AWS, which was supplied with its namespace and ClusterImageSet.")
 	if len(l.Timings) < len(plan.Hop("").Values()) {
 		l.assumeThat(l.at("timings"), "Each step that timings leaves out takes its built-in time.")
 	}

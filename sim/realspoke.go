@@ -28,10 +28,11 @@ func (s *realSpoke) runsBuiltIn(agent string) bool {
 
 // makeReal starts the SNO's server, and stocks it.
 func (s *sno) makeReal(ctx context.Context) error {
-	r, kinds := s.run, slices.Collect(maps.Values(s.fleet.kinds))
-	served := kube.NewKinds(kinds, api.AllDefined(r.SNOSeed))
+	r, kinds := s.run, slices.Collect(maps.Values(s.Shape.Kinds(s.fleet.kinds)))
+	objects := withoutRepeats(s.firstObjects())
+	served := kube.NewKinds(kinds, api.AllDefined(objects))
 	server, err := r.Embedded(ctx, hosted.Options{
-		CRDs: api.Definitions(kinds, r.SNOSeed), Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
+		CRDs: api.Definitions(kinds, objects), Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
 		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served), Failed: r.fail,
 	})
 	if err != nil {
@@ -44,19 +45,14 @@ func (s *sno) makeReal(ctx context.Context) error {
 	}
 	connection.Requests = server.Direct
 	cluster := remote.New(r.life, connection, served)
+	s.noteCapabilities()
 	s.real, s.cluster = &realSpoke{server, r.RealSpokes.Controllers}, cluster
 
-	// The server has its own default namespaces, and a namespace for the add-ons that start before the klusterlet does.
+	// The add-ons that start before the klusterlet does need the cluster's namespace.
 	admin := cluster.Client(hosted.Admin)
-	for _, o := range slices.Concat(stock.Objects(s.Name, s.NodeImages), r.SNOSeed, []*kube.Object{stock.Namespace(s.Name)}) {
-		if o.Kind == api.CRD.Name {
-			continue
-		}
-		if err = admin.Ensure(manifest.Fresh(o)); err == nil && o.Status != nil && o.Kind != api.Namespace.Name {
-			_, err = admin.SetStatus(admin.Get(admin.Lookup(o.APIVersion, o.Kind), o.Key()), o.Status)
-		}
-		if err != nil {
-			return fmt.Errorf("stocking the real spoke %s: %w", s.Name, err)
+	for _, o := range append(objects, stock.Namespace(s.Name)) {
+		if err = put(admin, o); err != nil {
+			return fmt.Errorf("stocking the real spoke %s with %s %s: %s", s.Name, o.Kind, o.Key(), r.Scrub.Replace(err.Error()))
 		}
 	}
 	var scopes []remote.Scope
@@ -78,4 +74,37 @@ func (s *sno) makeReal(ctx context.Context) error {
 		return err
 	}
 	return cluster.Follow(&r.running, hosted.Admin, scopes...)
+}
+
+// withoutRepeats keeps the last object of each name.
+func withoutRepeats(objects []*kube.Object) (kept []*kube.Object) {
+	places := map[api.Ref]int{}
+	for _, o := range objects {
+		ref := api.Ref{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+		if i, repeated := places[ref]; repeated {
+			kept[i] = o
+			continue
+		}
+		places[ref] = len(kept)
+		kept = append(kept, o)
+	}
+	return kept
+}
+
+// put gives a real server an object with its status. The server has its CRDs already, and keeps what it made itself.
+func put(admin *kube.Client, o *kube.Object) error {
+	if o.Kind == api.CRD.Name {
+		return nil
+	}
+	kind, fresh := admin.Lookup(o.APIVersion, o.Kind), manifest.Fresh(o)
+	if !kind.HasStatusSubresource {
+		return admin.Ensure(fresh.WithStatus(o.Status))
+	}
+	err := admin.Ensure(fresh)
+	created := admin.Get(kind, o.Key())
+	if err != nil || created == nil || o.Status == nil || kind.Is(api.Namespace) {
+		return err
+	}
+	_, err = admin.SetStatus(created, o.Status)
+	return err
 }

@@ -64,7 +64,7 @@ func (k *klusterlet) makeClaims(kube.Key) error {
 	if cluster == nil || !k.workManagerRuns() {
 		return nil
 	}
-	if version := completedVersion(k.API.Get(clusterVersion, kube.Key{Name: "version"})); version != "" {
+	if version := api.CompletedVersion(k.API.Get(clusterVersion, kube.Key{Name: "version"})); version != "" {
 		if err := k.claim(api.VersionClaim, version, ofCluster); err != nil {
 			return err
 		}
@@ -97,19 +97,6 @@ func (k *klusterlet) claim(name, value string, labels map[string]string) error {
 	claim := api.SpokeClusterClaim.New("", name)
 	claim.Labels, claim.Spec = labels, spec
 	return reconcile.Err(k.API.Create(claim))
-}
-
-// completedVersion returns the newest version that a ClusterVersion, which may be nil, has fully reached.
-func completedVersion(o *kube.Object) string {
-	if o == nil {
-		return ""
-	}
-	for _, entry := range kube.List(kube.At(o.Status.Tree(), "history")) {
-		if kube.Text(entry, "state") == "Completed" {
-			return kube.Text(entry, "version")
-		}
-	}
-	return ""
 }
 
 // claimsOfLabels returns the values by claim. The label example.com/Rack_ID gives the claim rack-id.example.com.

@@ -38,8 +38,8 @@ func (k *klusterlet) describe(kube.Key) error {
 // claims once the add-on runs that makes them on a real cluster.
 func (k *klusterlet) described(cluster *kube.Object) *kube.Part {
 	return kube.Edit(cluster.Status, func(s *api.ClusterStatus) {
-		if node := k.API.Get(api.Node, k.self); node != nil {
-			resources := kube.As[nodeResources](node.Status)
+		if nodes := k.API.List(api.Node, ""); len(nodes) > 0 {
+			resources := kube.As[nodeResources](nodes[0].Status)
 			s.Allocatable, s.Capacity = resources.Allocatable, resources.Capacity
 		}
 		s.Version.Kubernetes = valueOf(k.API.Get(api.SpokeClusterClaim, kube.Key{Name: api.KubeVersionClaim}))

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -41,17 +39,8 @@ func (c controller) render(key kube.Key) (time.Duration, error) {
 	if !pool.Live() {
 		return 0, nil
 	}
-	spec := kube.As[api.MachinePoolSpec](pool.Spec)
-	selector := api.Selector(spec.ConfigSelector)
-	var rendered api.Configuration
-	var contents []any
-	for _, config := range c.API.List(api.MachineConfig, "") {
-		if spec.ConfigSelector != nil && selector.Matches(labels.Set(config.Labels)) {
-			rendered.Source = append(rendered.Source, api.Ref{APIVersion: config.APIVersion, Kind: config.Kind, Name: config.Name})
-			contents = append(contents, config.Name, kube.Digest(config.Spec))
-		}
-	}
-	if rendered.Name = "rendered-" + key.Name + "-" + kube.Digest(kube.OfTree(contents)); rendered.Name == spec.Configuration.Name {
+	rendered := api.Render(pool, c.API.List(api.MachineConfig, ""))
+	if rendered.Name == kube.As[api.MachinePoolSpec](pool.Spec).Configuration.Name {
 		return 0, nil
 	}
 	if left := c.Wait(key, "render", settle); left > 0 {
@@ -63,13 +52,8 @@ func (c controller) render(key kube.Key) (time.Duration, error) {
 	return 0, reconcile.Err(c.API.Update(pool.WithSpec(kube.Edit(pool.Spec, func(s *api.MachinePoolSpec) { s.Configuration = rendered }))))
 }
 
-// nodesOf returns a pool's nodes. A control-plane node belongs to master, whatever else selects it.
 func (c controller) nodesOf(pool *kube.Object) []*kube.Object {
-	spec := kube.As[api.MachinePoolSpec](pool.Spec)
-	return slices.DeleteFunc(c.API.List(api.Node, ""), func(node *kube.Object) bool {
-		_, master := node.Labels["node-role.kubernetes.io/master"]
-		return spec.NodeSelector == nil || !api.Selector(spec.NodeSelector).Matches(labels.Set(node.Labels)) || master && pool.Name != "master"
-	})
+	return slices.DeleteFunc(c.API.List(api.Node, ""), func(node *kube.Object) bool { return !api.InPool(pool, node.Labels) })
 }
 
 func (c controller) roll(key kube.Key) (left time.Duration, err error) {

@@ -101,18 +101,28 @@ func (r *runner) apply(key kube.Key) (time.Duration, error) {
 	}
 	chain := r.chains[idOf(trigger)]
 	for _, tree := range rule.Create {
-		if err := r.create(rule, chain, kube.Expand(tree, r.Cluster, trigger)); err != nil {
+		if err := r.create(rule, chain, r.expand(tree, trigger)); err != nil {
 			return 0, err
 		}
 	}
 	if rule.Status == nil {
 		return 0, nil
 	}
-	patched, err := r.API.Patch(trigger, map[string]any{"status": kube.Expand(rule.Status, r.Cluster, trigger)})
+	patched, err := r.API.Patch(trigger, map[string]any{"status": r.expand(rule.Status, trigger)})
 	if err == nil && api.StateOf(patched) != api.StateOf(trigger) {
 		err = r.announce(patched)
 	}
 	return 0, err
+}
+
+// expand fills a rule's placeholders.
+func (r *runner) expand(tree map[string]any, trigger *kube.Object) map[string]any {
+	node := r.Cluster
+	if nodes := r.API.List(api.Node, ""); len(nodes) > 0 {
+		node = nodes[0].Name
+	}
+	named := kube.MapText(tree, func(text string) string { return strings.ReplaceAll(text, "${node}", node) })
+	return kube.Expand(kube.Map(named), r.Cluster, trigger)
 }
 
 // create writes an object for a rule, whose trigger came of a chain of rules.

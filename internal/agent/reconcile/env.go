@@ -69,6 +69,7 @@ const (
 	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
 	NotCopied    = "not-copied"    // TALM could not make a policy's enforce copy; Field says why
 	Assumed      = "assumed"       // the agent took something for granted; Object is the sentence
+	TurnedOff    = "turned-off"    // the cluster was installed without some capabilities; Object has their names, between spaces
 	Unrepeatable = "unrepeatable"  // a template called a function whose result is random for real; Object is its name
 )
 

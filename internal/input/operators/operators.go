@@ -36,7 +36,7 @@ func (k Kind) Describe() *kube.Kind {
 	return kind
 }
 
-// Rule is one reaction. Its strings may use ${cluster}, the trigger's fields as in
+// Rule is one reaction. Its strings may use ${cluster}, ${node}, the trigger's fields as in
 // ${metadata.name}, and ${hash}, which changes with the trigger's spec.
 type Rule struct {
 	At     yamlfile.Position `json:"-"`

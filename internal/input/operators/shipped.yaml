@@ -13,7 +13,7 @@
       create:
         - apiVersion: sriovnetwork.openshift.io/v1
           kind: SriovNetworkNodeState
-          metadata: {name: "${cluster}", namespace: "${metadata.namespace}"}
+          metadata: {name: "${node}", namespace: "${metadata.namespace}"}
           status: {syncStatus: Succeeded}
 
 - package: ptp-operator

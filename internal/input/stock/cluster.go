@@ -1,6 +1,8 @@
 package stock
 
 import (
+	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
@@ -12,51 +14,95 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// blanks holds the objects that may differ by SNO, with their placeholders.
-var blanks = sync.OnceValue(func() (objects []*kube.Object) {
-	for _, name := range kube.Keys(load().Claims) {
-		objects = append(objects, stored(map[string]any{
-			"apiVersion": api.SpokeClusterClaim.APIVersion, "kind": api.SpokeClusterClaim.Name,
-			"metadata": map[string]any{"name": name, "labels": map[string]any{"open-cluster-management.io/hub-managed": ""}},
-			"spec":     map[string]any{"value": load().Claims[name]},
-		}))
-	}
-	for _, tree := range load().PerCluster {
-		objects = append(objects, stored(tree))
-	}
-	return objects
-})
+const namePlaceholder = "${cluster}"
 
-// Objects returns one SNO's objects. images is how many container images its Node lists,
+// Objects returns one SNO's objects: CRDs first, and then namespaces. images is how many container images its Node lists,
 // which is what makes real Nodes differ in size. An SNO's identity follows from its name alone.
-func Objects(cluster string, images int) []*kube.Object {
-	identity := draw.Stream(0).For(cluster)
-	facts := strings.NewReplacer("${cluster}", cluster, "${id}", identity.UUID(), "${infra}", cluster+"-"+identity.For("infra").Suffix())
-	objects := slices.Clone(shared())
-	for _, blank := range blanks() {
-		o := filled(blank, facts)
-		if blank.Kind == api.Node.Name {
-			o = o.WithStatus(nodeStatus(o.Status.Map(), images))
+func (s *Shape) Objects(cluster string, images int) []*kube.Object {
+	s = s.orPlain()
+	c := s.contents()
+	objects := slices.Clone(c.all)
+	facts := s.Site.facts(cluster)
+	for _, i := range c.blanks {
+		objects[i] = filled(objects[i], facts)
+		if isNode(objects[i]) {
+			objects[i] = s.Site.onNode(objects[i], images)
 		}
-		objects = append(objects, o)
+	}
+	if c.named == nil {
+		return objects
+	}
+	name := strings.NewReplacer(namePlaceholder, cluster)
+	for _, i := range c.named {
+		objects[i] = encoded(filled(objects[i], name))
+	}
+	if c.rendersEach {
+		return rendered(objects)
 	}
 	return objects
+}
+
+// facts fills the placeholders that differ by SNO.
+func (s *Site) facts(cluster string) *strings.Replacer {
+	identity := draw.Stream(0).For(cluster)
+	baseDomain := escaped(cmp.Or(s.BaseDomain, "example.com"))
+	return strings.NewReplacer(
+		namePlaceholder, cluster, "${clusterBase64}", base64.StdEncoding.EncodeToString([]byte(cluster)),
+		"${id}", identity.UUID(), "${infra}", cluster+"-"+identity.For("infra").Suffix(),
+		"${baseDomain}", baseDomain, "${domain}", cluster+"."+baseDomain, "${node}", cmp.Or(s.HostName, cluster),
+	)
+}
+
+func (s *Site) onNode(node *kube.Object, images int) *kube.Object {
+	ips := s.Addresses
+	if ips == nil {
+		ips = []string{"192.0.2.10"}
+	}
+	var addresses []any
+	for _, ip := range ips {
+		addresses = append(addresses, map[string]any{"type": "InternalIP", "address": ip})
+	}
+	addresses = append(addresses, map[string]any{"type": "Hostname", "address": node.Name})
+	status := kube.With[any](node.Status.Map(), "addresses", addresses)
+	if images > 0 {
+		status["images"] = imageList(images)
+	}
+	return node.WithLabels(s.NodeLabels).WithStatus(kube.OfTree(status))
+}
+
+var imageLists sync.Map // by length
+
+func imageList(length int) any {
+	list, known := imageLists.Load(length)
+	if !known {
+		image := map[string]any{"names": []any{"registry.example.com/release@sha256:" + strings.Repeat("0", 64)}, "sizeBytes": int64(400_000_000)}
+		list, _ = imageLists.LoadOrStore(length, slices.Repeat([]any{image}, length))
+	}
+	return list
 }
 
 // filled returns the object with its placeholders filled. Whatever has none stays shared.
 func filled(blank *kube.Object, facts *strings.Replacer) *kube.Object {
 	o := blank.Copy()
-	o.Name, o.UID = facts.Replace(blank.Name), types.UID(facts.Replace(string(blank.UID)))
-	o.Spec, o.Status = filledPart(blank.Spec, facts), filledPart(blank.Status, facts)
-	if o.Name == blank.Name && o.Spec == blank.Spec && o.Status == blank.Status {
-		return blank
-	}
-	for key, value := range blank.Labels {
-		if strings.Contains(value, "${") {
-			o.Labels = kube.With(o.Labels, key, facts.Replace(value))
+	o.Namespace = facts.Replace(blank.Namespace)
+	o.Name = facts.Replace(blank.Name)
+	o.UID = types.UID(facts.Replace(string(blank.UID)))
+	o.Labels = filledTexts(blank.Labels, facts)
+	o.Annotations = filledTexts(blank.Annotations, facts)
+	o.Spec = filledPart(blank.Spec, facts)
+	o.Status = filledPart(blank.Status, facts)
+	o.Rest = filledPart(blank.Rest, facts)
+	return o
+}
+
+func filledTexts(blank map[string]string, facts *strings.Replacer) map[string]string {
+	texts := blank
+	for key, value := range blank {
+		if strings.Contains(key, "${") || strings.Contains(value, "${") {
+			texts = kube.With(kube.Without(texts, key), facts.Replace(key), facts.Replace(value))
 		}
 	}
-	return o
+	return texts
 }
 
 type blankText string
@@ -70,27 +116,16 @@ func filledPart(blank *kube.Part, facts *strings.Replacer) *kube.Part {
 	return kube.OfText([]byte(facts.Replace(text)))
 }
 
-var nodeStatuses sync.Map // by number of images
-
-func nodeStatus(base map[string]any, images int) *kube.Part {
-	status, known := nodeStatuses.Load(images)
-	if !known {
-		image := map[string]any{"names": []any{"registry.example.com/release@sha256:" + strings.Repeat("0", 64)}, "sizeBytes": int64(400_000_000)}
-		if images > 0 {
-			base = kube.With[any](base, "images", slices.Repeat([]any{image}, images))
-		}
-		status, _ = nodeStatuses.LoadOrStore(images, kube.OfTree(base))
+// encoded moves a Secret's stringData to its data. That has to wait until the name has been filled in.
+func encoded(o *kube.Object) *kube.Object {
+	if !api.Secret.Describes(o.APIVersion, o.Kind) || o.Field("stringData") == nil {
+		return o
 	}
-	return status.(*kube.Part)
-}
-
-// Labels returns those that the hub detects alike for every SNO that it installs.
-func Labels() map[string]string {
-	claims := load().Claims
-	version := claims[api.VersionClaim]
-	major, _, _ := strings.Cut(version, ".")
-	return map[string]string{
-		"vendor": claims[api.ProductClaim], "cloud": claims[api.PlatformClaim], "openshiftVersion": version,
-		"openshiftVersion-major": major, "openshiftVersion-major-minor": version[:strings.LastIndex(version, ".")],
+	data := kube.Copy(kube.Map(o.Field("data")))
+	for key, value := range kube.Map(o.Field("stringData")) {
+		data[key] = base64.StdEncoding.EncodeToString([]byte(kube.Text(value)))
 	}
+	o = o.Copy()
+	o.Rest = kube.OfTree(kube.With[any](kube.Without(o.Rest.Map(), "stringData"), "data", data))
+	return o
 }

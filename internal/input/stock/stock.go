@@ -1,8 +1,10 @@
 // Package stock is a freshly installed SNO: the kinds that it serves and the objects that it holds.
+// A Shape says how one differs from the stock one, by its version, its site and the user's own objects.
 package stock
 
 import (
-	_ "embed"
+	"embed"
+	"io/fs"
 	"strings"
 	"sync"
 
@@ -14,9 +16,10 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-//go:embed stock.yaml
-var text []byte
+//go:embed data
+var files embed.FS
 
+// data is all the files together.
 type data struct {
 	// Namespaced and ClusterScoped list kinds by apiVersion.
 	Namespaced    map[string][]string `json:"namespaced"`
@@ -25,24 +28,33 @@ type data struct {
 	Namespaces    []string            `json:"namespaces"`
 	Operators     []string            `json:"clusterOperators"`
 	Operator      map[string]any      `json:"clusterOperator"`
-	Objects       []map[string]any    `json:"objects"`
 	Claims        map[string]string   `json:"claims"`
-	PerCluster    []map[string]any    `json:"perCluster"`
+	Config        []map[string]any    `json:"config"`
+	Credentials   []map[string]any    `json:"credentials"`
+	Objects       []map[string]any    `json:"objects"`
+	Partitioning  []map[string]any    `json:"partitioning"`
+	Capabilities  []capability        `json:"capabilities"`
+	BaselineSets  []string            `json:"baselineSets"`
 }
 
 var load = sync.OnceValue(func() (d data) {
-	documents, err := yamlfile.Parse("stock.yaml", text)
-	if err != nil {
-		panic(err)
-	}
+	names, _ := fs.Glob(files, "data/*.yaml") // the pattern is valid
 	var problems yamlfile.Problems
-	if yamlfile.Decode(documents[0], &d, &problems); problems != nil {
+	for _, name := range names {
+		text, _ := files.ReadFile(name) // it is embedded
+		documents, err := yamlfile.Parse(name, text)
+		if err != nil {
+			panic(err)
+		}
+		yamlfile.Decode(documents[0], &d, &problems)
+	}
+	if problems != nil {
 		panic(problems)
 	}
 	return d
 })
 
-// Kinds returns what an SNO serves before anything is installed on it.
+// Kinds returns what an SNO with every capability serves before anything is installed on it.
 func Kinds(set *operators.Set) kube.Kinds {
 	var kinds []*kube.Kind
 	for namespaced, byVersion := range map[bool]map[string][]string{true: load().Namespaced, false: load().ClusterScoped} {
@@ -57,35 +69,58 @@ func Kinds(set *operators.Set) kube.Kinds {
 
 // Namespace returns a namespace as an API server stores it.
 func Namespace(name string) *kube.Object {
-	return stored(map[string]any{
+	return fromTree(map[string]any{
 		"apiVersion": "v1", "kind": "Namespace",
 		"metadata": map[string]any{"name": name, "labels": map[string]any{"kubernetes.io/metadata.name": name}},
 		"spec":     map[string]any{"finalizers": []any{"kubernetes"}}, "status": map[string]any{"phase": "Active"},
 	})
 }
 
-// shared holds the objects that are the same on every SNO, so that a fleet stores them once.
-var shared = sync.OnceValue(func() (objects []*kube.Object) {
-	for _, name := range load().Namespaces {
+// templates holds the objects of an SNO with every capability, with their placeholders.
+var templates = sync.OnceValue(func() (objects []*kube.Object) {
+	d := load()
+	for _, name := range d.Namespaces {
 		objects = append(objects, Namespace(name))
 	}
-	for _, name := range load().Operators {
-		objects = append(objects, stored(kube.With[any](load().Operator, "metadata", map[string]any{"name": name})))
+	for _, name := range kube.Keys(d.Claims) {
+		objects = append(objects, fromTree(map[string]any{
+			"apiVersion": api.SpokeClusterClaim.APIVersion, "kind": api.SpokeClusterClaim.Name,
+			"metadata": map[string]any{"name": name, "labels": map[string]any{"open-cluster-management.io/hub-managed": ""}},
+			"spec":     map[string]any{"value": d.Claims[name]},
+		}))
 	}
-	for _, tree := range load().Objects {
-		objects = append(objects, stored(tree))
+	for _, trees := range [...][]map[string]any{d.Config, d.Credentials, d.Objects} {
+		for _, tree := range trees {
+			objects = append(objects, fromTree(tree))
+		}
 	}
 	return objects
 })
 
-func stored(tree map[string]any) *kube.Object {
+func fromTree(tree map[string]any) *kube.Object {
 	o, err := kube.FromTree(tree)
 	if err != nil {
 		panic(err) // the data is the project's own, and a test loads it
 	}
-	o.UID, o.ResourceVersion = types.UID("stock-"+o.Kind+"-"+o.Name), "1"
-	if strings.Contains(kube.GroupOf(o.APIVersion), ".") {
-		o.Generation = 1
+	return stored(o)
+}
+
+// stored returns a copy with what a server stamps.
+func stored(o *kube.Object) *kube.Object {
+	o = o.Copy()
+	group := kube.GroupOf(o.APIVersion)
+	o.UID = types.UID("stock-" + strings.TrimSuffix(o.Kind+"."+group, ".") + "-" + o.Key().String())
+	o.ResourceVersion = "1"
+	if strings.Contains(group, ".") {
+		o.Generation = max(o.Generation, 1)
 	}
 	return o
 }
+
+// id is equal for two descriptions of one object.
+type id struct {
+	group, kind string
+	kube.Key
+}
+
+func idOf(o *kube.Object) id { return id{kube.GroupOf(o.APIVersion), o.Kind, o.Key()} }

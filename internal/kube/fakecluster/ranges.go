@@ -10,6 +10,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/core/service/ipallocator"
 	"k8s.io/kubernetes/pkg/registry/core/service/portallocator"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -42,14 +43,16 @@ func (c *Cluster) inUse(services *kube.Kind) (addresses map[netip.Addr]bool, por
 // A cluster that does not say is taken to be IPv4 only, and any address to be in its range.
 func (c *Cluster) serviceNetworks(used map[netip.Addr]bool) (networks []addressRange) {
 	var given []any
+	assumed := ""
 	if kind := c.Lookup("config.openshift.io/v1", "Network"); kind != nil {
 		if network := c.Get(kind, kube.Key{Name: "cluster"}); network != nil {
 			given = kube.List(kube.At(network.Spec.Tree(), "serviceNetwork"))
+			assumed = network.Annotations[api.AssumedServiceNetwork]
 		}
 	}
 	for _, text := range given {
 		if prefix, err := netip.ParsePrefix(kube.Text(text)); err == nil {
-			networks = append(networks, addressRange{prefix: prefix.Masked(), known: true, used: used})
+			networks = append(networks, addressRange{prefix: prefix.Masked(), known: kube.Text(text) != assumed, used: used})
 		}
 	}
 	if networks == nil {

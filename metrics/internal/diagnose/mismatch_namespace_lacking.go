@@ -1,18 +1,16 @@
 package diagnose
 
-import (
-	"slices"
-
-	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/api/message"
-	"github.com/snosim/snosim/internal/history"
-)
+import "github.com/snosim/snosim/internal/api/message"
 
 func namespaceLacking(m mismatch) *symptom {
-	refusal, name := m.refusal(), m.Object.Namespace
-	if refusal == nil || name == "" || message.ParseRefusal(refusal.Message).MissingNamespace != name {
+	if !m.lacksNamespace() {
 		return nil
 	}
-	namespace := history.Ref{Kind: api.Namespace.Name, Name: name}
-	return m.policy.lacking("the namespace "+name, func(d *history.Definition) bool { return slices.Contains(d.Objects, namespace) })
+	return m.policy.lacking("the namespace "+m.Object.Namespace, providesNamespace(m.Object.Namespace))
+}
+
+// lacksNamespace reports whether the SNO refused the object for want of its namespace.
+func (m mismatch) lacksNamespace() bool {
+	refusal, name := m.refusal(), m.Object.Namespace
+	return refusal != nil && name != "" && message.ParseRefusal(refusal.Message).MissingNamespace == name
 }

@@ -95,6 +95,7 @@ var book = rulebook{
 	// One difference between a cluster and a policy. Of a policy's several, the one of the lowest rank is reported.
 	mismatch: rules[mismatch]{
 		{"rival", ranked(0, rival)},
+		{"capability-off", ranked(1, capabilityOff)},
 		{"kind-lacking", ranked(5, kindLacking)},
 		{"namespace-lacking", ranked(1, namespaceLacking)},
 		{"object-refused", ranked(1, objectRefused)},

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/snosim/snosim/internal/kube"
+)
+
+// AssumedServiceNetwork is an annotation of OpenShift's Network. It names a range that nobody gave, and that therefore refuses no address.
+const AssumedServiceNetwork = "snosim.io/assumed-service-network"
+
+// clouds holds the label cloud for each platform claim that has one of its own.
+var clouds = map[string]string{
+	"AWS": "Amazon", "Azure": "Azure", "GCP": "Google", "IBM": "IBM", "IBMZPlatform": "IBMZPlatform", "IBMPowerPlatform": "IBMPowerPlatform",
+	"VSphere": "VSphere", "OpenStack": "OpenStack", "RHV": "RHV", "AlibabaCloud": "AlibabaCloud", "BareMetal": "BareMetal", "Nutanix": "Nutanix",
+}
+
+// CloudOf returns the label cloud that the hub detects from a platform claim.
+func CloudOf(platform string) string { return cmp.Or(clouds[platform], "Other") }
+
+// Render returns what a pool makes of a cluster's MachineConfigs, which are in order of name.
+func Render(pool *kube.Object, configs []*kube.Object) Configuration {
+	spec := kube.As[MachinePoolSpec](pool.Spec)
+	selector := Selector(spec.ConfigSelector)
+	var rendered Configuration
+	var contents []any
+	for _, config := range configs {
+		if spec.ConfigSelector != nil && selector.Matches(labels.Set(config.Labels)) {
+			rendered.Source = append(rendered.Source, Ref{APIVersion: config.APIVersion, Kind: config.Kind, Name: config.Name})
+			contents = append(contents, config.Name, kube.Digest(config.Spec))
+		}
+	}
+	rendered.Name = "rendered-" + pool.Name + "-" + kube.Digest(kube.OfTree(contents))
+	return rendered
+}
+
+// InPool reports whether a node with these labels is a pool's. A control-plane node belongs to master, whatever else selects it.
+func InPool(pool *kube.Object, node labels.Set) bool {
+	selector := kube.As[MachinePoolSpec](pool.Spec).NodeSelector
+	if node.Has("node-role.kubernetes.io/master") && pool.Name != "master" {
+		return false
+	}
+	return selector != nil && Selector(selector).Matches(node)
+}
+
+// CompletedVersion returns the newest version that a ClusterVersion, which may be nil, has fully reached.
+func CompletedVersion(o *kube.Object) string {
+	if o == nil {
+		return ""
+	}
+	for _, entry := range kube.List(kube.At(o.Status.Tree(), "history")) {
+		if kube.Text(entry, "state") == "Completed" {
+			return kube.Text(entry, "version")
+		}
+	}
+	return ""
+}
