@@ -32,7 +32,7 @@ const mostEffects = 20
 func (g *grouping) add(cluster string, s *symptom) *group {
 	key := s.Message
 	if s.varies != "" {
-		key = strings.Replace(s.Message, s.varies, "", 1) + s.Object + s.Field
+		key = strings.Replace(s.Message, s.varies, "", 1) + " " + s.Object + " " + s.Field
 	}
 	key = s.Class + ReplaceName(key, cluster)
 	found := g.byKey[key]
