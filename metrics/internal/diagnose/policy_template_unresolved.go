@@ -12,6 +12,8 @@ func templateUnresolved(p policy) *symptom {
 	case said.Stopped:
 		s.Class = saturation
 		s.try("Have it do less. A real controller has no such limit, and would spend that work at each evaluation.")
+	case p.cluster.IsHub() && said.Text != p.Probe.HubError:
+		s.try("If it reads what a controller makes on a real hub, give that under the group's objects. Otherwise mend what the message names.")
 	case said.Reads.Kind == "":
 		s.try("Mend what the message names.")
 	case said.Text == p.Probe.HubError:
