@@ -10,6 +10,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/stockhub"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/internal/testkit/fakeserver"
@@ -236,4 +237,21 @@ func TestAnExternalHubDoesNotManageItself(t *testing.T) {
 	scenario, err := scenarios.Load(filepath.Join(testkit.Folder(t, "s.yaml", testkit.Scenario(onlyHub, "hub: external", "speed: 1")), "s.yaml"), scenarios.Options{})
 	testkit.Check(t, err)
 	testkit.Contains(t, fmt.Sprint(Check(scenario, Options{Kubeconfig: "unread"})), "s.yaml:", "install: hub would enforce policies on the external hub")
+}
+
+func TestTheHubHasItsGroupsVersionAndObjects(t *testing.T) {
+	t.Parallel()
+	objects := []string{
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: bucket, namespace: storage}, data: {host: s3}}",
+		"{apiVersion: example.com/v1, kind: Thing, metadata: {name: a, namespace: storage}, status: {phase: Ready}}",
+		"{apiVersion: operator.open-cluster-management.io/v1, kind: MultiClusterHub, metadata: {name: ours, namespace: open-cluster-management}, status: {phase: Pending}}",
+		"{apiVersion: hive.openshift.io/v1, kind: ClusterImageSet, metadata: {name: a}, spec: {releaseImage: example.com/a}}",
+	}
+	version := "{apiVersion: cluster.open-cluster-management.io/v1, kind: ManagedCluster, metadata: {name: local-cluster, labels: {openshiftVersion: 4.18.3}}}"
+	dir := testkit.Folder(t, "objects.yaml", strings.Join(objects, "\n---\n"), "p.yaml", forHub(testkit.Policy{Name: "p", Objects: append(objects, version)}),
+		"test.yaml", testkit.Scenario("fleet: [{name: local-cluster, install: hub, version: 4.18.3, objects: [objects.yaml]}]", "policies: [p.yaml]"))
+	f := runNamed(t, filepath.Join(dir, "test.yaml"), scenarios.Options{}, Options{}).mustFindNothing(t)
+	if hubs := f.run.hub.List(stockhub.MultiClusterHub, ""); len(hubs) != 1 {
+		t.Errorf("the MultiClusterHubs are %v", hubs)
+	}
 }

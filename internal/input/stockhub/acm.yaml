@@ -5,9 +5,9 @@ kinds:
   - {apiVersion: operator.open-cluster-management.io/v1, kind: ClusterManager, clusterScoped: true}
   - {apiVersion: operator.open-cluster-management.io/v1, kind: Klusterlet, clusterScoped: true}
   - {apiVersion: config.open-cluster-management.io/v1alpha1, kind: KlusterletConfig, clusterScoped: true}
-  - {apiVersion: addon.open-cluster-management.io/v1alpha1, kind: ClusterManagementAddOn, clusterScoped: true}
+  - {apiVersion: addon.open-cluster-management.io/v1alpha1, kind: ClusterManagementAddOn, clusterScoped: true, alsoVersions: [v1beta1]}
   - {apiVersion: addon.open-cluster-management.io/v1alpha1, kind: AddOnTemplate, clusterScoped: true}
-  - {apiVersion: addon.open-cluster-management.io/v1alpha1, kind: AddOnDeploymentConfig}
+  - {apiVersion: addon.open-cluster-management.io/v1alpha1, kind: AddOnDeploymentConfig, alsoVersions: [v1beta1]}
   - {apiVersion: cluster.open-cluster-management.io/v1alpha1, kind: AddOnPlacementScore}
   - {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: ClusterCurator}
   - {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: BackupSchedule}

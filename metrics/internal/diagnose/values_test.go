@@ -10,7 +10,7 @@ import (
 
 // What the observer can record. A history with anything else could miss a rule by a slip of the pen.
 var (
-	methods    = []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled}
+	methods    = []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled, history.SelfManaged}
 	hubRecords = []string{"root", "reach", "cgu", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence"}
 	problems   = []history.Problem{history.NotServed, history.Missing, history.Forbidden, history.Differs}
 	statesOf   = map[string][]string{
