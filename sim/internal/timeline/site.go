@@ -18,8 +18,8 @@ func (t *Timeline) siteManifests(m *plan.Member) ([]*kube.Object, error) {
 	}
 	// Before the operator, a generator rendered the same objects on their way to the hub.
 	rendered, err := siteconfig.Render(t.env.Site, m.Instance, t.finder(objects))
-	if err != nil {
-		// No run has that generator, so the operator's model is handed the site, and says in its status why it does not render.
+	if err != nil || clusterinstance.Check(clusterinstance.Of(m.Instance)) != nil {
+		// No run has that generator, so the hub is handed the site itself, and says what is wrong with it.
 		rendered = []*kube.Object{m.Instance}
 	}
 	return append(objects, rendered...), nil
