@@ -74,7 +74,8 @@ func TestCorpusTraps(t *testing.T) {
 // Each case's expect.txt has its verdict, and then a text that its diagnosis must hold, or "-".
 func TestCorpusVerdicts(t *testing.T) {
 	t.Parallel()
-	for _, path := range testkit.Glob(t, testkit.Corpus(t, "cases/verdicts/*/expect.txt")) {
+	paths := testkit.Glob(t, testkit.Corpus(t, "cases/verdicts/*/expect.txt"))
+	for _, path := range append(paths, testkit.Glob(t, testkit.Corpus(t, "cases/sites/*/expect.txt"))...) {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
 			t.Parallel()
 			expected := strings.Split(testkit.Read(t, path), "\n")

@@ -55,3 +55,16 @@ func TestAnInstalledSiteTakesNewLabelsAndNoNewDomain(t *testing.T) {
 	f := runText(t, "", fleet, patch("{baseDomain: example.org}"), "deadline: 4h")
 	testkit.Contains(t, f.String(), "was not finished", "unauthorized changes in immutable fields: /baseDomain")
 }
+
+func TestOfTwoSitesWithOneMACOnlyOneInstalls(t *testing.T) {
+	t.Parallel()
+	var files []string
+	for _, name := range []string{"north", "south"} {
+		site := testkit.Read(t, editedSite(t, "assisted", ": site", ": "+name, "://bmc.", "://"+name+"."))
+		files = append(files, name+".yaml", strings.Replace(site, "apiVersion: "+name, "apiVersion: site", 1))
+	}
+	f := runText(t, "", "fleet: [{name: sno, sites: "+testkit.Folder(t, files...)+"}]")
+	if f.Clusters.Converged != 1 || !strings.Contains(f.Findings[0].Message, "MAC address 00:00:5e:00:53:01 conflicts with existing node") {
+		t.Errorf("got %s", f)
+	}
+}
