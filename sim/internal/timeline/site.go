@@ -41,10 +41,7 @@ func (t *Timeline) prerequisites(m *plan.Member) []*kube.Object {
 			others.add(t.templatesIn(need.Namespace)...)
 		}
 	}
-	version := ""
-	if m.Shape != nil {
-		version = m.Shape.Version
-	}
+	version := m.Shape.Labels()["openshiftVersion"]
 	others.add(siteconfig.StandIns(m.Instance, version)...)
 	namespaces.add(api.Namespace.New("", m.Name), api.Namespace.New("", m.Instance.Namespace))
 	for _, o := range others {

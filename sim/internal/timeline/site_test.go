@@ -7,7 +7,6 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/testkit"
 )
@@ -47,8 +46,7 @@ func TestTheInputsOwnObjectsComeBeforeStandInsAndMayBeShared(t *testing.T) {
 
 func TestAStandInImageSetHasTheClustersVersion(t *testing.T) {
 	t.Parallel()
-	b := load(t, oneAssisted)
-	b.Own[0].Shape = &stock.Shape{Version: "4.18.3"}
+	b := load(t, "fleet: [{name: sno, count: 1, version: 4.18.3}]")
 	b.arrived().holds(b.hub, api.ClusterImageSet, "", kube.Text(b.Own[0].Instance.Spec.Tree(), "clusterImageSetNameRef"), ":4.18.3-x86_64")
 }
 
