@@ -3,6 +3,7 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ func (l *loader) muster() {
 	var hubs []*plan.Group
 	for i := range l.Fleet {
 		g := &l.Fleet[i]
-		if len(l.Members)+g.Count > plan.MaxClusters {
+		if len(l.Members)+g.Count+len(g.Names) > plan.MaxClusters {
 			l.problems.Add(g.At, fmt.Sprintf("the fleet is over the limit of %d clusters", plan.MaxClusters), "run a smaller fleet with several seeds")
 			return
 		}
@@ -92,8 +93,13 @@ func (l *loader) checkGroup(g *plan.Group, written *yamlfile.Node) bool {
 	isHub := g.Install == history.SelfManaged
 	if isHub {
 		l.checkHubGroup(g, written)
-	} else if (written.Get("count") == nil) == (g.Sites.Text == "") || g.Count < 0 {
-		bad("count", "a group needs a positive count, or sites", "")
+	} else if !exactlyOne(written.Get("count") != nil, g.Sites.Text != "", len(g.Names) > 0) || g.Count < 0 {
+		bad("count", "a group needs a positive count, or sites, or names", "")
+	}
+	for _, name := range g.Names {
+		if validation.IsDNS1123Label(name) != nil || isHub || g.Install == history.Pool {
+			bad("names", fmt.Sprintf("%q cannot be the name of a cluster of this group", name), "a name has lower-case letters, digits and hyphens; pools and the hub take none")
+		}
 	}
 	for _, key := range kube.Keys(g.Labels) {
 		value := strings.ReplaceAll(g.Labels[key], "${cluster}", g.Name+"00001")
@@ -112,4 +118,8 @@ func (l *loader) checkGroup(g *plan.Group, written *yamlfile.Node) bool {
 		bad("nodeImages", "nodeImages needs 0 <= min <= max <= 1000", "")
 	}
 	return len(l.problems) == before
+}
+
+func exactlyOne(given ...bool) bool {
+	return len(slices.DeleteFunc(given, func(isGiven bool) bool { return !isGiven })) == 1
 }

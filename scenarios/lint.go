@@ -20,8 +20,6 @@ import (
 // tryPolicies checks the fields of every object, and then applies each revision to a hub in memory,
 // so that a refusal comes before anything starts.
 func (l *loader) tryPolicies() {
-	l.keepSitesInRevisions()
-	l.trySites()
 	refused := l.checkFields()
 	for _, revision := range l.revisions() {
 		hub := fakecluster.New(l.hubKinds(), &clock.Stepped{})

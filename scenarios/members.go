@@ -38,13 +38,23 @@ func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
 		}
 		pattern = written[0].Object
 	}
-	for i := range g.Count {
-		name := fmt.Sprintf("%s%05d", g.Name, i+1)
+	for _, name := range clusterNames(g) {
 		m := l.member(g, name, renamed(pattern, name))
 		m.Needs = written
 		members = append(members, m)
 	}
 	return members
+}
+
+func clusterNames(g *plan.Group) []string {
+	if g.Names != nil {
+		return g.Names
+	}
+	names := make([]string, g.Count)
+	for i := range names {
+		names[i] = fmt.Sprintf("%s%05d", g.Name, i+1)
+	}
+	return names
 }
 
 func (l *loader) member(g *plan.Group, name string, instance *kube.Object) plan.Member {

@@ -45,6 +45,8 @@ func (l *loader) resolve(clusters int) {
 		}
 	}
 	l.findSecrets()
+	l.keepSitesInRevisions()
+	l.trySites()
 	l.tryPolicies()
 	if l.Deadline == 0 {
 		l.Deadline = yamlfile.Duration(l.defaultDeadline())

@@ -12,6 +12,7 @@ import (
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/scenarios/internal/gitops"
 )
 
 func isSite(m manifest.Manifest) bool { return m.Kind == api.ClusterInstance.Name }
@@ -23,7 +24,7 @@ func clusterOf(site manifest.Manifest) string {
 
 // sitesOf builds a path, and returns the sites that the group takes, and all the objects beside them.
 func (l *loader) sitesOf(g *plan.Group, path plan.Path) (taken []manifest.Manifest, beside shelf) {
-	found, err := l.renderer().Render(path.Beside())
+	found, err := l.render(gitops.Root{Path: path.Beside(), At: path.At})
 	l.problems.Take(path.At, err)
 	l.sites = append(l.sites, found...)
 	if err != nil {

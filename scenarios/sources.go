@@ -62,11 +62,3 @@ func Build(paths, sourceCRs []string) ([]manifest.Manifest, error) {
 	}
 	return renderer.Render(roots...)
 }
-
-type siteRenderer struct{ *loader }
-
-func (l *loader) renderer() siteRenderer { return siteRenderer{l} }
-
-func (r siteRenderer) Render(path string) ([]manifest.Manifest, error) {
-	return r.render(gitops.Root{Path: path, At: r.at("fleet")})
-}

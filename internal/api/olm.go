@@ -12,6 +12,7 @@ type CatalogStatus struct {
 // SubscriptionSpec is the spec of a Subscription.
 type SubscriptionSpec struct {
 	Package         string `json:"name"`
+	Channel         string `json:"channel,omitempty"`
 	Source          string `json:"source"`
 	SourceNamespace string `json:"sourceNamespace"`
 	Approval        string `json:"installPlanApproval,omitempty"`

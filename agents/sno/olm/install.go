@@ -47,7 +47,7 @@ func (m *manager) install(installPlan *kube.Object) error {
 		if !slices.Contains(kube.As[api.InstallPlanSpec](installPlan.Spec).CSVNames, csv.Name) {
 			continue
 		}
-		crds, known := m.operators.CRDs(spec.Package)
+		crds, known := m.operators.CRDs(spec.Package, spec.Channel)
 		if !known {
 			m.World.Log(reconcile.Note{Cluster: m.Cluster, Topic: reconcile.UnknownOffer, Object: spec.Package})
 		}

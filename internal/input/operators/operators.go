@@ -4,6 +4,7 @@ package operators
 
 import (
 	_ "embed"
+	"path"
 	"slices"
 	"sync"
 
@@ -27,6 +28,7 @@ type Kind struct {
 	Plural        string   `json:"plural,omitempty" doc:"Its resource name, where that is irregular."`
 	ClusterScoped bool     `json:"clusterScoped,omitempty" doc:"True if its objects have no namespace."`
 	AlsoVersions  []string `json:"alsoVersions,omitempty" doc:"Other versions that are served."`
+	NotOnChannels []string `json:"notOnChannels,omitempty" doc:"Channels of the package that do not bring it; * is a wildcard."`
 }
 
 // Describe returns the kind as a cluster serves it.
@@ -88,19 +90,23 @@ type Set struct {
 	// Stock are the kinds of operators that need no install.
 	Stock []*kube.Kind
 
-	crds map[string][]*kube.Object
+	// crds are by package, and notOnChannels by the name of a CRD.
+	crds          map[string][]*kube.Object
+	notOnChannels map[string][]string
 }
 
 // NewSet returns the shipped operators and the user's.
 func NewSet(extra []Operator) *Set {
-	s := &Set{All: slices.Concat(Shipped(), extra), crds: map[string][]*kube.Object{}}
+	s := &Set{All: slices.Concat(Shipped(), extra), crds: map[string][]*kube.Object{}, notOnChannels: map[string][]string{}}
 	for _, operator := range s.All {
 		s.crds[operator.Package] = slices.Clip(s.crds[operator.Package])
 		for _, kind := range operator.Kinds {
 			if operator.Package == "" {
 				s.Stock = append(s.Stock, kind.Describe())
 			} else {
-				s.crds[operator.Package] = append(s.crds[operator.Package], api.Definition(kind.Describe()))
+				crd := api.Definition(kind.Describe())
+				s.crds[operator.Package] = append(s.crds[operator.Package], crd)
+				s.notOnChannels[crd.Name] = kind.NotOnChannels
 			}
 		}
 	}
@@ -119,10 +125,16 @@ func (s *Set) Replace(crd *kube.Object) (replaced bool) {
 	return replaced
 }
 
-// CRDs returns what installing a package creates; known is false if no operator describes it.
-func (s *Set) CRDs(pkg string) (crds []*kube.Object, known bool) {
+// CRDs returns what installing a package from a channel creates; known is false if no operator describes it.
+func (s *Set) CRDs(pkg, channel string) (crds []*kube.Object, known bool) {
 	crds, known = s.crds[pkg]
-	return crds, known
+	lacks := func(crd *kube.Object) bool {
+		return slices.ContainsFunc(s.notOnChannels[crd.Name], func(pattern string) bool {
+			matched, _ := path.Match(pattern, channel) // a bad pattern matches nothing
+			return matched
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(crds), lacks), known
 }
 
 // Brought returns the kinds that some package brings.

@@ -39,9 +39,9 @@
 
 - package: cluster-logging
   kinds:
-    - {apiVersion: logging.openshift.io/v1, kind: ClusterLogging}
-    - {apiVersion: logging.openshift.io/v1, kind: ClusterLogForwarder}
-    - {apiVersion: observability.openshift.io/v1, kind: ClusterLogForwarder}
+    - {apiVersion: logging.openshift.io/v1, kind: ClusterLogging, notOnChannels: [stable-6*]}
+    - {apiVersion: logging.openshift.io/v1, kind: ClusterLogForwarder, notOnChannels: [stable-6*]}
+    - {apiVersion: observability.openshift.io/v1, kind: ClusterLogForwarder, notOnChannels: [stable-5*]}
   rules:
     - when: {apiVersion: observability.openshift.io/v1, kind: ClusterLogForwarder}
       after: 8s

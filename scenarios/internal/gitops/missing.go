@@ -34,7 +34,10 @@ func (j *job) tellMissing() yamlfile.Problems {
 	first := j.missing[0]
 	what := "the source-cr " + names[0] + " is"
 	if len(names) > 1 {
-		what = fmt.Sprintf("%d source-crs, such as %s, are", len(names), strings.Join(names[:min(len(names), fewMissing)], ", "))
+		what = fmt.Sprintf("%d source-crs, %s, are", len(names), strings.Join(names, " and "))
+	}
+	if len(names) > 2 {
+		what = fmt.Sprintf("%d source-crs, such as %s, are", len(names), strings.Join(names[:fewMissing], ", "))
 	}
 	where := "not in the repository"
 	if origins := j.origins(first.dir); len(origins) > 0 {

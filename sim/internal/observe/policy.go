@@ -78,7 +78,8 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 		if ref.Kind == api.CRD.Name {
 			d.Provides = append(d.Provides, kube.Text(t.Definition.Tree(), "spec", "names", "kind"))
 		} else if api.Subscription.Describes(ref.APIVersion, ref.Kind) {
-			crds, _ := o.plan.Rules.CRDs(kube.Text(t.Definition.Tree(), "spec", "name"))
+			spec := kube.At(t.Definition.Tree(), "spec")
+			crds, _ := o.plan.Rules.CRDs(kube.Text(spec, "name"), kube.Text(spec, "channel"))
 			for _, crd := range crds {
 				d.Provides = append(d.Provides, api.Defined(crd).Name)
 			}

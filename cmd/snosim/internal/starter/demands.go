@@ -17,7 +17,7 @@ import (
 var (
 	severalNodes = regexp.MustCompile(`(?i)\b(3-?nodes?|three-?nodes?|multi-?nodes?|mno|compact)\b|\b(du|group|cluster|topology)\b.*\bstandard\b`)
 	everyCluster = regexp.MustCompile(`(?i)\b(common|all|global|base|baseline)\b`)
-	oneSite      = regexp.MustCompile(`(?i)(^|[/.])(sites?|site-?name|cluster-?name)$`)
+	oneSite      = regexp.MustCompile(`(?i)(^|[/.])(site|cluster)(s|-?name)?$`)
 	// grade are labels that a cluster of any role may have.
 	grade = regexp.MustCompile(`(?i)^(du-profile|` + regexp.QuoteMeta(api.ClusterSetLabel) + `)$`)
 )

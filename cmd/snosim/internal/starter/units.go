@@ -65,8 +65,8 @@ func (d *draft) findUnits() error {
 		return err
 	}
 	d.dropBystanders()
-	if len(d.units) == 0 {
-		return fmt.Errorf("found no policy and no site in %s", strings.Join(append(d.Paths, d.leftOut...), "\n"))
+	if !slices.ContainsFunc(d.units, func(u *unit) bool { return u.matters() || u.named && slices.ContainsFunc(u.objects, isGovernance) }) {
+		return fmt.Errorf("found no policy and no site in %s", strings.Join(append([]string{some(d.Paths)}, d.leftOut...), "\n"))
 	}
 	return nil
 }
