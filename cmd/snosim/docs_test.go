@@ -33,7 +33,7 @@ func scriptOf(page, root string) (script string) {
 	return script
 }
 
-// runScript runs a script in a folder of its own, with this test binary as snosim.
+// runScript runs a script in a folder of its own, with a copy of the examples and this test binary as snosim.
 func runScript(t *testing.T, script string) {
 	t.Helper()
 	const endJobs = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n"
@@ -43,7 +43,9 @@ func runScript(t *testing.T, script string) {
 	var err error
 	testkit.Paced(t, quickSpeed, func(speed string) string {
 		shell := exec.CommandContext(t.Context(), "bash", "-exc", endJobs+speedLine.ReplaceAllLiteralString(script, "speed: "+speed))
-		shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), role+"=snosim", "PATH="+bin+":"+os.Getenv("PATH"))
+		dir := t.TempDir()
+		testkit.Check(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")))
+		shell.Dir, shell.Env = dir, append(os.Environ(), role+"=snosim", "PATH="+bin+":"+os.Getenv("PATH"))
 		output, err = shell.CombinedOutput()
 		return string(output)
 	})

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -58,6 +60,7 @@ func (r *resolution) resolve(spec *api.PolicySpec) error {
 			t.Definition = annotate(resolved, api.EncryptionIV, r.replica.Annotations[api.EncryptionIV])
 		}
 	}
+	resolver.Absences = slices.DeleteFunc(resolver.Absences, r.awaitsDetection)
 	r.NoteTemplates(r.replica.Namespace, r.replica.Name, resolver)
 	if account := accountOf(spec); account != "" && len(resolver.Reads) > 0 {
 		sentence := fmt.Sprintf("ServiceAccount %s/%s is taken to be allowed all that hub templates read as it: no Role is checked.", r.root.Namespace, account)
@@ -66,6 +69,14 @@ func (r *resolution) resolve(spec *api.PolicySpec) error {
 	r.reads = append(r.reads, resolver.Reads...)
 	return nil
 }
+
+// awaitsDetection reports whether a template missed a label that the hub has yet to detect. It is resolved again once that has.
+func (r *resolution) awaitsDetection(absence tmpl.Absence) bool {
+	cluster := r.API.Get(api.ManagedCluster, kube.Key{Name: r.replica.Namespace})
+	return cluster != nil && cluster.Labels["clusterID"] == "" && detectedLabel.MatchString(absence.Read)
+}
+
+var detectedLabel = regexp.MustCompile(`\b(clusterID|openshiftVersion)\b`)
 
 func accountOf(spec *api.PolicySpec) string {
 	if spec.HubTemplateOptions == nil {

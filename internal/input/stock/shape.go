@@ -114,12 +114,17 @@ func (s *Shape) Allowed(objects []*kube.Object) []*kube.Object {
 // Labels returns those that the hub detects alike for every SNO of the shape.
 func (s *Shape) Labels() map[string]string {
 	claims := s.orPlain().contents().claims
-	version := claims[api.VersionClaim]
-	major, _, _ := strings.Cut(version, ".")
-	return map[string]string{
-		"vendor": claims[api.ProductClaim], "cloud": api.CloudOf(claims[api.PlatformClaim]), "openshiftVersion": version,
-		"openshiftVersion-major": major, "openshiftVersion-major-minor": minorOf(version),
+	labels := map[string]string{"vendor": claims[api.ProductClaim], "cloud": api.CloudOf(claims[api.PlatformClaim])}
+	return kube.Union(labels, VersionLabels(claims[api.VersionClaim]))
+}
+
+// VersionLabels returns those that the hub derives from a full version, and none for "".
+func VersionLabels(version string) map[string]string {
+	if version == "" {
+		return nil
 	}
+	major, _, _ := strings.Cut(version, ".")
+	return map[string]string{"openshiftVersion": version, "openshiftVersion-major": major, "openshiftVersion-major-minor": minorOf(version)}
 }
 
 // Labels returns those of the stock SNO.

@@ -20,7 +20,7 @@ func noPolicy(c cluster) *symptom {
 	unreached := c.run.unreached
 	if len(unreached) == 0 {
 		return cause(reference, c.Joined(), "No policy is bound to the cluster.").
-			try("Give the group the labels that the placements select: snosim init FOLDER works them out.")
+			try("Give its site or its group the labels that a placement selects.")
 	}
 	firstError := slices.IndexFunc(unreached, func(s *symptom) bool { return s.Severity == result.Error })
 	blamed := *unreached[max(0, firstError)]

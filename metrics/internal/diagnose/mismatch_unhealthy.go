@@ -38,14 +38,21 @@ func troubleSymptom(h *history.Health) *symptom {
 		try("TALM approves only the Subscriptions of the policy that it is at, and a namespace needs exactly one OperatorGroup.")
 }
 
-// unapproved explains a plan that waits for TALM by a Subscription that TALM cannot find.
+// unapproved explains a plan that waits for TALM in vain.
 func (p policy) unapproved(h *history.Health) *symptom {
 	templated := p.root.TALM.Templated
-	if templated == "" || !strings.HasPrefix(h.Trouble, "RequiresApproval") {
+	var s *symptom
+	switch {
+	case !strings.HasPrefix(h.Trouble, "RequiresApproval"):
+		return nil
+	case templated != "":
+		s = cause(reference, h.T, "TALM never approves the InstallPlan of policy %s: it resolves no template, and looks for the Subscription %s.", p.Name, templated).
+			try(untemplateSubscription)
+	case p.root.Enforced:
+		s = cause(liveness, h.T, "An InstallPlan stays RequiresApproval: policy %s enforces by itself, so TALM passes it by and approves nothing for it.", p.Name).
+			try("Set installPlanApproval to Automatic, or make the policy inform and give it a wave.")
+	default:
 		return nil
 	}
-	return cause(reference, h.T, "TALM never approves the InstallPlan of policy %s: it resolves no template, and looks for the Subscription %s.", p.Name, templated).
-		on(history.Ref{Kind: h.Object.Kind}, "spec.approved").
-		seen("%s has required approval since %s", h.Object, h.T).
-		try(untemplateSubscription)
+	return s.on(history.Ref{Kind: h.Object.Kind}, "spec.approved").seen("%s has required approval since %s", h.Object, h.T)
 }

@@ -116,7 +116,7 @@ func brokenLink(routes []history.Route) *deadEnd {
 		return &deadEnd{why: why.warning(), link: route.Placement, near: true}
 	}
 	why := cause(reference, 0, "%s selects none of them (it asks for %s).", route.Placement, route.Selector).
-		try("If it is meant for this fleet, mend it, or give the group the labels that it asks for: snosim init FOLDER works them out.")
+		try("If it is meant for this fleet, mend it, or give a site or a group the labels that it asks for.")
 	return &deadEnd{why: why.warning(), link: route.Placement}
 }
 

@@ -92,19 +92,30 @@ func (j *job) findFile(at yamlfile.Position, dir, name string) (string, error) {
 	if j.Files.Stat(path) != nil {
 		return path, nil
 	}
-	for _, source := range j.SourceCRs {
-		for _, folder := range []string{source.Dir, filepath.Dir(source.Dir)} {
-			if other := filepath.Join(folder, name); filepath.IsLocal(name) && j.Files.Stat(other) != nil {
-				j.sayOrigin(at, origin{source.Dir, named})
-				return other, nil
-			}
-		}
+	if other := j.nearNamed(at, name); other != "" {
+		return other, nil
 	}
 	return "", j.absent(at, path)
 }
 
+// nearNamed returns the path of something in the named source-crs or, as in the image, beside them; or "".
+func (j *job) nearNamed(at yamlfile.Position, name string) string {
+	for _, source := range j.SourceCRs {
+		for _, folder := range []string{source.Dir, filepath.Dir(source.Dir)} {
+			if path := filepath.Join(folder, name); filepath.IsLocal(name) && j.Files.Stat(path) != nil {
+				j.sayOrigin(at, origin{source.Dir, named})
+				return path
+			}
+		}
+	}
+	return ""
+}
+
 // inImage returns the path of something that only the generator's image has, or "".
 func (j *job) inImage(at yamlfile.Position, dir, name string) string {
+	if path := j.nearNamed(at, name); path != "" {
+		return path
+	}
 	for _, o := range j.origins(dir) {
 		if path := filepath.Join(o.dir, name); o.from != beside && j.Files.Stat(path) != nil {
 			j.sayOrigin(at, o)

@@ -30,6 +30,7 @@ func snosim(t testing.TB, args ...string) (code int, out, errOut string) {
 func findScripts(env *testscript.Env) error {
 	here, err := os.Getwd()
 	env.Setenv("SCRIPTS", here+"/../../../../scripts")
+	env.Setenv("EXAMPLES", here+"/../../../../examples")
 	env.Setenv("FORMAT1", here+"/testdata/format1")
 	return err
 }

@@ -15,7 +15,7 @@ import (
 
 // Nothing in a placement says which others the same clusters have, so this goes by the words that ZTP repositories use.
 var (
-	severalNodes = regexp.MustCompile(`(?i)\b(3-?nodes?|three-?nodes?|multi-?nodes?|mno|compact)\b|\b(du|group|cluster|topology)\b.*\bstandard\b`)
+	severalNodes = regexp.MustCompile(`(?i)\b(3-?nodes?|3nc|three-?nodes?|multi-?nodes?|mno|compact)\b|\b(du|group|cluster|topology)\b.*\bstandard\b`)
 	everyCluster = regexp.MustCompile(`(?i)\b(common|all|global|base|baseline)\b`)
 	oneSite      = regexp.MustCompile(`(?i)(^|[/.])(site|cluster)(s|-?name)?$`)
 	// grade are labels that a cluster of any role may have.

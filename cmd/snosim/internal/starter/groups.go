@@ -12,6 +12,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -29,7 +30,7 @@ type group struct {
 	names   []string
 	labels  labels.Set
 	version string
-	// sites is a path, and except its clusters of several nodes.
+	// sites is a path, and except those of its clusters that are left out.
 	sites  string
 	except []string
 	isHub  bool
@@ -37,6 +38,7 @@ type group struct {
 
 // addSites makes a group of each folder or file of sites.
 func (d *draft) addSites() {
+	d.sites = map[string]yamlfile.Position{}
 	for _, u := range d.units {
 		byPath := map[string]*group{}
 		for _, m := range u.objects {
@@ -62,12 +64,20 @@ func (d *draft) addSites() {
 func (d *draft) addSite(g *group, m manifest.Manifest) {
 	name := kube.Text(m.Spec.Tree(), "clusterName")
 	nodes := len(kube.List(kube.At(m.Spec.Tree(), "nodes")))
-	if nodes <= 1 {
+	first, repeated := d.sites[name]
+	repeated = repeated && !slices.Contains(g.names, name) // within one folder, that is a fault for the run to find
+	switch {
+	case repeated && first != m.At:
+		d.unmet = append(d.unmet, fmt.Sprintf("the site %s at %s, whose name the one at %s has", name, m.At, first))
+	case repeated: // two folders list it
+	case nodes > 1:
+		d.unmet = append(d.unmet, fmt.Sprintf("the site %s, which has %d nodes", name, nodes))
+	default:
+		d.sites[name] = m.At
 		g.names = append(g.names, name)
 		return
 	}
 	g.except = append(g.except, name)
-	d.unmet = append(d.unmet, fmt.Sprintf("the site %s, which has %d nodes", name, nodes))
 }
 
 func (d *draft) addRole(r *role, sole bool) {

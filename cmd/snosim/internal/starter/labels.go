@@ -39,7 +39,7 @@ type identity struct {
 // seen returns the labels that the hub shows for such a cluster.
 func (id identity) seen() labels.Set {
 	detected := labels.Set{nameLabel: id.name, api.ClusterSetLabel: api.DefaultClusterSet}
-	return kube.Union(detected, stock.Labels(), id.labels)
+	return kube.Union(detected, stock.Labels(), stock.VersionLabels(stock.FullVersion(id.version)), id.labels)
 }
 
 // satisfy returns the least that a cluster needs in order to meet all the requirements, if an SNO can.

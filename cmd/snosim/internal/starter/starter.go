@@ -9,6 +9,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -39,6 +40,8 @@ type draft struct {
 	namespace   string
 	placements  []*placement
 	groups      []*group
+	// sites holds where each site of the fleet was written.
+	sites map[string]yamlfile.Position
 	// supplied are the cluster sets and bindings that the placements need and the folders lack.
 	supplied []*kube.Object
 	// leftOut are folders, and unmet sites or placements, that the scenario does without.

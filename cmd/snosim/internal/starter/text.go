@@ -133,8 +133,12 @@ func (d *draft) summary() (lines []string) {
 	for _, what := range d.leftOut {
 		lines = append(lines, "Left out: "+what)
 	}
-	if d.unmet != nil {
-		lines = append(lines, fmt.Sprintf("Not for an SNO: %d sites or placements, listed in the file", len(d.unmet)))
+	const most = 5
+	for _, what := range d.unmet[:min(len(d.unmet), most)] {
+		lines = append(lines, "Not in the fleet: "+what)
+	}
+	if len(d.unmet) > most {
+		lines = append(lines, fmt.Sprintf("Not in the fleet: %d more, listed in the file", len(d.unmet)-most))
 	}
 	return lines
 }

@@ -85,6 +85,7 @@ func (d *draft) explore(path string) error {
 	d.follow(path, found.applications)
 	switch {
 	case slices.ContainsFunc(d.units[before:], (*unit).matters):
+		d.listUnreached(found.outermost())
 	case found.kustomizations == nil && found.applications == nil:
 		d.add(path, &unit{paths: []string{path}, named: true})
 	default:
@@ -93,6 +94,21 @@ func (d *draft) explore(path string) error {
 		}
 	}
 	return nil
+}
+
+// listUnreached tells of folders with policies or sites that no unit uses: their Application may live elsewhere.
+func (d *draft) listUnreached(paths []string) {
+	l := &lister{}
+	for _, u := range d.units {
+		for _, path := range u.paths {
+			l.visit(path)
+			l.files = append(l.files, path, filepath.Dir(path))
+		}
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(l.folders, path) || slices.Contains(l.files, path) })
+	if len(paths) > 0 {
+		d.leftOut = append(d.leftOut, "no Application points at "+some(paths))
+	}
 }
 
 func (u *unit) matters() bool {

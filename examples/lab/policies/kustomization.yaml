@@ -1,0 +1,2 @@
+generators: [common.yaml, group-du-sno.yaml]
+resources: [hub.yaml]
