@@ -118,6 +118,8 @@ func (s *shaper) readObjects(g *plan.Group) (objects []manifest.Manifest) {
 			switch {
 			case api.Event.Describes(m.APIVersion, m.Kind), api.Policy.Describes(m.APIVersion, m.Kind), m.Labels[api.ParentPolicyLabel] != "":
 				s.supply(m, "Policies, their templates and Events come about in the run, so no SNO starts with ", ".")
+			case api.MirrorsLabel(m.Object):
+				s.reviewOrigin(g, m)
 			case m.Kind == api.Secret.Name && secret.Withheld(m.Tree()) && isStock(m.Object):
 				s.supply(m, "The values of ", " were withheld when they were saved, so the stock SNO's are used.")
 			case s.admit(&m, true):
@@ -129,6 +131,14 @@ func (s *shaper) readObjects(g *plan.Group) (objects []manifest.Manifest) {
 		}
 	}
 	return objects
+}
+
+// reviewOrigin takes a claim that mirrors a label on the hub. The one of the name tells whose objects these are.
+func (s *shaper) reviewOrigin(g *plan.Group, claim manifest.Manifest) {
+	s.supply(claim, "The claims of a cluster's labels come about in the run, so no SNO starts with the given ", ".")
+	if name := kube.Text(claim.Spec.Tree(), "value"); claim.Name == nameLabel && !isTemplated(name) {
+		s.assumeThat(claim.At, "The objects of %s are those of the cluster %.63s, so each of its clusters has that one's ID, domain and Node. Write ${cluster} where they should differ.", g.Name, name)
+	}
 }
 
 func isStock(o *kube.Object) bool {

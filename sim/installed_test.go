@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ func runFleet(t *testing.T, fleet string, objects []string, files ...string) fin
 	return runNamed(t, filepath.Join(testkit.Folder(t, files...), "test.yaml"), scenarios.Options{}, Options{Out: t.TempDir()})
 }
 
-// mustNotHaveRebooted goes by the annotation that the daemon writes before each reboot.
+// mustNotHaveRebooted goes by the Node: after a reboot it has another configuration than it started with.
 func (f finished) mustNotHaveRebooted(t *testing.T) {
 	t.Helper()
 	for name, s := range f.run.snos {
@@ -50,8 +51,10 @@ func (f finished) mustNotHaveRebooted(t *testing.T) {
 		if len(nodes) != 1 {
 			t.Fatalf("%s has %d nodes", name, len(nodes))
 		}
-		if _, rebooted := nodes[0].Annotations[api.PostConfigAction]; rebooted || nodes[0].Annotations[api.DaemonState] != "Done" {
-			t.Errorf("the node of %s has %v", name, nodes[0].Annotations)
+		for _, first := range s.firstObjects() {
+			if api.Node.Describes(first.APIVersion, first.Kind) && !kube.SameText(first.Annotations, nodes[0].Annotations) {
+				t.Errorf("the node of %s went from %v to %v", name, first.Annotations, nodes[0].Annotations)
+			}
 		}
 	}
 }
@@ -170,4 +173,14 @@ func TestNoValueOfASecretAmongTheObjectsIsSaved(t *testing.T) {
 	if said := f.run.Scrub.Replace("it is Zq7-tundra-9fXk2"); strings.Contains(said, "tundra") {
 		t.Errorf("a message may say %q", said)
 	}
+}
+
+func TestADumpCanStartAnotherFleet(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	runNamed(t, "du-current", scenarios.Options{Clusters: 1}, Options{Out: out, Dump: []string{"sno00001"}}).mustPass(t)
+	again := scenarios.Options{Clusters: 2, Set: []string{"fleet[0].objects=[" + filepath.Join(out, "objects") + "]"}}
+	f := runNamed(t, "du-current", again, Options{}).mustPass(t)
+	f.mustNotHaveRebooted(t)
+	testkit.Contains(t, fmt.Sprint(f.Assumptions), "are those of the cluster sno00001", "the stock SNO's are used")
 }

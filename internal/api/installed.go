@@ -57,3 +57,15 @@ func CompletedVersion(o *kube.Object) string {
 	}
 	return ""
 }
+
+// The labels of claims: one that the work-manager add-on made, and one that the hub is not shown.
+const (
+	HubManagedLabel = "open-cluster-management.io/hub-managed"
+	SpokeOnlyLabel  = "open-cluster-management.io/spoke-only"
+)
+
+// MirrorsLabel reports whether an object is a claim that is kept for one of its cluster's labels on the hub.
+func MirrorsLabel(o *kube.Object) bool {
+	own := labels.Set(o.Labels)
+	return SpokeClusterClaim.Describes(o.APIVersion, o.Kind) && own.Has(HubManagedLabel) && own.Has(SpokeOnlyLabel)
+}

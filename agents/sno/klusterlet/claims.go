@@ -11,17 +11,11 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// The labels of claims: one that the work-manager add-on made, and one that the hub is not shown.
-const (
-	hubManaged = "open-cluster-management.io/hub-managed"
-	spokeOnly  = "open-cluster-management.io/spoke-only"
-)
-
 var (
 	clusterVersion = kube.NewKind("config.openshift.io/v1", "ClusterVersion", "", false)
 
-	ofCluster = map[string]string{hubManaged: ""}
-	ofLabel   = map[string]string{hubManaged: "", spokeOnly: ""}
+	ofCluster = map[string]string{api.HubManagedLabel: ""}
+	ofLabel   = map[string]string{api.HubManagedLabel: "", api.SpokeOnlyLabel: ""}
 	// unclaimed are the labels that the hub derives from claims.
 	unclaimed = []string{"vendor", "cloud", "clusterID", "openshiftVersion", "microshiftVersion", "managed-by"}
 )
@@ -76,7 +70,7 @@ func (k *klusterlet) makeClaims(kube.Key) error {
 		}
 	}
 	return k.API.Delete(slices.DeleteFunc(k.API.List(api.SpokeClusterClaim, ""), func(claim *kube.Object) bool {
-		return wanted[claim.Name] != "" || !hasLabel(claim, hubManaged) || !hasLabel(claim, spokeOnly)
+		return wanted[claim.Name] != "" || !api.MirrorsLabel(claim)
 	})...)
 }
 

@@ -54,7 +54,7 @@ func (k *klusterlet) shownClaims() []api.Claim {
 	var reserved, custom []api.Claim
 	for _, o := range k.API.List(api.SpokeClusterClaim, "") {
 		switch {
-		case hasLabel(o, spokeOnly):
+		case hasLabel(o, api.SpokeOnlyLabel):
 		case o.Name == "id.k8s.io", strings.HasSuffix(o.Name, "openshift.io"), strings.HasSuffix(o.Name, "open-cluster-management.io"):
 			reserved = append(reserved, api.Claim{Name: o.Name, Value: valueOf(o)})
 		case len(custom) < maxCustomClaims:

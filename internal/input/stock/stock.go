@@ -85,7 +85,7 @@ var templates = sync.OnceValue(func() (objects []*kube.Object) {
 	for _, name := range kube.Keys(d.Claims) {
 		objects = append(objects, fromTree(map[string]any{
 			"apiVersion": api.SpokeClusterClaim.APIVersion, "kind": api.SpokeClusterClaim.Name,
-			"metadata": map[string]any{"name": name, "labels": map[string]any{"open-cluster-management.io/hub-managed": ""}},
+			"metadata": map[string]any{"name": name, "labels": map[string]any{api.HubManagedLabel: ""}},
 			"spec":     map[string]any{"value": d.Claims[name]},
 		}))
 	}

@@ -26,6 +26,15 @@ func capabilityOff(m mismatch) *symptom {
 	return nil
 }
 
+// withoutCatalogs adds why a Subscription may find no catalog.
+func (m mismatch) withoutCatalogs(s *symptom) *symptom {
+	capability := m.policy.cluster.turnedOff().OfKind(api.OperatorHub.APIVersion, api.OperatorHub.Name)
+	if capability == "" || m.Object.Kind != api.Subscription.Name && m.Object.Kind != api.Operator.Name {
+		return s
+	}
+	return s.seen("its site turned the capability %s off, so it has none of the default CatalogSources", capability)
+}
+
 // turnedOff returns the capabilities that the cluster was installed without.
 func (c cluster) turnedOff() stock.Off {
 	for _, r := range c.Remarks {

@@ -4,5 +4,5 @@ func statusUnmet(m mismatch) *symptom {
 	if !m.InStatus() {
 		return nil
 	}
-	return m.notMet().try("A status is never enforced: something on the cluster has to set it.")
+	return m.withoutCatalogs(m.notMet().try("A status is never enforced: something on the cluster has to set it."))
 }

@@ -1,6 +1,10 @@
 package diagnose
 
-import "github.com/snosim/snosim/internal/api/message"
+import (
+	"strings"
+
+	"github.com/snosim/snosim/internal/api/message"
+)
 
 func templateUnresolved(p policy) *symptom {
 	said := p.templateTrouble()
@@ -20,6 +24,9 @@ func templateUnresolved(p policy) *symptom {
 		s.try("Create what it reads. A hub template may read only its policy's namespace and its own ManagedCluster.")
 	default:
 		s.try("Create what it reads on the SNO, with an earlier policy.")
+	}
+	if off := p.cluster.turnedOff(); off != nil && said.Text != p.Probe.HubError {
+		s.seen("its site turned off these capabilities, with their kinds and objects: %s", strings.Join(off, ", "))
 	}
 	return p.blame(s)
 }
