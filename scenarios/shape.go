@@ -21,6 +21,8 @@ type shaper struct {
 	extras map[string]*extraFile
 	// crds are the user's CRDs, once they were needed.
 	crds []*kube.Object
+	// refused counts the sites that the installer refuses for each cause.
+	refused map[string]int
 }
 
 // groupShape is what a group says of all its clusters.
@@ -35,7 +37,7 @@ type groupShape struct {
 
 // shapeMembers works out what each cluster is when it has been installed.
 func (l *loader) shapeMembers() {
-	s := &shaper{loader: l, written: map[string]manifest.Manifest{}, extras: map[string]*extraFile{}}
+	s := &shaper{loader: l, written: map[string]manifest.Manifest{}, extras: map[string]*extraFile{}, refused: map[string]int{}}
 	for _, m := range l.sites {
 		if m.Kind == api.ClusterInstance.Name {
 			s.written[kube.Text(m.Spec.Tree(), "clusterName")] = m
@@ -52,6 +54,11 @@ func (l *loader) shapeMembers() {
 			sibling = l.Members[i-1].Shape
 		}
 		m.Shape = s.shape(m, groups[m.Group], sibling)
+	}
+	for i, p := range l.problems {
+		if sites := s.refused[p.Cause]; sites > 1 {
+			l.problems[i].Cause += fmt.Sprintf(", for this site and %d more", sites-1)
+		}
 	}
 }
 

@@ -29,6 +29,9 @@ spec:
 ` + strings.Join(more, "\n") + "\n"
 }
 
+// jetty makes another site of a wharf.
+var jetty = strings.NewReplacer("wharf", "jetty", "53:21", "53:22", "net/1", "net/2").Replace
+
 func onlyCapabilities(names string) string {
 	return `  installConfigOverrides: '{"capabilities": {"baselineCapabilitySet": "None", "additionalEnabledCapabilities": [` + names + `]}}'`
 }
@@ -95,6 +98,7 @@ func TestWhatShapesAnSNO(t *testing.T) {
 		}},
 		"no Ingress":            {sites, wharf("ocp-4.16", onlyCapabilities("")), "", []string{"site.yaml:15:", "the Ingress capability is required"}},
 		"in a pattern":          {"count: 9, pattern: site.yaml", wharf("ocp-4.16", onlyCapabilities("")), "", []string{"site.yaml:15:", "the Ingress capability is required"}},
+		"in two sites":          {sites, wharf("ocp-4.16", onlyCapabilities(""), "---") + jetty(wharf("ocp-4.16", onlyCapabilities(""))), "", []string{"for this site and 1 more", "!site.yaml:31"}},
 		"marketplace alone":     {sites, wharf("ocp-4.15", onlyCapabilities(`"marketplace"`)), "", []string{"refused", "requires the OperatorLifecycleManager capability"}},
 		"a platform":            {sites, wharf("ocp-4.16", least, "  platformType: BareMetal"), "", []string{"refused", "requires the baremetal capability"}},
 		"a misspelt capability": {sites, wharf("ocp-4.16", onlyCapabilities(`"ingress"`)), "", []string{`Unsupported value: "ingress"`, `did you mean "Ingress"`}},
@@ -143,7 +147,7 @@ func TestWhatShapesAnSNO(t *testing.T) {
 func TestClustersShareWhatTheyHaveInCommon(t *testing.T) {
 	t.Parallel()
 	site := wharf("ocp-4.16", dayZero("{apiVersion: v1, kind: Namespace, metadata: {name: web}}"))
-	other := strings.NewReplacer("wharf", "jetty", "53:21", "53:22", "net/1", "net/2").Replace(site)
+	other := jetty(site)
 	for _, group := range []string{"sites: sites", "count: 2, pattern: sites/a.yaml", "count: 2, version: 4.19.1"} {
 		p, err := load(t, Options{}, "s.yaml", testkit.Scenario("fleet: [{name: edge, "+group+"}]"), "sites/a.yaml", site, "sites/b.yaml", other)
 		testkit.Check(t, err)

@@ -12,24 +12,24 @@ import (
 	"github.com/snosim/snosim/internal/kube/fakecluster"
 )
 
-// admit takes from an object what its server added. One that no server has seen yet gets Kubernetes' defaults and checks.
-// ofGroup tells a group's object from an extra manifest.
-func (s *shaper) admit(m *manifest.Manifest, ofGroup bool) bool {
+// admitted returns an object without what its server added, or nothing if it is refused. One that no server has seen yet
+// gets Kubernetes' defaults and checks. ofGroup tells a group's object from an extra manifest.
+func (s *shaper) admitted(m manifest.Manifest, ofGroup bool) []manifest.Manifest {
 	given := m.Object
 	if given.Name == "" {
 		s.problems.Add(m.At, fmt.Sprintf("this %.60s has no name", m.Kind), "give it metadata.name")
-		return false
+		return nil
 	}
 	if given.Kind == api.CRD.Name && api.Defined(given) == nil {
 		s.problems.Add(m.At, "the CRD serves no version", "")
-		return false
+		return nil
 	}
 	m.Object = manifest.Fresh(given).WithStatus(given.Status)
 	m.Generation = given.Generation
 	kind := builtinKinds.Lookup(m.APIVersion, m.Kind)
 	// A Service's address depends on its cluster's network.
 	if kind == nil || kind.Is(api.CRD) || given.UID != "" && given.Field("stringData") == nil || kube.Text(given.Spec.Tree(), "clusterIP") != "" {
-		return true
+		return []manifest.Manifest{m}
 	}
 	admitted, err := asCreated(m.Object, ofGroup)
 	switch {
@@ -39,8 +39,9 @@ func (s *shaper) admit(m *manifest.Manifest, ofGroup bool) bool {
 		s.problems.Add(m.At, fmt.Sprintf("a cluster refuses %s: %.400s", m.Ref(), strings.ReplaceAll(err.Error(), anyCluster, clusterPlaceholder)), "")
 	default:
 		m.Object = admitted
+		return []manifest.Manifest{m}
 	}
-	return err == nil
+	return nil
 }
 
 var builtinKinds = kube.NewKinds(api.Builtin)

@@ -72,9 +72,7 @@ func (s *shaper) readExtra(holder manifest.Manifest, key, text string) (objects 
 		}
 		m = manifest.Manifest{Object: m.Object, At: place(m.At.Line)}
 		m.Status = nil
-		if s.admit(&m, false) {
-			objects = append(objects, m)
-		}
+		objects = append(objects, s.admitted(m, false)...)
 	}
 	return objects
 }
@@ -122,11 +120,11 @@ func (s *shaper) readObjects(g *plan.Group) (objects []manifest.Manifest) {
 				s.reviewOrigin(g, m)
 			case m.Kind == api.Secret.Name && secret.Withheld(m.Tree()) && isStock(m.Object):
 				s.supply(m, "The values of ", " were withheld when they were saved, so the stock SNO's are used.")
-			case s.admit(&m, true):
+			default:
 				if secret.Withheld(m.Tree()) {
 					s.supply(m, "The values of ", " were withheld when they were saved, so the SNOs have stand-ins for them.")
 				}
-				objects = append(objects, m)
+				objects = append(objects, s.admitted(m, true)...)
 			}
 		}
 	}

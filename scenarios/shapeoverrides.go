@@ -61,13 +61,21 @@ func (s *shaper) override(site *siteSpec, settings *stock.Settings) {
 	if len(networking.Services) > 0 {
 		settings.Network.Services = networking.Services
 	}
-	if overrides.Capabilities != nil && s.readCapabilities(site, overrides.Capabilities, &settings.Asked) {
+	if overrides.Capabilities == nil {
+		return
+	}
+	readable := s.readCapabilities(site, overrides.Capabilities, &settings.Asked)
+	if readable {
 		s.chooseCapabilities(site, settings)
 	}
 }
 
 func (s *shaper) refuseOverrides(site *siteSpec, r stock.Refusal) {
-	s.problems.Add(site.written.Locate(overridesPath...), "the installer refuses installConfigOverrides: "+r.Cause, r.Hint)
+	cause := "the installer refuses installConfigOverrides: " + r.Cause
+	s.refused[cause]++
+	if s.refused[cause] == 1 {
+		s.problems.Add(site.written.Locate(overridesPath...), cause, r.Hint)
+	}
 }
 
 func (s *shaper) readCapabilities(site *siteSpec, text []byte, asked *stock.Capabilities) bool {
@@ -97,7 +105,11 @@ func (s *shaper) chooseCapabilities(site *siteSpec, settings *stock.Settings) {
 		return
 	}
 	refusals := asked.Refusals(version, site.Platform)
-	if earlier := asked.LatestTaking(site.Platform); refusals != nil && settings.Version == "" && earlier != "" {
+	earlier := ""
+	if refusals != nil && settings.Version == "" {
+		earlier = asked.LatestTaking(site.Platform)
+	}
+	if earlier != "" {
 		s.remark(site.written, remark{
 			class: result.ClassRejected, path: overridesPath, try: "Set the group's version.",
 			before: "No installer after " + earlier + " takes the capabilities of ",

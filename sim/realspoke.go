@@ -31,8 +31,12 @@ func (s *sno) makeReal(ctx context.Context) error {
 	r, kinds := s.run, slices.Collect(maps.Values(s.Shape.Kinds(s.fleet.kinds)))
 	objects := withoutRepeats(s.firstObjects())
 	served := kube.NewKinds(kinds, api.AllDefined(objects))
+	crds := api.Definitions(kinds, objects)
+	for i := range crds {
+		crds[i] = manifest.Fresh(crds[i])
+	}
 	server, err := r.Embedded(ctx, hosted.Options{
-		CRDs: api.Definitions(kinds, objects), Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
+		CRDs: crds, Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
 		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served), Failed: r.fail,
 	})
 	if err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -18,7 +17,7 @@ func TestRealSpokeHasItsGroupsShape(t *testing.T) {
 	has := testkit.Policy{Name: "has", Objects: []string{fmt.Sprintf(cell, "sno00001"), fmt.Sprintf(version, "")}}
 	lacks := testkit.Policy{Name: "lacks", Objects: []string{console}}
 	dir := testkit.Folder(t,
-		"test.yaml", testkit.Scenario("hub: embedded", "speed: "+strconv.Itoa(quickSpeed), "policies: [p.yaml]", "realSpokes: {clusters: sno00001}",
+		"test.yaml", testkit.Scenario("hub: embedded", quick, "realSpokes: {clusters: sno00001}",
 			"fleet: [{name: sno, count: 1, install: preinstalled, objects: [objects.yaml]}]"),
 		"objects.yaml", fmt.Sprintf(cell, "${cluster}")+"\n---\n"+fmt.Sprintf(version, ", capabilities: {enabledCapabilities: [Ingress]}"),
 		"p.yaml", has.String()+"---\n"+strings.ReplaceAll(lacks.String(), "musthave", "mustnothave"))

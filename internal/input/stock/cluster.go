@@ -92,6 +92,10 @@ func filled(blank *kube.Object, facts *strings.Replacer) *kube.Object {
 	o.Spec = filledPart(blank.Spec, facts)
 	o.Status = filledPart(blank.Status, facts)
 	o.Rest = filledPart(blank.Rest, facts)
+	sameParts := o.Spec == blank.Spec && o.Status == blank.Status && o.Rest == blank.Rest
+	if sameParts && o.Key() == blank.Key() && o.SameContent(blank) {
+		return blank
+	}
 	return o
 }
 
