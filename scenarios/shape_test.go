@@ -29,6 +29,19 @@ spec:
 ` + strings.Join(more, "\n") + "\n"
 }
 
+const siteConfig = `apiVersion: ran.openshift.io/v1
+kind: SiteConfig
+metadata: {name: wharf, namespace: wharf}
+spec:
+  baseDomain: example.net
+  pullSecretRef: {name: pull}
+  clusterImageSetNameRef: ocp-4.16
+  clusters:
+    - clusterName: wharf
+      extraManifests: {searchPaths: [.], filter: {inclusionDefault: exclude, include: [objects.yaml]}}
+      nodes: [{hostName: wharf, bmcAddress: "redfish-virtualmedia://bmc.example.net/1", bmcCredentialsName: {name: bmc}, bootMACAddress: "00:00:5e:00:53:21"}]
+`
+
 // jetty makes another site of a wharf.
 var jetty = strings.NewReplacer("wharf", "jetty", "53:21", "53:22", "net/1", "net/2").Replace
 
@@ -114,6 +127,7 @@ func TestWhatShapesAnSNO(t *testing.T) {
 		"a broken manifest":   {sites, wharf("ocp-4.16", dayZero("kind: Namespace", "metadata: a: b")), "", []string{"site.yaml:23: the extra manifest a.yaml"}},
 		"no object":           {sites, wharf("ocp-4.16", dayZero("name: a")), "", []string{"site.yaml:22:", "not a Kubernetes object"}},
 		"an invalid manifest": {sites, wharf("ocp-4.16", dayZero("{apiVersion: v1, kind: Namespace, metadata: {name: A_b}}")), "", []string{"site.yaml:22: a cluster refuses Namespace A_b"}},
+		"one of a SiteConfig": {sites, siteConfig, "{apiVersion: v1, kind: Namespace, metadata: {name: A_b}}", []string{"site.yaml:10: a cluster refuses Namespace A_b"}},
 		"an operator's kind":  {sites, wharf("ocp-4.16", dayZero(ptp)), "", []string{"site.yaml:22 error=false The SNO does not serve ptp.openshift.io/v1 PtpConfig", "!has PtpConfig"}},
 		"a kind that is off":  {sites, wharf("ocp-4.16", least, dayZero(operatorHub)), "", []string{"error=true The site turns the capability marketplace off", "!has OperatorHub"}},
 		"no namespace":        {sites, wharf("ocp-4.16", dayZero("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: web}}")), "", []string{"error=true The SNO has no namespace", "!has Namespace web "}},

@@ -86,7 +86,7 @@ func placeIn(holder manifest.Manifest, key, text string) func(line int) yamlfile
 			return holder.At
 		case value.File != holder.At.File:
 			return yamlfile.Position{File: value.File, Line: line}
-		case strings.Contains(text, "\n") && value.Line > holder.At.Line:
+		case strings.Contains(text, "\n") && value.Line > holder.Locate("data").Line:
 			return yamlfile.Position{File: value.File, Line: value.Line + line}
 		}
 		return value.Position
