@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -74,5 +75,5 @@ func (b *build) blame(k *kustomization, failure error) yamlfile.Position {
 	if fewest == 0 {
 		return k.written.Position
 	}
-	return k.written.Locate("patches", fewest-1)
+	return k.at(cmp.Or(patches[fewest-1].Path, patches[fewest-1].Patch))
 }

@@ -51,9 +51,20 @@ var cameWith = []struct {
 	{13, regexp.MustCompile(`PtpConfigGmWpc`)},
 }
 
-// releaseHint looks for the strongest hint, nearest to dir first. missing are the source-crs that are wanted.
+// releaseHint looks for the strongest hint that is late enough to have the missing source-crs.
 func (j *job) releaseHint(dir string, missing []string) hint {
 	texts := j.textsAround(dir)
+	stated, least := statedRelease(texts, dir), leastRelease(missing)
+	if least.minor > stated.minor {
+		return least
+	}
+	if stated.minor == 0 {
+		stated, _ = search(texts, indexTag, "the index image, which says little,")
+	}
+	return stated
+}
+
+func statedRelease(texts []text, dir string) hint {
 	for i, clue := range clues {
 		if h, match := search(texts, clue.pattern, clue.what); match != nil {
 			if i == 0 {
@@ -65,13 +76,16 @@ func (j *job) releaseHint(dir string, missing []string) hint {
 	if match := versionFolder.FindStringSubmatch(inView(dir)); match != nil {
 		return hint{minor: number(match[1]), by: "the folder " + match[0]}
 	}
+	return hint{}
+}
+
+func leastRelease(missing []string) hint {
 	for _, first := range cameWith {
 		if at := slices.IndexFunc(missing, first.name.MatchString); at >= 0 {
 			return hint{minor: first.minor, by: missing[at] + ", so it may be later"}
 		}
 	}
-	h, _ := search(texts, indexTag, "the index image, which says little,")
-	return h
+	return hint{}
 }
 
 func number(digits string) int {

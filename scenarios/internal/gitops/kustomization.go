@@ -64,11 +64,36 @@ func (j *job) readKustomization(dir string) (*kustomization, error) {
 	if wrong := k.EnforceFields(); wrong != nil {
 		return nil, yamlfile.Bad(k.written.Locate("kind"), "%s", strings.Join(wrong, "; "))
 	}
-	if k.CommonLabels != nil { // the same thing, less a warning that names no file
-		k.Labels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true})
-		k.CommonLabels = nil
-	}
 	return k, nil
+}
+
+// modernise writes older fields as the newer ones that do the same. Kustomize would warn of them, and name no file.
+func (k *kustomization) modernise() {
+	if k.CommonLabels != nil {
+		k.Labels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true})
+	}
+	var merges []types.Patch
+	for _, patch := range k.PatchesStrategicMerge {
+		if isInline(string(patch)) {
+			merges = append(merges, types.Patch{Patch: string(patch)})
+		} else {
+			merges = append(merges, types.Patch{Path: string(patch)})
+		}
+	}
+	k.Patches = append(merges, k.Patches...)
+	k.CommonLabels, k.PatchesStrategicMerge = nil, nil
+	if len(k.Images)+len(k.Replicas)+len(k.Replacements) > 0 {
+		return // these run between the JSON patches and the transformers
+	}
+	var transformers []string
+	for i, patch := range k.PatchesJson6902 {
+		transformers = append(transformers, asDocument(plain(tree{
+			"apiVersion": "builtin", "kind": "PatchJson6902Transformer", "metadata": tree{"name": fmt.Sprint("patchesJson6902-", i)},
+			"target": patch.Target, "path": patch.Path, "jsonOp": patch.Patch,
+		})))
+	}
+	k.Transformers = append(transformers, k.Transformers...)
+	k.PatchesJson6902 = nil
 }
 
 // at returns where an entry of one of its lists was written.

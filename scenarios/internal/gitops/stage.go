@@ -47,6 +47,7 @@ func (b *build) stage(dir string, at yamlfile.Position) {
 		b.stageData(k, sources)
 	}
 	k.Resources = append(k.Resources, b.put(k, "empty", nil)) // else one that lists nothing would lose its list, and be refused
+	k.modernise()
 	b.publish(k)
 }
 

@@ -44,10 +44,11 @@ type demand struct {
 func (d *draft) demands() (demands []*demand) {
 	for _, p := range d.placements {
 		found, why := demandOf(p)
+		_, forHub := p.onlyForHub()
 		switch {
 		case found != nil:
 			demands = append(demands, found)
-		case !p.selects(hubLabels()):
+		case !forHub:
 			d.unmet = append(d.unmet, fmt.Sprintf("the placement %s, %s", p, why))
 		}
 	}

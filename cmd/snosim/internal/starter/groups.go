@@ -139,15 +139,3 @@ func (d *draft) freeName(wish string) string {
 	}
 	return name
 }
-
-func hubLabels() labels.Set { return labels.Merge(identity{}.seen(), api.LocalClusterLabels()) }
-
-// addHub lets the hub manage itself, as a stock one does, if some policy would reach it.
-func (d *draft) addHub() {
-	for _, p := range d.placements {
-		if p.selects(hubLabels()) {
-			d.groups = append(d.groups, &group{name: api.LocalCluster, isHub: true})
-			return
-		}
-	}
-}

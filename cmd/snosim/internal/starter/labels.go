@@ -34,17 +34,26 @@ func meets(cluster labels.Set, requirements labels.Requirements) bool {
 type identity struct {
 	labels        labels.Set
 	name, version string
+	isHub         bool
 }
 
 // seen returns the labels that the hub shows for such a cluster.
 func (id identity) seen() labels.Set {
 	detected := labels.Set{nameLabel: id.name, api.ClusterSetLabel: api.DefaultClusterSet}
+	if id.isHub {
+		detected = labels.Merge(detected, api.LocalClusterLabels())
+	}
 	return kube.Union(detected, stock.Labels(), stock.VersionLabels(stock.FullVersion(id.version)), id.labels)
 }
 
 // satisfy returns the least that a cluster needs in order to meet all the requirements, if an SNO can.
 func satisfy(requirements labels.Requirements) (identity, bool) {
-	id := identity{labels: labels.Set{}}
+	return identity{}.meeting(requirements)
+}
+
+// meeting returns such a cluster with the least labels that meet all the requirements, if any do.
+func (id identity) meeting(requirements labels.Requirements) (identity, bool) {
+	id.labels = labels.Set{}
 	for _, r := range lasting(requirements) {
 		if r.Matches(id.seen()) {
 			continue
@@ -74,7 +83,7 @@ func candidates(requirements labels.Requirements) (values []string) {
 func (id *identity) choose(key, value string) {
 	_, detected := stock.Labels()[key]
 	switch {
-	case key == api.LocalCluster, key == nameLabel && value == api.LocalCluster:
+	case key == api.LocalCluster, key == nameLabel && (id.isHub || value == api.LocalCluster):
 	case key == nameLabel:
 		id.name = value
 	case key == versionLabel || key == versionLabel+"-major-minor":

@@ -96,6 +96,9 @@ func TestRoles(t *testing.T) {
 		"the hub manages itself": {
 			[]string{`a | {local-cluster: "true"}`}, []string{"install: hub", "!count:", "!Not in the fleet"},
 		},
+		"the hub gets the labels of its own placements": {
+			[]string{`a | {name: local-cluster, tier: gold}`, `b | {radio: ""}`}, []string{"select it\n    labels: {tier: \"gold\"}", `labels: {radio: ""}`},
+		},
 		"a binding is supplied in plain sight": {
 			[]string{`a | {radio: ""}`}, []string{"at: 0s", `"spec":{"clusterSet":"global"}`, "Supplied: ManagedClusterSetBinding ztp/global"},
 		},

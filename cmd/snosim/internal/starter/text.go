@@ -67,12 +67,16 @@ func (d *draft) entry(g *group) string {
 	if g.version != "" {
 		lines = append(lines, "version: "+strconv.Quote(g.version))
 	}
-	if g.sites == "" && !g.isHub {
+	isRole := g.sites == "" && !g.isHub
+	if isRole {
+		lines = append(lines, "install: assisted        # or image-based, preinstalled, pool")
+	}
+	if isRole || len(g.labels) > 0 {
 		var pairs []string
 		for _, key := range kube.Keys(g.labels) {
 			pairs = append(pairs, key+": "+strconv.Quote(g.labels[key]))
 		}
-		lines = append(lines, "install: assisted        # or image-based, preinstalled, pool", "labels: {"+strings.Join(pairs, ", ")+"}")
+		lines = append(lines, "labels: {"+strings.Join(pairs, ", ")+"}")
 	}
 	return strings.Join(lines, "\n    ")
 }
