@@ -73,8 +73,6 @@ func (l *loader) placedPolicies() (policies []*placed) {
 // A group that has the hub's label stands in for it.
 func (l *loader) reviewHubPolicies() {
 	if l.hubMember() != nil {
-		l.spareHub()
-		l.keepHubAccepted()
 		l.reviewLocalCluster()
 		return
 	}

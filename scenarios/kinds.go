@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -111,6 +112,18 @@ func (l *loader) assume(kinds kube.Kinds, ref api.Ref, policy string) *kube.Obje
 	return api.Definition(kind)
 }
 
+// assumeVersion serves one more version of a kind that is assumed: snosim knows no more of the first than of this one.
+func (l *loader) assumeVersion(sno kube.Kinds, ref api.Ref) {
+	at := slices.IndexFunc(l.Assumed, func(a plan.Assumed) bool { return a.Policy != "" && a.Kind.Describes(ref.APIVersion, ref.Kind) })
+	if at < 0 || sno.Lookup(ref.APIVersion, ref.Kind) != nil {
+		return
+	}
+	kind := l.Assumed[at].Kind
+	kind.OtherVersions = append(kind.OtherVersions, path.Base(ref.APIVersion))
+	crd := api.Definition(kind)
+	l.SNOSeed[slices.IndexFunc(l.SNOSeed, func(o *kube.Object) bool { return o.Kind == crd.Kind && o.Name == crd.Name })] = crd
+}
+
 func (l *loader) assumeForPolicy(sno kube.Kinds, m manifest.Manifest) {
 	var refs []api.Ref
 	for _, t := range kube.As[api.PolicySpec](m.Spec).Templates {
@@ -127,6 +140,7 @@ func (l *loader) assumeForPolicy(sno kube.Kinds, m manifest.Manifest) {
 		if ref.Kind == "" || ref.APIVersion == "" || strings.ContainsAny(ref.Kind+ref.APIVersion, "{<") {
 			continue
 		}
+		l.assumeVersion(sno, ref)
 		if sno.Lookup(ref.APIVersion, ref.Kind) == nil {
 			if !l.checkSNOKind(sno, m, ref) || l.turnedOffEverywhere(ref) {
 				continue

@@ -123,3 +123,36 @@ func (l *loader) reviewLocalCluster() {
 		}
 	}
 }
+
+// stockHubNamespaces returns those that the hub has before it is given anything.
+func (l *loader) stockHubNamespaces() map[string]bool {
+	names := map[string]bool{"default": true, api.GlobalNamespace: true}
+	hub := l.hubMember()
+	if hub == nil {
+		return names
+	}
+	for _, o := range slices.Concat(hub.Shape.Objects(hub.Name, 0), stockhub.Installed(string(l.Release), nil)) {
+		if o.Kind == api.Namespace.Name {
+			names[o.Name] = true
+		}
+	}
+	return names
+}
+
+// localNamespaces returns those in which the hub's own policies may find something, or nil if it has none.
+func (l *loader) localNamespaces() map[string]bool {
+	if l.hubMember() == nil {
+		return nil
+	}
+	names := l.stockHubNamespaces()
+	names[api.ZTPNamespace] = true
+	for _, m := range l.hubObjects() {
+		if m.Kind == api.Namespace.Name {
+			names[m.Name] = true
+		}
+	}
+	for _, name := range l.memberNames() {
+		names[name] = true
+	}
+	return names
+}

@@ -16,7 +16,7 @@ import (
 // reviewHubNamespaces lists the namespaces that the hub is given for want of them. One that looks meant to be
 // another, which the input defines, is remarked on.
 func (l *loader) reviewHubNamespaces() {
-	all, fleet := l.hubObjects(), l.memberNames()
+	all, fleet, inStock := l.hubObjects(), l.memberNames(), l.stockHubNamespaces()
 	defined, used := map[string]bool{}, map[string]bool{}
 	for _, m := range all {
 		used[m.Namespace] = true
@@ -28,7 +28,7 @@ func (l *loader) reviewHubNamespaces() {
 	idle := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return used[name] || fleet.Has(name) })
 	for _, m := range all {
 		name := m.Namespace
-		if name == "" || name == "default" || defined[name] || fleet.Has(name) || isTemplated(name) {
+		if name == "" || inStock[name] || defined[name] || fleet.Has(name) || isTemplated(name) {
 			continue
 		}
 		namespace := manifest.Manifest{Object: api.Namespace.New("", name), At: m.At}
@@ -48,7 +48,7 @@ func (l *loader) reviewHubNamespaces() {
 
 // reviewForbidden tells of a mustnothave in a namespace that nothing makes, which can only be Compliant.
 func (l *loader) reviewForbidden() {
-	known := l.snoNamespaces()
+	known := kube.Union(l.snoNamespaces(), l.localNamespaces())
 	for _, m := range l.hubObjects() {
 		if !api.Policy.Describes(m.APIVersion, m.Kind) {
 			continue

@@ -44,6 +44,10 @@ func (l *loader) resolve(clusters int) {
 			l.problems.Add(l.RealSpokes.At, fmt.Sprintf("%d real spokes are more than the limit of %d", len(l.Real), maxRealSpokes), "each takes about 300 MiB")
 		}
 	}
+	if l.hubMember() != nil {
+		l.spareHub()
+		l.keepHubAccepted()
+	}
 	l.findSecrets()
 	l.keepSitesInRevisions()
 	l.trySites()
@@ -107,10 +111,15 @@ func (l *loader) defaultDeadline() time.Duration {
 		}
 		last = max(last, end)
 	}
+	least := l.Load.RunFor.D()
 	for _, step := range l.Actions {
-		last = max(last, step.Last())
+		if step.Assert != nil { // it sets nothing going
+			least = max(least, step.Last())
+		} else {
+			last = max(last, step.Last())
+		}
 	}
-	return (max(last+max(lifetime, api.DefaultTimeout*time.Minute), l.Load.RunFor.D()) + 30*time.Minute).Round(time.Minute)
+	return (max(last+max(lifetime, api.DefaultTimeout*time.Minute), least) + 30*time.Minute).Round(time.Minute)
 }
 
 // resolved returns the scenario as one file that can be run from anywhere.

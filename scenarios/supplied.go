@@ -37,6 +37,7 @@ func (l *loader) listFleet() {
 	var patternless, preinstalled, pooled []*plan.Group
 	for i := range l.Fleet {
 		switch g := &l.Fleet[i]; {
+		case g.Install == history.SelfManaged: // reviewLocalCluster tells of it
 		case g.Install == history.Pool:
 			pooled = append(pooled, g)
 		case g.Install == history.Preinstalled:

@@ -12,6 +12,7 @@ import (
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
@@ -94,7 +95,7 @@ func (l *loader) aGroupArrivesWith(label string) bool {
 
 // isOnlyRoute reports whether some enabled policy is bound to this placement and no other, in a scenario with no step to change that.
 func (l *loader) isOnlyRoute(placement manifest.Manifest) bool {
-	if len(l.Timeline) > 0 {
+	if slices.ContainsFunc(l.Timeline, func(step plan.Step) bool { return step.Assert == nil }) {
 		return false
 	}
 	byRef := indexByRef(l.Manifests)
