@@ -62,6 +62,10 @@
       status:
         conditions: [{type: Available, status: "True"}]
 
+- package: cluster-kube-descheduler-operator
+  kinds:
+    - {apiVersion: operator.openshift.io/v1, kind: KubeDescheduler}
+
 - package: lvms-operator
   kinds:
     - {apiVersion: lvm.topolvm.io/v1alpha1, kind: LVMCluster}

@@ -112,7 +112,7 @@ how many clusters converged, how long each step took, and why the others did not
 Exit codes: 0 expectations met; 1 not met; 2 bad usage or input, and nothing ran; 3 the run is
 invalid or snosim failed; 130 interrupted.`,
 		Example: `  snosim run du-270 --hub fake
-  snosim init my-policies/ --out rollout.yaml && snosim run rollout.yaml`,
+  snosim init my-repository/ --out rollout.yaml && snosim run rollout.yaml`,
 		SilenceUsage: true, SilenceErrors: true, Version: p.version(),
 	}
 	root.SetVersionTemplate("{{.Version}}")

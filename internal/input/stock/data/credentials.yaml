@@ -66,3 +66,15 @@ credentials:
     metadata: {name: self-provisioners, annotations: {rbac.authorization.kubernetes.io/autoupdate: "true"}}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: self-provisioner}
     subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated:oauth"}]
+  - &builds
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRoleBinding
+    metadata: {name: "system:build-strategy-docker-binding"}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:build-strategy-docker"}
+    subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}]
+  - <<: *builds
+    metadata: {name: "system:build-strategy-source-binding"}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:build-strategy-source"}
+  - {<<: *role, metadata: {name: "system:build-strategy-docker"}, rules: [{apiGroups: ["", build.openshift.io], resources: [builds/docker], verbs: [create]}]}
+  - {<<: *role, metadata: {name: "system:build-strategy-source"}, rules: [{apiGroups: ["", build.openshift.io], resources: [builds/source], verbs: [create]}]}
+  - {apiVersion: v1, kind: ServiceAccount, metadata: {name: prometheus-k8s, namespace: openshift-monitoring}}
