@@ -13,8 +13,13 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// membersOf returns a group's clusters. Until settleSites has seen the policies, the Needs of one
-// that has a site are that site as it was written, followed by what its own files hold for it.
+// writtenSite is a site as it was written, and what its own files hold for it. The copies of a pattern share one.
+type writtenSite struct {
+	manifest.Manifest
+	own []manifest.Manifest
+}
+
+// membersOf returns a group's clusters.
 func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
 	if g.Sites.Text+g.Pattern.Text == "" && len(g.Only)+len(g.Except) > 0 {
 		l.problems.Add(g.At, "only and except choose among sites, so they need sites or pattern", "")
@@ -24,24 +29,23 @@ func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
 		sites, beside := l.sitesOf(g, g.Sites)
 		for _, site := range sites {
 			m := l.member(g, clusterOf(site), site.Object)
-			m.Needs = append([]manifest.Manifest{site}, beside.needsOf(site)...)
+			l.siteOf[m.Name] = &writtenSite{site, beside.needsOf(site)}
 			members = append(members, m)
 		}
 		return members
 	}
 	var pattern *kube.Object
-	var written []manifest.Manifest
+	var written *writtenSite
 	if install := cmp.Or(string(g.Install), history.Assisted); g.Pattern.Text != "" || install == history.Assisted || install == history.ImageBased {
 		written = l.patternOf(g, cmp.Or(g.Pattern, plan.Path{Text: manifest.BuiltinFolder + "/sites/" + install + ".yaml"}))
 		if written == nil {
 			return nil
 		}
-		pattern = written[0].Object
+		pattern = written.Object
 	}
 	for _, name := range clusterNames(g) {
-		m := l.member(g, name, renamed(pattern, name))
-		m.Needs = written
-		members = append(members, m)
+		l.siteOf[name] = written
+		members = append(members, l.member(g, name, renamed(pattern, name)))
 	}
 	return members
 }

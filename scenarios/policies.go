@@ -48,10 +48,13 @@ func (l *loader) policies(paths []plan.Path) []manifest.Manifest {
 	all = l.asApplied(all)
 	all, err = gitops.Distinct(all)
 	l.problems.Take(l.at("policies"), err)
-	rank := func(m manifest.Manifest) int {
-		return map[string]int{api.Namespace.Name: -1, api.Policy.Name: 1, api.CGU.Name: 2}[m.Kind]
-	}
-	slices.SortStableFunc(all, func(a, b manifest.Manifest) int { return rank(a) - rank(b) })
+	return inOrderOfApplying(all)
+}
+
+var applyRank = map[string]int{api.Namespace.Name: -1, api.Policy.Name: 1, api.CGU.Name: 2}
+
+func inOrderOfApplying(all []manifest.Manifest) []manifest.Manifest {
+	slices.SortStableFunc(all, func(a, b manifest.Manifest) int { return applyRank[a.Kind] - applyRank[b.Kind] })
 	return all
 }
 

@@ -38,7 +38,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}, noted: map[string]bool{}}
+	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}, noted: map[string]bool{}, siteOf: map[string]*writtenSite{}}
 	l.override(options)
 	yamlfile.Decode(document, &l.Spec, &l.problems)
 	l.check()
@@ -63,6 +63,8 @@ type loader struct {
 	remarks remarks
 	// made are the namespaces that the hub is given although the input lacks them.
 	made map[*kube.Object]bool
+	// siteOf holds, by cluster, the site that it comes from.
+	siteOf map[string]*writtenSite
 	// noted holds the notes that have been published.
 	noted map[string]bool
 }

@@ -118,7 +118,7 @@ func TestWhatShapesAnSNO(t *testing.T) {
 		"a later capability":    {sites, wharf("ocp-4.14", least), "", []string{`Unsupported value: "Ingress"`, "from 4.16"}},
 		"a later set":           {sites, wharf("ocp-4.14", strings.Replace(onlyCapabilities(""), "None", "v4.16", 1)), "", []string{`Unsupported value: "v4.16"`}},
 		"a misspelt field":      {sites, wharf("ocp-4.16", strings.Replace(least, "Enabled", "Enable", 1)), "", []string{"refused", `did you mean "additionalEnabledCapabilities"`}},
-		"a misspelt section":    {sites, wharf("ocp-4.16", strings.Replace(least, `"capabilities`, `"capabilites`, 1)), "", []string{"refused", `did you mean "capabilities"`}},
+		"a misspelt section":    {sites, wharf("ocp-4.16", strings.Replace(least, `"capabilities`, `"capabilitties`, 1)), "", []string{"refused", `did you mean "capabilities"`}},
 		"before capabilities":   {sites, wharf("ocp-4.10", least), "", []string{"off=[];", "error=false OpenShift 4.10.0 has no optional capabilities"}},
 		"an unknown version":    {sites, wharf("current", onlyCapabilities(`"marketplace"`)), "", []string{"error=false No installer after 4.14", "!has Namespace openshift-console "}},
 		"another override":      {sites, wharf("ocp-4.16", `  installConfigOverrides: '{"fips": true, "cpuPartitioningMode": "AllNodes"}'`), "", []string{"does not show the fips", "01-master-cpu-partitioning"}},

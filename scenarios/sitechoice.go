@@ -90,7 +90,7 @@ func (l *loader) checkUsable(site manifest.Manifest) bool {
 }
 
 // patternOf returns the one site that a group copies, followed by the objects of its files that are copied with it.
-func (l *loader) patternOf(g *plan.Group, path plan.Path) []manifest.Manifest {
+func (l *loader) patternOf(g *plan.Group, path plan.Path) *writtenSite {
 	sites, beside := l.sitesOf(g, path)
 	if len(sites) > 1 {
 		var names []string
@@ -102,5 +102,5 @@ func (l *loader) patternOf(g *plan.Group, path plan.Path) []manifest.Manifest {
 	if len(sites) != 1 {
 		return nil
 	}
-	return slices.Concat(sites, beside.needsOf(sites[0]), beside.dataOf(sites[0]))
+	return &writtenSite{sites[0], slices.Concat(beside.needsOf(sites[0]), beside.dataOf(sites[0]))}
 }

@@ -57,14 +57,15 @@ func (l *loader) fillNeeds(input shelf) (taken []manifest.Manifest) {
 	var needs []manifest.Manifest
 	for i := range l.Members {
 		m := &l.Members[i]
-		if m.Instance == nil {
+		written := l.siteOf[m.Name]
+		if m.Instance == nil || written == nil {
 			continue
 		}
-		if m.Needs[0].Object != site.Object { // a pattern's copies follow one another
-			site = m.Needs[0]
+		if written.Object != site.Object { // a pattern's copies follow one another
+			site = written.Manifest
 			taken = append(taken, site)
 			named = needsOf(site)
-			needs = l.gatherNeeds(site, m.Needs[1:], input)
+			needs = l.gatherNeeds(site, written.own, input)
 		}
 		if m.Group.Sites.Text == "" {
 			m.Needs = copiedNeeds(site, named, needs, m.Name)
@@ -132,9 +133,7 @@ func (l *loader) joined(revision, shared []manifest.Manifest) []manifest.Manifes
 	}
 	all, err := gitops.Distinct(l.asApplied(slices.Concat(l.given(revision), shared)))
 	l.problems.Take(l.at("fleet"), err)
-	rank := map[string]int{api.Namespace.Name: -1, api.Policy.Name: 1, api.CGU.Name: 2}
-	slices.SortStableFunc(all, func(a, b manifest.Manifest) int { return rank[a.Kind] - rank[b.Kind] })
-	return all
+	return inOrderOfApplying(all)
 }
 
 // keepSitesInRevisions keeps a step that changes the policies from pruning what the sites brought.

@@ -16,7 +16,7 @@ func TestTheOperatorsTemplatesAreInOneNamespace(t *testing.T) {
 	for _, way := range []string{asSites, asPattern} {
 		checkSayings(t, map[string]saying{
 			"another, throughout":   says(way, in("rhacm")),
-			"a slip, throughout":    says(way, in("open-cluster-managment"), "warning reference p.yaml:11:", `sought in "open-cluster-managment"`),
+			"a slip, throughout":    says(way, in("open-cluster-managemetn"), "warning reference p.yaml:11:", `sought in "open-cluster-managemetn"`),
 			"a slip of another":     says(way, in("siteconfig-operatr"), "warning reference p.yaml:11:", `sought in "siteconfig-operatr"`),
 			"the site's own":        says(way, in("site"), "warning reference p.yaml:11:", `sought in "site"`),
 			"the usual and another": says(way, nodeIn(site(t), "rhacm"), "warning reference", `are in the namespace open-cluster-management, and are sought in "rhacm"`),

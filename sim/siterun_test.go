@@ -20,7 +20,7 @@ func TestASiteThatAHubCannotInstallFailsWithOneError(t *testing.T) {
 	t.Parallel()
 	for want, pairs := range map[string][]string{
 		"Unknown BMC type 'redfsh":               {"bmcAddress: redfish", "bmcAddress: redfsh"},
-		"in namespace open-cluster-managment":    {"namespace: open-cluster-management", "namespace: open-cluster-managment"},
+		"in namespace open-cluster-managemetn":   {"namespace: open-cluster-management", "namespace: open-cluster-managemetn"},
 		"root device hint must be path in /dev/": {"role: master", "rootDeviceHints: {deviceName: /dev/disk/by-id/wwn-1}"},
 		"denied the request: validation failed: invalid JSON field(s): installConfigOverrides": {
 			"  nodes:", "  installConfigOverrides: '{\"fips\": true,}'\n  nodes:",

@@ -1,7 +1,6 @@
 package registration
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -24,12 +23,6 @@ var Detector = reconcile.Agent{Name: "cluster-info", Start: func(env *reconcile.
 // autoDetect is the value of a label that asks to be detected. Any other value, or none, stays.
 const autoDetect = "auto-detect"
 
-// clouds holds the label cloud for each platform claim that has one of its own.
-var clouds = map[string]string{
-	"AWS": "Amazon", "Azure": "Azure", "GCP": "Google", "IBM": "IBM", "IBMZPlatform": "IBMZPlatform", "IBMPowerPlatform": "IBMPowerPlatform",
-	"VSphere": "VSphere", "OpenStack": "OpenStack", "RHV": "RHV", "AlibabaCloud": "AlibabaCloud", "BareMetal": "BareMetal", "Nutanix": "Nutanix",
-}
-
 func detect(env *reconcile.Env, key kube.Key) error {
 	cluster := env.API.Get(api.ManagedCluster, key)
 	if !cluster.Live() {
@@ -45,7 +38,7 @@ func detect(env *reconcile.Env, key kube.Key) error {
 		label("vendor", status.Claim(api.ProductClaim))
 	}
 	if platform := status.Claim(api.PlatformClaim); cluster.Labels["cloud"] == autoDetect && platform != "" {
-		label("cloud", cmp.Or(clouds[platform], "Other"))
+		label("cloud", api.CloudOf(platform))
 	}
 	label("clusterID", status.Claim(api.IDClaim))
 	version := status.Claim(api.VersionClaim)

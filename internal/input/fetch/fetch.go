@@ -10,6 +10,7 @@ import (
 	"time"
 )
 
+// The limits on fetching.
 const (
 	// MaxFiles and MaxBytes limit what is unpacked from one address. Folders count as files, and a link as a copy.
 	MaxFiles = 20_000

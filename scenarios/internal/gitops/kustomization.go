@@ -68,6 +68,8 @@ func (j *job) readKustomization(dir string) (*kustomization, error) {
 }
 
 // modernise writes older fields as the newer ones that do the same. Kustomize would warn of them, and name no file.
+//
+//nolint:staticcheck // users still write the deprecated fields
 func (k *kustomization) modernise() {
 	if k.CommonLabels != nil {
 		k.Labels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true})
@@ -147,6 +149,8 @@ func kustomizationFields() (names []string) {
 }
 
 // yamlFiles returns the YAML files that kustomize loads by itself.
+//
+//nolint:staticcheck // users still write the deprecated fields
 func (k *kustomization) yamlFiles() []string {
 	names := append([]string{k.OpenAPI["path"]}, k.Configurations...)
 	names = append(names, k.Crds...)

@@ -112,7 +112,7 @@ func (b *build) configurationsOf(k *kustomization, entry string) ([]*yamlfile.No
 		return nil, nil
 	}
 	if !isFolder {
-		return b.Files.Documents(path)
+		return b.listed(k, entry, path)
 	}
 	built, err := b.kustomize(path, b.plugins)
 	documents := make([]*yamlfile.Node, len(built))

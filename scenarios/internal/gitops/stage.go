@@ -122,7 +122,7 @@ func (b *build) stageResource(k *kustomization, entry string) string {
 		relative, _ := filepath.Rel(inView(k.dir), inView(path)) // both are absolute
 		return "./" + relative
 	}
-	documents, err := b.Files.Documents(path)
+	documents, err := b.listed(k, entry, path)
 	b.problems.Take(k.at(entry), err)
 	var text strings.Builder
 	for _, document := range documents {
@@ -134,6 +134,15 @@ func (b *build) stageResource(k *kustomization, entry string) string {
 		}
 	}
 	return b.put(k, entry, []byte(text.String()))
+}
+
+// listed reads a file that a kustomization lists. Kustomize takes an empty one in silence.
+func (b *build) listed(k *kustomization, entry, path string) ([]*yamlfile.Node, error) {
+	documents, err := b.Files.Documents(path)
+	if err == nil && documents == nil {
+		b.warn(k.at(entry), fmt.Sprintf("%s is listed, and holds no object.", path), "")
+	}
+	return documents, err
 }
 
 func checkNamed(document *yamlfile.Node) error {

@@ -54,7 +54,7 @@ func TestTemplatesAreCopiedOnlyToWhereTheOperatorIsAssumed(t *testing.T) {
 	t.Parallel()
 	b := loadPattern(t, "", "namespace: open-cluster-management", "namespace: rhacm").arrived()
 	b.holds(b.hub, api.ConfigMap, "rhacm", "ai-node-templates-v1", "BareMetalHost")
-	loadPattern(t, "", "namespace: open-cluster-management", "namespace: open-cluster-managment").until(0).only("ConfigMap").wrote()
+	loadPattern(t, "", "namespace: open-cluster-management", "namespace: open-cluster-managemetn").until(0).only("ConfigMap").wrote()
 }
 
 func TestBeforeTheOperatorASiteThatDoesNotRenderIsHandedToTheHub(t *testing.T) {

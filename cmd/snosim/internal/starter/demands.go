@@ -70,7 +70,7 @@ func demandOf(p *placement) (found *demand, whyNot string) {
 		case !ok:
 			whyNot = "which is for clusters of several nodes: " + selector
 		default:
-			return &demand{p, requirements, id, reachOf(p, requirements, id)}, ""
+			return &demand{p, requirements, id, reachOf(requirements, id)}, ""
 		}
 	}
 	return nil, whyNot
@@ -87,7 +87,7 @@ func notForSeveralNodes(requirements labels.Requirements) (more labels.Requireme
 	return more
 }
 
-func reachOf(p *placement, requirements labels.Requirements, id identity) reach {
+func reachOf(requirements labels.Requirements, id identity) reach {
 	own := slices.DeleteFunc(kube.Keys(id.labels), func(key string) bool {
 		return grade.MatchString(key) || everyCluster.MatchString(key+"="+id.labels[key])
 	})

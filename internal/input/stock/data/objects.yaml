@@ -93,11 +93,7 @@ objects:
     status:
       capacity: {cpu: "8", memory: 18Gi, pods: "250"}
       allocatable: {cpu: 7500m, memory: 17Gi, pods: "250"}
-      conditions:
-        - {type: MemoryPressure, status: "False", reason: KubeletHasSufficientMemory}
-        - {type: DiskPressure, status: "False", reason: KubeletHasNoDiskPressure}
-        - {type: PIDPressure, status: "False", reason: KubeletHasSufficientPID}
-        - {type: Ready, status: "True", reason: KubeletReady}
+      conditions: [{type: Ready, status: "True", reason: KubeletReady}]
       nodeInfo: {architecture: "${architecture}", operatingSystem: linux, kubeletVersion: "${kubernetes}"}
 
 # What cpuPartitioningMode: AllNodes adds.
