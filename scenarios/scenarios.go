@@ -63,6 +63,8 @@ type loader struct {
 	remarks remarks
 	// made are the namespaces that the hub is given although the input lacks them.
 	made map[*kube.Object]bool
+	// otherSites are those that the groups leave out.
+	otherSites []manifest.Manifest
 	// siteOf holds, by cluster, the site that it comes from.
 	siteOf map[string]*writtenSite
 	// noted holds the notes that have been published.

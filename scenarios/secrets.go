@@ -17,7 +17,7 @@ func (l *loader) findSecrets() {
 	for _, m := range l.Members {
 		names = append(names, m.Name)
 	}
-	trees := slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()})
+	trees := slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()}, l.passwordsInURLs())
 	for _, o := range l.installedObjects() {
 		trees = append(trees, o.Tree())
 	}
@@ -28,6 +28,18 @@ func (l *loader) findSecrets() {
 				"run the original scenario, or keep the Secret in a file of its own")
 		}
 	}
+}
+
+var urlPassword = regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`)
+
+// passwordsInURLs returns, each as a Secret, the passwords in the sites' addresses of BMCs and proxies.
+func (l *loader) passwordsInURLs() (secrets []any) {
+	for _, site := range l.takenSites() {
+		for _, match := range urlPassword.FindAllSubmatch(site.Spec.JSON(), -1) {
+			secrets = append(secrets, map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"password": string(match[1])}})
+		}
+	}
+	return secrets
 }
 
 // scrubFindings takes the input's Secrets out of all that loading has to say.

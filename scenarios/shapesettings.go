@@ -108,13 +108,22 @@ func (s *shaper) checkHostName(site *siteSpec) {
 	}
 }
 
-// addressIn returns the node's static address in a network, or else one of the network's first.
-func (n siteNode) addressIn(network netip.Prefix) netip.Addr {
+func (n siteNode) staticAddresses() (addresses []netip.Addr) {
 	for _, link := range n.Network.Config.Interfaces {
 		for _, static := range slices.Concat(link.IPv4.Addresses, link.IPv6.Addresses) {
-			if address, err := netip.ParseAddr(static.IP); err == nil && network.Contains(address) {
-				return address
+			if address, err := netip.ParseAddr(static.IP); err == nil {
+				addresses = append(addresses, address)
 			}
+		}
+	}
+	return addresses
+}
+
+// addressIn returns the node's static address in a network, or else one of the network's first.
+func (n siteNode) addressIn(network netip.Prefix) netip.Addr {
+	for _, address := range n.staticAddresses() {
+		if network.Contains(address) {
+			return address
 		}
 	}
 	const leased = 10

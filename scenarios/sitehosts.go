@@ -83,6 +83,23 @@ func (l *loader) reviewRepeats(site manifest.Manifest, seen hardware) {
 	}
 }
 
+// reviewLeftOut tells of a site that is not run and has the hardware of one that is. A real hub gets both.
+func (l *loader) reviewLeftOut(seen hardware) {
+	for _, site := range l.otherSites {
+		for i, node := range kube.List(kube.At(site.Spec.Tree(), "nodes")) {
+			values := map[string]string{"bootMACAddress": strings.ToLower(kube.Text(node, "bootMACAddress")), "bmcAddress": machineOf(kube.Text(node, "bmcAddress"))}
+			for _, field := range kube.Keys(values) {
+				if first, used := seen[values[field]]; used {
+					l.remark(site, remark{
+						class: result.ClassConflict, path: fields.Path{"spec", "nodes", i, field}, try: fmt.Sprintf("Give each host its own. That of %s is at %s.", first.cluster, first.at),
+						before: "A host of the fleet has the " + field + " of ", after: ", which this run leaves out. A hub that gets both cannot install both.",
+					})
+				}
+			}
+		}
+	}
+}
+
 // machineOf leaves out of a BMC's address what does not tell one machine from another.
 func machineOf(address string) string {
 	if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {

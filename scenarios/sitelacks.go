@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -29,12 +30,20 @@ func (l *loader) reviewPrerequisites(in inventory) {
 			named[n.Ref] = true
 		}
 	}
+	strays := l.strays(named)
 	for _, site := range l.takenSites() {
 		l.reviewSiteTemplates(site, in)
 		for _, n := range needsOf(site) {
 			where := place{n.Kind, n.Namespace}
+			stray, isMisplaced := strays[history.Ref{Kind: n.Kind, Name: n.Name}]
 			switch {
 			case shipped(site) || n.Kind == api.Namespace.Name || in.mayHave(where, n.Name):
+			case isMisplaced:
+				l.remark(stray, remark{
+					class: result.ClassReference, fails: n.Kind == api.ConfigMap.Name, path: fields.Path{"metadata", "namespace"},
+					before: "A site lacks an object that it names, and nothing uses ", after: " of that name in another namespace. A hub without it installs nothing.",
+					try: "Put it in the namespace " + n.Namespace + ".",
+				})
 			case n.Kind == api.ConfigMap.Name:
 				l.remarkNoManifests(site, n, meantConfigMap(n, in, named))
 			case in[where] != nil:
@@ -45,6 +54,18 @@ func (l *loader) reviewPrerequisites(in inventory) {
 			}
 		}
 	}
+}
+
+// strays returns, by kind and name, the ConfigMaps and Secrets among the sites that no site names.
+// Those in the namespaces of OpenShift and ACM are the hub's own.
+func (l *loader) strays(named map[history.Ref]bool) map[history.Ref]manifest.Manifest {
+	strays := map[history.Ref]manifest.Manifest{}
+	for _, m := range l.sites {
+		if (m.Kind == api.ConfigMap.Name || m.Kind == api.Secret.Name) && !named[m.Ref()] && !strings.HasPrefix(m.Namespace, "open") {
+			strays[history.Ref{Kind: m.Kind, Name: m.Name}] = m
+		}
+	}
+	return strays
 }
 
 // meantConfigMap returns a ConfigMap that no site names and that a need seems to be meant for, or "".

@@ -91,7 +91,7 @@ func providedBy(m manifest.Manifest) history.Ref {
 // own are the objects of the site's own files, which win over those of the whole input.
 func (l *loader) gatherNeeds(site manifest.Manifest, own []manifest.Manifest, input shelf) (needs []manifest.Manifest) {
 	if shipped(site) {
-		l.supply(site, "The hub was given empty stand-ins for the Secrets and the ClusterImageSet of each copy of the built-in ", ".")
+		l.supply(pointingAt(site, l.at("fleet")), "The hub was given empty stand-ins for the Secrets and the ClusterImageSet of each copy of the built-in ", ".")
 		return nil
 	}
 	rest := shelfOf(own)

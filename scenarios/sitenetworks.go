@@ -3,9 +3,15 @@ package scenarios
 import (
 	"fmt"
 	"net/netip"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	versions "k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -62,3 +68,50 @@ type podNetwork struct {
 
 // hostBits leaves a node the 128 pod addresses that the assisted installer asks for.
 const hostBits = 7
+
+func (l *loader) reviewDomain(site manifest.Manifest) {
+	domain := kube.Text(site.Spec.Tree(), "baseDomain")
+	if domain != "" && validation.IsDNS1123Subdomain(strings.ToLower(strings.TrimSuffix(domain, "."))) != nil {
+		l.remark(site, remark{
+			class: result.ClassRejected, fails: true, path: fields.Path{"spec", "baseDomain"}, try: "Write it like example.com.",
+			before: "A real install of ", after: " never starts: its baseDomain is not a DNS name.",
+		})
+	}
+}
+
+// lastWithSDN is the last minor version of OpenShift 4 that installs with OpenShiftSDN.
+const lastWithSDN = 14
+
+// reviewInstalled checks what depends on the cluster that a site gives.
+func (l *loader) reviewInstalled(site manifest.Manifest, m *plan.Member) {
+	spec := site.Spec.Tree()
+	if isImageBased(spec) {
+		return
+	}
+	if v, err := versions.ParseGeneric(m.Shape.Version); err == nil && v.Minor() > lastWithSDN && kube.Text(spec, "networkType") == "OpenShiftSDN" {
+		l.remark(site, remark{
+			class: result.ClassRejected, fails: true, path: fields.Path{"spec", "networkType"}, try: "Use OVNKubernetes.",
+			before: "A real install of ", after: " never starts: OpenShift installs with OpenShiftSDN only up to 4.14.",
+		})
+	}
+	if readSite(m).isOutsideItsNetworks() {
+		l.remark(site, remark{
+			class: result.ClassRejected, path: fields.Path{"spec", "machineNetwork"}, try: "Mend the one or the other.",
+			before: "No static address of the host lies in the machineNetwork of ", after: ". Unless DHCP gives it one there, a real install never starts.",
+		})
+	}
+}
+
+func (site *siteSpec) isOutsideItsNetworks() bool {
+	if len(site.Nodes) != 1 || len(site.Machines) == 0 {
+		return false
+	}
+	addresses := site.Nodes[0].staticAddresses()
+	for _, network := range site.Machines {
+		prefix, err := netip.ParsePrefix(network.CIDR)
+		if err != nil || slices.ContainsFunc(addresses, prefix.Contains) {
+			return false
+		}
+	}
+	return addresses != nil
+}

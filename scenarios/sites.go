@@ -21,11 +21,14 @@ func (l *loader) reviewSites() {
 		l.publishNotes(site)
 		l.reviewInstance(site, fleet)
 		l.reviewNetworks(site)
+		l.reviewDomain(site)
 		l.reviewHosts(site)
 		if fleet.Has(clusterOf(site)) { // each copy of a pattern has hardware of its own
 			l.reviewRepeats(site, seen)
 		}
 	}
+	l.reviewLeftOut(seen)
+	l.reviewMembers()
 }
 
 // takenSites returns the ClusterInstances of the fleet and its patterns, as they were written.

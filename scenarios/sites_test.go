@@ -59,7 +59,7 @@ const (
 
 func TestOnlyAndExceptChooseSites(t *testing.T) {
 	two := namedSite(t, "east", "01") + namedSite(t, "west", "02")
-	broken := namedSite(t, "east", "01") + namedSite(t, "west", "01", "role:", "rol:") + plainObject("Secret", "west", "pull-secret", "data: {a: '<no base64>'}")
+	broken := namedSite(t, "east", "01") + namedSite(t, "west", "02", "role:", "rol:") + plainObject("Secret", "west", "pull-secret", "data: {a: '<no base64>'}")
 	big := namedSite(t, "east", "01") + namedSite(t, "west", "02", "  nodes:", secondNode)
 	checkSayings(t, map[string]saying{
 		"left out by except":   says("fleet: [{name: a, sites: p.yaml, except: [west]}]", broken),

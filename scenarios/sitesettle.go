@@ -32,6 +32,7 @@ func (l *loader) settleSites() {
 	for _, m := range l.sites {
 		if isSite(m) && !homes[clusterOf(m)] {
 			leftOut[clusterOf(m)] = true
+			l.otherSites = append(l.otherSites, m)
 		}
 	}
 	var arriving, shared []manifest.Manifest

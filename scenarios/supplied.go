@@ -13,6 +13,9 @@ import (
 
 // listSupplied says what the run will have that the input did not give it.
 func (l *loader) listSupplied() {
+	for i, sentence := range l.Assumptions {
+		l.assumeThat(l.document.Locate("assumptions", i), "%s", sentence)
+	}
 	l.listFleet()
 	l.listUnchecked()
 	l.listHiddenChecks()

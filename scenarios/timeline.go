@@ -1,9 +1,11 @@
 package scenarios
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -36,6 +38,7 @@ func (l *loader) action(index int) plan.Action {
 	step.Target = cmp.Or(step.Target, plan.OnHub)
 	if step.Assert != nil {
 		a.Objects = l.asserted(step.Assert)
+		l.checkAssertedClusters(a)
 	} else {
 		l.sortOutPools(&a)
 	}
@@ -49,6 +52,22 @@ func (l *loader) action(index int) plan.Action {
 		l.Warnings.Add(step.At, "a step of the timeline comes after the deadline", "")
 	}
 	return a
+}
+
+// checkAssertedClusters refuses an assert that would look at fewer clusters than it seems to.
+func (l *loader) checkAssertedClusters(a plan.Action) {
+	if a.Clusters == nil {
+		if bytes.Contains(kube.Of(a.Objects).JSON(), []byte("${cluster}")) {
+			l.problems.Add(a.At, "this assert uses ${cluster}, so it needs clusters", "clusters: all means the whole fleet")
+		}
+		return
+	}
+	fleet := l.memberNames()
+	for _, name := range a.Clusters.Names {
+		if a.Chosen != nil && !strings.ContainsAny(name, "*?[") && !fleet.Has(name) {
+			l.problems.Add(a.Clusters.At, fmt.Sprintf("this assert names %.100q, and the fleet has no such cluster", name), yamlfile.Suggest(name, fleet))
+		}
+	}
 }
 
 // chooseFor numbers asserts apart from the other steps, so that adding one does not change what those draw.

@@ -101,6 +101,7 @@ func (c controller) summarize(s *api.MachinePoolStatus, spec *api.MachinePoolSpe
 	s.Conditions = s.Conditions.
 		Set(c.Now(), "Updated", api.StatusOf(updated), "", "").
 		Set(c.Now(), "Updating", api.StatusOf(!updated && !spec.Paused), "", "").
+		Set(c.Now(), "RenderDegraded", api.False, "", "").
 		Set(c.Now(), "NodeDegraded", api.StatusOf(s.Degraded > 0), "", complaint).
 		Set(c.Now(), "Degraded", api.StatusOf(s.Degraded > 0), "", "")
 }

@@ -17,9 +17,9 @@ var (
 )
 
 // Shown returns an address without any password or token, fit for messages and saved files.
-// Text that is no address is returned as it is.
+// A path is returned as it is.
 func Shown(address string) string {
-	if !IsAddress(address) {
+	if !IsAddress(address) && !strings.Contains(address, "://") {
 		return address
 	}
 	scheme, rest, isURL := strings.Cut(address, "://")

@@ -49,6 +49,7 @@ type Spec struct {
 	Faults        []Fault               `json:"faults,omitempty" doc:"Things that go wrong."`
 	Timeline      []Step                `json:"timeline,omitempty" doc:"Things that people do."`
 	Deadline      duration              `json:"deadline,omitempty" doc:"When the run ends at the latest. Default: once the last CGU could have timed out."`
+	Assumptions   []string              `json:"assumptions,omitempty" doc:"Sentences on what the scenario leaves out or takes for granted. Reports list them with snosim's own."`
 	Expect        []Expression          `json:"expect,omitempty" doc:"CEL over result.json. Default: all converged, and no finding of severity error."`
 }
 

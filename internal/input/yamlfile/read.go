@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,7 +77,10 @@ func (b *builder) parse(content []byte) ([]*Node, error) {
 	}
 }
 
-var errorLine = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+var (
+	errorLine     = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)'`)
+)
 
 func syntaxProblem(file string, text []byte, err error) error {
 	p := Problem{Position: Position{file, 1}, Cause: err.Error()}
@@ -85,6 +89,10 @@ func syntaxProblem(file string, text []byte, err error) error {
 		p.Line, p.Cause = max(1, line), m[2]
 	}
 	lines := strings.Split(string(text), "\n")
+	if m := unknownAnchor.FindStringSubmatch(p.Cause); m != nil { // its name may be a password
+		line := 1 + slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "*"+m[1]) })
+		return Problems{{Position{file, max(1, line)}, "this alias names no anchor", "a value that starts with * needs quotes"}}
+	}
 	for i := p.Line - 1; i < min(len(lines), p.Line+1); i++ {
 		if strings.HasPrefix(strings.TrimLeft(lines[i], " -"), "\t") {
 			return Problems{{Position{file, i + 1}, "this line is indented with a tab", "YAML is indented with spaces only"}}

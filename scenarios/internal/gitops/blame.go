@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -19,8 +20,11 @@ var (
 	// retold are the steps of its work that it repeats before a cause.
 	retold = regexp.MustCompile(`^(?:accumulating resources: |accumulating components: |accumulation err=')+`)
 	// quotedInput is where it quotes a patch or a generator whole, with any Secret's value in it.
-	quotedInput = regexp.MustCompile("(?s) with config: `.*`| from \\[patch: .*| literal sources? .*|: node contents:.*")
-	repeatedID  = regexp.MustCompile(`already registered id: (\w+)\.[^/]*/(\S+)\.([^.'\s]+)`)
+	quotedInput = regexp.MustCompile("(?s) with config: `.*`| from \\[patch: .*|: node contents:.*|:? \\[?\\{\".*")
+	badLiteral  = regexp.MustCompile(`(?s)literal sources? .*`)
+	// tracedObject is the mark on an object that it quotes.
+	tracedObject = regexp.MustCompile(`"` + originAnnotation + `":"(\d+)"`)
+	repeatedID   = regexp.MustCompile(`already registered id: (\w+)\.[^/]*/(\S+)\.([^.'\s]+)`)
 )
 
 // explain turns an error of kustomize into the user's file, line and cause.
@@ -31,6 +35,9 @@ func (b *build) explain(failure error) error {
 			return err
 		}
 	}
+	if quoted := b.quotedIn(message); strings.Contains(message, "ID conflict") && len(quoted) == 2 {
+		return yamlfile.Bad(quoted[1].At, "under a kustomization's namespace, this %s and the one at %s are one object", quoted[1].Kind, quoted[0].At)
+	}
 	k := b.kustomizations[0]
 	if match := enteredFolder.FindStringSubmatch(message); match != nil {
 		at := slices.IndexFunc(b.kustomizations, func(k *kustomization) bool { return inView(k.dir) == match[1] })
@@ -39,8 +46,19 @@ func (b *build) explain(failure error) error {
 	}
 	message = retold.ReplaceAllString(message, "")
 	message = quotedInput.ReplaceAllString(message, "")
+	message = badLiteral.ReplaceAllString(message, "each of a generator's literals must be KEY=VALUE, with a key of its own")
 	message = strings.ReplaceAll(message, inView(k.dir)+string(filepath.Separator), k.dir+string(filepath.Separator))
 	return yamlfile.Bad(b.blame(k, failure), "kustomize: %.400s", strings.Join(strings.Fields(message), " "))
+}
+
+// quotedIn returns the objects that a message prints.
+func (b *build) quotedIn(message string) (quoted []manifest.Manifest) {
+	for _, match := range tracedObject.FindAllStringSubmatch(message, -1) {
+		if index := number(match[1]); index < len(b.origins) {
+			quoted = append(quoted, b.origins[index])
+		}
+	}
+	return quoted
 }
 
 // explainRepeat names the two places of an object, if it was written twice under that name.

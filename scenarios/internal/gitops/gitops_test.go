@@ -103,3 +103,8 @@ func TestFetchedSourcesAreShownByTheirAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReleaseThatWasGivenIsNotAdvisedAgain(t *testing.T) {
+	flags := hint{minor: 10}.flags([]Source{{Address: "oci://example.com/ztp:v4.10"}})
+	testkit.Contains(t, flags, "#release-4.11:", ":v4.11")
+}

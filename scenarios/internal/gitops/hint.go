@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
 )
@@ -154,7 +155,11 @@ func (h hint) String() string {
 const firstInTelcoReference = 19
 
 // flags says how to give snosim that release's source-crs.
-func (h hint) flags(given bool) string {
+func (h hint) flags(given []Source) string {
+	isHinted := func(s Source) bool { return strings.Contains(s.Address+" "+s.Dir, "4."+strconv.Itoa(h.minor)) }
+	if h.minor > 0 && slices.ContainsFunc(given, isHinted) { // that one lacks them
+		h = hint{minor: h.minor + 1}
+	}
 	release := "4.N"
 	if h.minor > 0 {
 		release = "4." + strconv.Itoa(h.minor)
@@ -165,8 +170,8 @@ func (h hint) flags(given bool) string {
 	}
 	image := cmp.Or(h.image, "registry.redhat.io/openshift4/ztp-site-generate-rhel8:v"+release)
 	flags := fmt.Sprintf("add --source-crs '%s' or, with a registry login, --source-crs oci://%s", git, image)
-	if given {
-		return "check the names; if the given source-crs are of another release, " + flags
+	if given != nil {
+		return "check the names; if the hub builds with another release than the given one, " + flags
 	}
 	return flags
 }

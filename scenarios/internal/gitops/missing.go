@@ -44,7 +44,7 @@ func (j *job) tellMissing() yamlfile.Problems {
 		where = "not in " + folders(origins)
 	}
 	hint := j.releaseHint(first.dir, names)
-	return yamlfile.Problems{{Position: first.at, Cause: fmt.Sprintf("%s %s; %s", what, where, hint), Hint: hint.flags(j.SourceCRs != nil)}}
+	return yamlfile.Problems{{Position: first.at, Cause: fmt.Sprintf("%s %s; %s", what, where, hint), Hint: hint.flags(j.SourceCRs)}}
 }
 
 func folders(origins []origin) string {

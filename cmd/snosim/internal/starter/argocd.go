@@ -2,7 +2,6 @@ package starter
 
 import (
 	"bytes"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,27 +40,28 @@ type source struct {
 	Plugin    *kube.Part `json:"plugin"`
 }
 
+// toHub reports whether the destination is surely the hub. Another URL may be its own too.
 func (a *application) toHub() bool {
 	to := a.Destination
 	return strings.Contains(to.Server, "kubernetes.default") || to.Name == "in-cluster" || to.Name == "local-cluster" || to.Server+to.Name == ""
 }
 
-// follow adds the folders of this repository that Applications apply to the hub.
+// follow adds the folders of this repository that Applications apply.
 func (d *draft) follow(root string, applications []manifest.Manifest) {
 	var elsewhere []string
 	for _, m := range applications {
 		specs, understood := specsOf(root, m)
 		if !understood {
-			d.leftOut = append(d.leftOut, fmt.Sprintf("the ApplicationSet %s at %s has generators other than git directories and lists: name its folders", m.Name, m.At))
+			d.leaveOut("the ApplicationSet %s at %s has generators other than git directories and lists: name its folders", m.Name, m.At)
 		}
 		for _, a := range specs {
-			if a.toHub() && !d.followSources(root, m, a) {
+			if !d.followSources(root, m, a) {
 				elsewhere = append(elsewhere, m.Name)
 			}
 		}
 	}
 	if elsewhere != nil {
-		d.leftOut = append(d.leftOut, "this repository lacks the path of the Applications "+some(slices.Compact(elsewhere)))
+		d.leaveOut("this repository lacks the path of the Applications %s", some(slices.Compact(elsewhere)))
 	}
 }
 
@@ -70,15 +70,17 @@ func (d *draft) followSources(root string, m manifest.Manifest, a *application) 
 	for _, s := range append([]source{a.Source}, a.Sources...) {
 		dir := locate(root, s)
 		if dir == "" {
+			d.checkForSlip(root, m, s)
 			continue
 		}
 		isHere = true
-		u := &unit{paths: s.read(dir), namespace: a.Destination.Namespace}
+		u := &unit{paths: s.read(dir), namespace: a.Destination.Namespace, elsewhere: !a.toHub()}
+		d.checkPlain(m, s, dir, u.paths)
 		if len(u.paths) > 0 {
 			d.add(root, u)
 		}
 		if u.matters() && len(s.Kustomize.Map())+len(s.Plugin.Map()) > 0 {
-			d.leftOut = append(d.leftOut, fmt.Sprintf("the kustomize or plugin settings of the Application %s at %s are not applied", m.Name, m.At))
+			d.leaveOut("the kustomize or plugin settings of the Application %s at %s are not applied", m.Name, m.At)
 		}
 	}
 	return isHere
@@ -111,9 +113,13 @@ func locate(root string, s source) string {
 	return ""
 }
 
+func (s source) isBuilt(dir string) bool {
+	return s.Directory == nil && (files.Kustomization(dir) != "" || files.IsChart(dir))
+}
+
 // read returns the paths that give what Argo CD reads in a source's folder.
 func (s source) read(dir string) []string {
-	if s.Directory == nil && (files.Kustomization(dir) != "" || files.IsChart(dir)) {
+	if s.isBuilt(dir) {
 		return []string{dir}
 	}
 	all, _ := files.Walk(dir, nil) // the build tells what is wrong with it

@@ -46,6 +46,8 @@ func (d *draft) demands() (demands []*demand) {
 		found, why := demandOf(p)
 		_, forHub := p.onlyForHub()
 		switch {
+		case found != nil && found.reach == ofSite && slices.ContainsFunc(d.larger, p.selects):
+			d.unmet = append(d.unmet, fmt.Sprintf("the placement %s, which is for a site of several nodes", p))
 		case found != nil:
 			demands = append(demands, found)
 		case !forHub:

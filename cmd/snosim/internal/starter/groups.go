@@ -71,6 +71,8 @@ func (d *draft) addSite(g *group, m manifest.Manifest) {
 		d.unmet = append(d.unmet, fmt.Sprintf("the site %s at %s, whose name the one at %s has", name, m.At, first))
 	case repeated: // two folders list it
 	case nodes > 1:
+		own := kube.As[labels.Set](kube.OfTree(kube.At(m.Spec.Tree(), "extraLabels", api.ManagedCluster.Name)))
+		d.larger = append(d.larger, identity{labels: *own, name: name}.seen())
 		d.unmet = append(d.unmet, fmt.Sprintf("the site %s, which has %d nodes", name, nodes))
 	default:
 		d.sites[name] = m.At

@@ -45,6 +45,7 @@ func (d *draft) addRoles() {
 		if kinds := kindsOf(roles); first.reach != ofRole && len(kinds) == 1 {
 			r.takeAll(kinds[0].demands)
 		}
+		r.takeAll(d.companions(first, demands))
 		r.complete(demands)
 		roles = append(roles, r)
 	}
@@ -52,6 +53,12 @@ func (d *draft) addRoles() {
 	for _, r := range roles {
 		d.addRole(r, len(roles) == 1)
 	}
+}
+
+// companions returns the demands that a real site meets together with one, although that site has several nodes.
+func (d *draft) companions(first *demand, demands []*demand) []*demand {
+	at := slices.IndexFunc(d.larger, first.selects)
+	return slices.DeleteFunc(slices.Clone(demands), func(other *demand) bool { return at < 0 || !other.selects(d.larger[at]) })
 }
 
 // complete adds the demands that go with the role's, until no more do.

@@ -50,17 +50,34 @@ func textOf(path string) []byte {
 	return yamlfile.Text(content)
 }
 
-var rolloutKind = regexp.MustCompile(`(?m)(^|[{,] *|^\s*)"?kind"?: *["']?(Policy|PolicyGenerator|PolicyGenTemplate|SiteConfig|ClusterInstance)\b`)
+var (
+	// rolloutKind matches the kind of a document or of an item of a list, and not one that an Application or a project names.
+	rolloutKind = regexp.MustCompile(`(?m)(^|^\{.*|^  - \{.*|^  "|^- )kind"?: *["']?(Policy|PolicyGen\w*|SiteConfig|ClusterInstance)\b`)
+	rolloutWord = regexp.MustCompile(`(?i)polic|site|ztp`)
+)
 
-// mentionsRollout reports whether something that cannot be built seems to hold policies or sites.
+// mayHoldRollout reports whether something that cannot be built must not be taken for a bystander.
+// Of a file that is missing, nobody knows what it holds.
+func mayHoldRollout(path string) bool {
+	listed, _ := listing(path)
+	isMissing := func(file string) bool { return files.Stat(file) == nil }
+	return mentionsRollout(path) || rolloutWord.MatchString(filepath.Base(path)) || slices.ContainsFunc(listed, isMissing)
+}
+
+// mentionsRollout reports whether a file, or one in a folder or its kustomization, has policies or sites.
 func mentionsRollout(path string) bool {
 	beneath, _ := files.Walk(path, nil) // what cannot be listed shows nothing
 	listed, _ := listing(path)
 	return slices.ContainsFunc(slices.Concat(beneath, listed), func(file string) bool { return rolloutKind.Match(textOf(file)) })
 }
 
+func isBeneath(path, dir string) bool {
+	return path != dir && (dir == "." || strings.HasPrefix(path, dir+string(filepath.Separator)))
+}
+
 // outermost returns the kustomizations that no other one uses, and the loose files that lie outside them all.
-func (s *scanned) outermost() (paths []string) {
+// Those that lie beneath another of them are nested.
+func (s *scanned) outermost() (paths, nested []string) {
 	var used []string
 	for _, dir := range s.kustomizations {
 		l := &lister{}
@@ -68,23 +85,27 @@ func (s *scanned) outermost() (paths []string) {
 		used = append(used, l.folders[1:]...)
 	}
 	for _, dir := range s.kustomizations {
-		if !slices.Contains(used, dir) && mentionsRollout(dir) {
+		switch {
+		case slices.Contains(used, dir) || !mayHoldRollout(dir):
+		case slices.ContainsFunc(paths, func(outer string) bool { return isBeneath(dir, outer) }):
+			nested = append(nested, dir)
+		default:
 			paths = append(paths, dir)
 		}
 	}
 	for _, file := range s.loose {
-		holds := func(dir string) bool { return dir == "." || strings.HasPrefix(file, dir+string(filepath.Separator)) }
+		holds := func(dir string) bool { return isBeneath(file, dir) }
 		if !slices.ContainsFunc(s.kustomizations, holds) && !slices.Contains(used, file) {
 			paths = append(paths, s.widest(file))
 		}
 	}
-	return slices.Compact(paths)
+	return slices.Compact(paths), nested
 }
 
 // widest returns a loose file's folder, for what lies beside it, unless a kustomization lies there too.
 func (s *scanned) widest(file string) string {
 	dir := filepath.Dir(file)
-	beneath := func(other string) bool { return dir == "." || strings.HasPrefix(other, dir+string(filepath.Separator)) }
+	beneath := func(other string) bool { return isBeneath(other, dir) }
 	if slices.ContainsFunc(s.kustomizations, beneath) {
 		return file
 	}

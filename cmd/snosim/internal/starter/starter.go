@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -42,6 +44,10 @@ type draft struct {
 	groups      []*group
 	// sites holds where each site of the fleet was written.
 	sites map[string]yamlfile.Position
+	// larger holds the labels of the sites of several nodes.
+	larger []labels.Set
+	// problems are what Argo CD could not apply.
+	problems yamlfile.Problems
 	// supplied are the cluster sets and bindings that the placements need and the folders lack.
 	supplied []*kube.Object
 	// leftOut are folders, and unmet sites or placements, that the scenario does without.
@@ -66,6 +72,9 @@ func Write(request Request) (*Scenario, error) {
 		d.addRoles()
 	}
 	d.addHub()
+	if d.groups == nil && d.policyPaths == nil {
+		return nil, fmt.Errorf("there is no policy, and no site of an SNO: %s", some(d.unmet))
+	}
 	if d.groups == nil {
 		d.groups = []*group{{name: "sno", count: soleCount}}
 	}
@@ -74,6 +83,12 @@ func Write(request Request) (*Scenario, error) {
 		scenario.Built = append(scenario.Built, u.objects...)
 	}
 	return scenario, nil
+}
+
+func (d *draft) leaveOut(format string, args ...any) {
+	if what := fmt.Sprintf(format, args...); !slices.Contains(d.leftOut, what) {
+		d.leftOut = append(d.leftOut, what)
+	}
 }
 
 // takePolicies gathers what goes under policies. Folders that were not named may be alternatives, of which the user must choose.

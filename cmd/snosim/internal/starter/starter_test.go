@@ -58,6 +58,16 @@ func site(name string, nodes int) string {
 	return text
 }
 
+func instance(name string) string {
+	const templates = "templateRefs: [{name: ai-%s-templates-v1, namespace: open-cluster-management}]"
+	return fmt.Sprintf(`apiVersion: siteconfig.open-cluster-management.io/v1alpha1
+kind: ClusterInstance
+metadata: {name: %[1]s, namespace: %[1]s}
+spec: {clusterName: %[1]s, baseDomain: example.com, clusterImageSetNameRef: openshift, pullSecretRef: {name: pull}, %[2]s,
+  nodes: [{hostName: %[1]s, bmcAddress: "redfish://%[1]s", bmcCredentialsName: {name: bmc}, bootMACAddress: "02:00:00:00:00:%02[4]x", %[3]s}]}
+`, name, fmt.Sprintf(templates, "cluster"), fmt.Sprintf(templates, "node"), name[0])
+}
+
 func app(name, source string) string {
 	return fmt.Sprintf("---\n{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: %s}, spec: {source: {repoURL: 'https://example.com/a.git', %s},"+
 		" destination: {server: 'https://kubernetes.default.svc', namespace: team}}}\n", name, source)
@@ -139,13 +149,13 @@ func TestFolders(t *testing.T) {
 		"Applications lead to some folders": {
 			".", slices.Concat(common, sites, policies("old", `b | {}`), []string{"web/ns.yaml", namespace,
 				"apps.yaml", app("p", "path: p") + app("s", "path: s") + app("web", "path: web") + app("far", "path: far") + app("whole", "path: .")}),
-			[]string{`policies: ["p"]`, "Fleet: alpha\n", `except: ["big"]`, `pattern: "s", only: ["alpha"]`, "no policy or site was found in web", "lacks the path of the Applications far, whole", "no Application points at old", "!off"},
+			[]string{`policies: ["p"]`, "Fleet: alpha\n", `except: ["big"]`, `pattern: "s", only: ["alpha"]`, "was found in web", "lacks the path of the Applications far, whole", "no Application points at old", "!off"},
 		},
 		"an Application of Applications": {
 			"boot", slices.Concat(common, []string{"boot/kustomization.yaml", "resources: [apps.yaml]", "boot/apps.yaml", app("p", "path: p")}), []string{`policies: ["p"]`},
 		},
 		"an ApplicationSet of folders": {
-			".", []string{"set.yaml", fmt.Sprintf(set, "{git: {directories: [{path: 's/*'}, {path: s/b, exclude: true}]}}", "{{path}}"), "s/a/a.yaml", site("alpha", 1), "s/b/b.yaml", site("beta", 1)},
+			".", []string{"set.yaml", fmt.Sprintf(set, "{git: {directories: [{path: 's/*'}, {path: s/b, exclude: true}]}}", "{{path}}"), "s/a/a.yaml", instance("alpha"), "s/b/b.yaml", instance("beta")},
 			[]string{"Fleet: alpha\n", "policies: []"},
 		},
 		"an ApplicationSet of a list, and of what snosim cannot know": {
@@ -153,8 +163,8 @@ func TestFolders(t *testing.T) {
 			[]string{`policies: ["p"]`, "the ApplicationSet set at set.yaml:1 has generators other than"},
 		},
 		"a plain folder is read as Argo CD reads it": {
-			".", []string{"apps.yaml", app("s", "path: s, directory: {exclude: '{b,c}*'}"), "s/a.yaml", site("alpha", 1), "s/b.yaml", site("beta", 1), "s/deep/d.yaml", site("delta", 1),
-				"s/e.yaml", "# +argocd:skip-file-rendering\n" + site("echo", 1)},
+			".", []string{"apps.yaml", app("s", "path: s, directory: {exclude: '{b,c}*'}"), "s/a.yaml", instance("alpha"), "s/b.yaml", instance("beta"), "s/deep/d.yaml", instance("delta"),
+				"s/e.yaml", "# +argocd:skip-file-rendering\n" + instance("echo")},
 			[]string{"Fleet: alpha\n"},
 		},
 		"objects without a namespace get the destination": {
@@ -169,13 +179,47 @@ func TestFolders(t *testing.T) {
 		},
 		"a remote base beside a site": {
 			"s", []string{"s/kustomization.yaml", "generators: [a.yaml]\nresources: ['https://example.com/secrets']", "s/a.yaml", site("alpha", 1)},
-			[]string{`sites: "s/a.yaml"`, "# Left out: s has the remote base https://example.com/secrets"},
+			[]string{`sites: "s/a.yaml"`, `- "Left out: s has the remote base https://example.com/secrets`, "There are no policies", "!size(policies)"},
 		},
 		"a remote base beside policies": {
 			"p", append(common, "p/kustomization.yaml", "generators: [g.yaml]\nresources: ['https://example.com/more']"), []string{"error: p/kustomization.yaml:2: https://example.com/more is remote"},
 		},
 		"a broken folder of policies is never left out": {
 			".", slices.Concat(common, sites, []string{"p/kustomization.yaml", "generators: [g.yaml, absent.yaml]"}), []string{"error: p/kustomization.yaml:1: p/absent.yaml does not exist"},
+		},
+		"nor is one whose only file is missing": {
+			".", slices.Concat(common, []string{"apps.yaml", app("p", "path: p") + app("x", "path: x"), "x/kustomization.yaml", "generators: [absent.yaml]"}), []string{"error: x/kustomization.yaml:1: x/absent.yaml does not exist"},
+		},
+		"nor one whose name says policies": {
+			".", slices.Concat(common, []string{"more-policies/kustomization.yaml", "resources: ['https://example.com/a']"}), []string{"error: more-policies/kustomization.yaml:1: https://example.com/a is remote"},
+		},
+		"another that cannot be built is said to be so": {
+			".", slices.Concat(common, []string{"apps.yaml", app("p", "path: p") + app("x", "path: x"), "x/kustomization.yaml", "resources: ['https://example.com/a']"}),
+			[]string{`- "Left out: snosim cannot build x,`, "size(policies) > 0"},
+		},
+		"a folder that the kustomization above has switched off": {
+			".", slices.Concat(common, []string{"p/old-policies/kustomization.yaml", "# nothing"}), []string{`policies: ["p"]`, "the kustomization above does not use p/old-policies"},
+		},
+		"a slip in an Application's path": {
+			".", slices.Concat(common, sites, policies("policies", `b | {}`), []string{"apps.yaml", app("s", "path: s") + app("p", "path: policy")}),
+			[]string{`error: apps.yaml:4: the Application p has the path policy, which does not exist (did you mean "policies"?)`},
+		},
+		"the hub under another URL": {
+			".", slices.Concat(common, sites, []string{"apps.yaml", strings.ReplaceAll(app("s", "path: s")+app("p", "path: p"), "kubernetes.default.svc", "api.example.com")}), []string{`policies: ["p"]`, "!Left out"},
+		},
+		"generators that Argo CD would not run": {
+			".", slices.Concat(common, []string{"apps.yaml", app("p", "path: p, directory: {recurse: false}")}), []string{"error: apps.yaml:2: the Application p applies p without kustomize"},
+		},
+		"what a template looks up": {
+			".", append(policies("p", `a | {} | manifests: [{path: raw.yaml}]`), "p/raw.yaml", `object-templates-raw: '{{hub range (lookup "example.com/v1" "Tenant" "ztp" "").items hub}}{{hub end hub}}'`,
+				"t/a.yaml", "{apiVersion: example.com/v1, kind: Tenant, metadata: {name: a, namespace: ztp}}", "apps.yaml", app("p", "path: p")+app("t", "path: t")),
+			[]string{`policies: ["p", "t"]`},
+		},
+		"only a larger site": {"s", []string{"s/big.yaml", site("big", 3)}, []string{"error: there is no policy, and no site of an SNO: the site big"}},
+		"a larger site shows which labels go together": {
+			"s p", append(policies("p", `a | {base-os: "true", tier: x}`, `b | {group: rdu}`, `c | {sites: big}`),
+				"s/big.yaml", strings.Replace(site("big", 3), "    nodes:", "    clusterLabels: {base-os: true, tier: x, group: rdu, sites: big}\n    nodes:", 1)),
+			[]string{"count: 20", `labels: {base-os: "true", group: "rdu", tier: "x"}`, "placement-c, which is for a site of several nodes"},
 		},
 		"alternatives": {
 			".", slices.Concat(common, policies("q", `a | {other: ""}`)), []string{"error: p and q define some objects differently"},

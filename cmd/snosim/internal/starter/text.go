@@ -24,20 +24,23 @@ type page struct {
 	Name, Release, WhyRelease, Namespace string
 	Groups                               []string
 	Policies, SourceCRs                  []string
-	Supplied, LeftOut, Unmet             []string
+	Supplied, Assumptions, Unmet         []string
 	// Scaled is a group of 270 copies of a site. FromPlacements: the groups were made up.
 	Scaled         string
 	FromPlacements bool
+	// NeedsPolicies: a build that gives no policy must not pass.
+	NeedsPolicies bool
 }
 
 func (d *draft) text() string {
-	p := page{Name: d.Name, Namespace: d.namespace, Policies: d.relative(d.policyPaths), SourceCRs: d.relative(d.SourceCRs), LeftOut: d.leftOut, Unmet: d.unmet}
+	p := page{Name: d.Name, Namespace: d.namespace, Policies: d.relative(d.policyPaths), SourceCRs: d.relative(d.SourceCRs), Assumptions: d.assumptions(), Unmet: d.unmet}
+	p.NeedsPolicies = slices.ContainsFunc(d.policies, isPolicy) || slices.ContainsFunc(d.policyPaths, mentionsRollout)
 	p.Release, p.WhyRelease = d.release()
 	for _, g := range d.groups {
 		p.Groups = append(p.Groups, d.entry(g))
 	}
 	first := d.groups[0]
-	p.FromPlacements = first.sites == "" && !first.isHub
+	p.FromPlacements = d.fromPlacements()
 	if first.sites != "" {
 		p.Scaled = fmt.Sprintf("{name: sno, count: 270, pattern: %q, only: %s}", d.fromScenario(first.sites), list(first.names[:1]))
 	}
@@ -48,6 +51,8 @@ func (d *draft) text() string {
 	_ = scenarioTemplate.Execute(&text, p) // it reads only fields of page
 	return text.String()
 }
+
+func (d *draft) fromPlacements() bool { return d.groups[0].sites == "" && !d.groups[0].isHub }
 
 func (d *draft) entry(g *group) string {
 	lines := []string{"name: " + strconv.Quote(g.name)}
@@ -112,37 +117,4 @@ func (d *draft) fromScenario(path string) string {
 		return path
 	}
 	return relative
-}
-
-func (d *draft) summary() (lines []string) {
-	var clusters []string
-	for _, g := range d.groups {
-		switch {
-		case g.names != nil:
-			clusters = append(clusters, g.names...)
-		case g.isHub:
-			clusters = append(clusters, g.name)
-		default:
-			clusters = append(clusters, fmt.Sprintf("%d of %s", g.count, g.name))
-		}
-	}
-	policies := slices.DeleteFunc(slices.Clone(d.policies), func(m manifest.Manifest) bool { return !isPolicy(m) })
-	lines = []string{"Fleet: " + some(clusters), "Policies: none"}
-	if d.policyPaths != nil {
-		lines[1] = fmt.Sprintf("Policies: %d, from %s", len(policies), some(d.policyPaths))
-	}
-	for _, o := range d.supplied {
-		lines = append(lines, fmt.Sprintf("Supplied: %s %s, which the folders lack", o.Kind, o.Key()))
-	}
-	for _, what := range d.leftOut {
-		lines = append(lines, "Left out: "+what)
-	}
-	const most = 5
-	for _, what := range d.unmet[:min(len(d.unmet), most)] {
-		lines = append(lines, "Not in the fleet: "+what)
-	}
-	if len(d.unmet) > most {
-		lines = append(lines, fmt.Sprintf("Not in the fleet: %d more, listed in the file", len(d.unmet)-most))
-	}
-	return lines
 }

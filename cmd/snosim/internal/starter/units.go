@@ -17,10 +17,10 @@ type unit struct {
 	paths []string
 	// namespace is its Application's destination.
 	namespace string
-	// named: the user gave this very path.
-	named   bool
-	objects []manifest.Manifest
-	err     error
+	// named: the user gave this very path. elsewhere: its Application names a cluster that need not be the hub.
+	named, elsewhere bool
+	objects          []manifest.Manifest
+	err              error
 }
 
 var (
@@ -54,9 +54,12 @@ func (d *draft) findUnits() error {
 			return err
 		}
 	}
+	if d.problems != nil {
+		return d.problems
+	}
 	var broken []string
 	for _, u := range d.units {
-		if u.err != nil && (u.named || slices.ContainsFunc(u.paths, mentionsRollout)) {
+		if u.err != nil && (u.named || u.matters()) {
 			broken = append(broken, u.paths...)
 		}
 	}
@@ -85,19 +88,24 @@ func (d *draft) explore(path string) error {
 	d.follow(path, found.applications)
 	switch {
 	case slices.ContainsFunc(d.units[before:], (*unit).matters):
-		d.listUnreached(found.outermost())
+		d.listUnreached(found)
 	case found.kustomizations == nil && found.applications == nil:
 		d.add(path, &unit{paths: []string{path}, named: true})
 	default:
-		for _, top := range found.outermost() {
+		outermost, nested := found.outermost()
+		for _, top := range outermost {
 			d.add(path, &unit{paths: []string{top}})
+		}
+		if nested != nil {
+			d.leaveOut("the kustomization above does not use %s", some(nested))
 		}
 	}
 	return nil
 }
 
 // listUnreached tells of folders with policies or sites that no unit uses: their Application may live elsewhere.
-func (d *draft) listUnreached(paths []string) {
+func (d *draft) listUnreached(found *scanned) {
+	paths := slices.Concat(found.outermost())
 	l := &lister{}
 	for _, u := range d.units {
 		for _, path := range u.paths {
@@ -107,12 +115,12 @@ func (d *draft) listUnreached(paths []string) {
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(l.folders, path) || slices.Contains(l.files, path) })
 	if len(paths) > 0 {
-		d.leftOut = append(d.leftOut, "no Application points at "+some(paths))
+		d.leaveOut("no Application points at %s", some(paths))
 	}
 }
 
 func (u *unit) matters() bool {
-	return u.hasSites() || u.hasPolicies() || u.err != nil && slices.ContainsFunc(u.paths, mentionsRollout)
+	return u.hasSites() || u.hasPolicies() || u.err != nil && slices.ContainsFunc(u.paths, mayHoldRollout)
 }
 
 // add builds a unit that was found from root, and follows the Applications that it makes.
@@ -131,7 +139,7 @@ func (d *draft) add(root string, u *unit) {
 		return
 	}
 	if above, _ := files.Above(root); u.named && u.matters() && len(above) > 1 {
-		d.leftOut = append(d.leftOut, fmt.Sprintf("the Applications in %s are not followed: for their folders too, give the repository's root", root))
+		d.leaveOut("the Applications in %s are not followed: for their folders too, give the repository's root", root)
 		return
 	}
 	u.named = false
@@ -169,7 +177,7 @@ func (d *draft) takeSiteFiles(u *unit) bool {
 		return false
 	}
 	d.units = append(d.units, parts...)
-	d.leftOut = append(d.leftOut, fmt.Sprintf("%s has the remote base %s, which snosim does not fetch: its site files are read by themselves, without its patches", u.paths[0], remote[0]))
+	d.leaveOut("%s has the remote base %s, which snosim does not fetch: its site files are read by themselves, without its patches", u.paths[0], remote[0])
 	return true
 }
 

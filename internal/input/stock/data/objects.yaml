@@ -61,6 +61,7 @@ objects:
       conditions: &updated
         - {type: Updated, status: "True", reason: "", message: ""}
         - {type: Updating, status: "False", reason: "", message: ""}
+        - {type: RenderDegraded, status: "False", reason: "", message: ""}
         - {type: NodeDegraded, status: "False", reason: "", message: ""}
         - {type: Degraded, status: "False", reason: "", message: ""}
   - apiVersion: machineconfiguration.openshift.io/v1
@@ -93,6 +94,7 @@ objects:
     status:
       capacity: {cpu: "8", memory: 18Gi, pods: "250"}
       allocatable: {cpu: 7500m, memory: 17Gi, pods: "250"}
+      # The scenario reason-annotation-growth stalls on some sizes of Node, so a change of size can turn its verdict.
       conditions: [{type: Ready, status: "True", reason: KubeletReady}]
       nodeInfo: {architecture: "${architecture}", operatingSystem: linux, kubeletVersion: "${kubernetes}"}
 
