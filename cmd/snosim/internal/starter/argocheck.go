@@ -23,7 +23,7 @@ func (d *draft) checkForSlip(root string, m manifest.Manifest, s source) {
 		}
 		name := filepath.Base(s.Path)
 		meant := yamlfile.Nearest(name, names)
-		if meant != "" && sharesStem(name, meant) && mentionsRollout(filepath.Join(parent, meant)) {
+		if meant != "" && isSlip(name, meant) && mentionsRollout(filepath.Join(parent, meant)) {
 			cause := fmt.Sprintf("the Application %s has the path %s, which does not exist", m.Name, s.Path)
 			d.problems.Add(m.Locate("spec", "source", "path"), cause, fmt.Sprintf("did you mean %q?", meant))
 			return
@@ -31,12 +31,13 @@ func (d *draft) checkForSlip(root string, m manifest.Manifest, s source) {
 	}
 }
 
-// sharesStem reports whether two names are one word, and not two of a series.
-func sharesStem(a, b string) bool {
-	const stem = 4
-	isNear := yamlfile.SlipOf(a, []string{b}) != "" || len(a) >= stem && len(b) >= stem && a[:stem] == b[:stem]
-	return isNear && yamlfile.SameDigits(a, b)
+// isSlip reports whether a name is a slip of another, or its singular or plural, and not the next of a series.
+func isSlip(name, meant string) bool {
+	isNear := yamlfile.SlipOf(name, []string{meant}) != "" || ending.ReplaceAllString(name, "") == ending.ReplaceAllString(meant, "")
+	return isNear && yamlfile.SameDigits(name, meant)
 }
+
+var ending = regexp.MustCompile(`(ies|y|s)$`)
 
 var generatorKind = regexp.MustCompile(`(?m)^kind: *["']?(PolicyGenerator|PolicyGenTemplate|SiteConfig)\b`)
 

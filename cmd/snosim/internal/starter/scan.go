@@ -59,9 +59,10 @@ var (
 // mayHoldRollout reports whether something that cannot be built must not be taken for a bystander.
 // Of a file that is missing, nobody knows what it holds.
 func mayHoldRollout(path string) bool {
-	listed, _ := listing(path)
+	listed, remote := listing(path)
 	isMissing := func(file string) bool { return files.Stat(file) == nil }
-	return mentionsRollout(path) || rolloutWord.MatchString(filepath.Base(path)) || slices.ContainsFunc(listed, isMissing)
+	hasContent := len(listed)+len(remote) > 0 || files.IsChart(path)
+	return mentionsRollout(path) || hasContent && rolloutWord.MatchString(filepath.Base(path)) || slices.ContainsFunc(listed, isMissing)
 }
 
 // mentionsRollout reports whether a file, or one in a folder or its kustomization, has policies or sites.

@@ -198,11 +198,15 @@ func TestFolders(t *testing.T) {
 			[]string{`- "Left out: snosim cannot build x,`, "size(policies) > 0"},
 		},
 		"a folder that the kustomization above has switched off": {
-			".", slices.Concat(common, []string{"p/old-policies/kustomization.yaml", "# nothing"}), []string{`policies: ["p"]`, "the kustomization above does not use p/old-policies"},
+			".", slices.Concat(common, []string{"p/old-policies/kustomization.yaml", "resources: [absent.yaml]"}), []string{`policies: ["p"]`, "the kustomization above does not use p/old-policies"},
 		},
 		"a slip in an Application's path": {
 			".", slices.Concat(common, sites, policies("policies", `b | {}`), []string{"apps.yaml", app("s", "path: s") + app("p", "path: policy")}),
 			[]string{`error: apps.yaml:4: the Application p has the path policy, which does not exist (did you mean "policies"?)`},
+		},
+		"a folder that is empty so far, and another repository's": {
+			".", slices.Concat(sites, policies("interceptor", `b | {}`), []string{"policies/kustomization.yaml", "resources: []",
+				"apps.yaml", app("s", "path: s") + app("p", "path: policies") + app("i", "path: integrated")}), []string{"Fleet: alpha\n", "Policies: none"},
 		},
 		"the hub under another URL": {
 			".", slices.Concat(common, sites, []string{"apps.yaml", strings.ReplaceAll(app("s", "path: s")+app("p", "path: p"), "kubernetes.default.svc", "api.example.com")}), []string{`policies: ["p"]`, "!Left out"},
