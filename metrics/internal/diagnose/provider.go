@@ -17,7 +17,7 @@ func (p policy) lacking(what string, provides func(*history.Definition) bool) *s
 		case p.root.Enforced && provider.Compliant():
 			return cause(ordering, 0, "Policy %s ran before %s provided %s, and has not got through since.", p.Name, provider.Name, what).
 				try("Make it depend on %s, or give it an evaluationInterval.noncompliant other than never.", provider.Name)
-		case p.root.Enforced && definition.Enforced: // neither waits for TALM
+		case p.root.Enforced: // it holds no CGU up, and goes on trying
 			return blameless()
 		case p.rollout.AwaitsTurn(provider.Name) || p.comesBefore(provider):
 			return cause(ordering, 0, "Policy %s (wave %s) needs %s, which only the later policy %s (wave %s) provides.",
