@@ -2,6 +2,7 @@ package starter
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -56,7 +57,7 @@ func (d *draft) follow(root string, applications []manifest.Manifest) {
 		}
 		for _, a := range specs {
 			if !d.followSources(root, m, a) {
-				elsewhere = append(elsewhere, m.Name)
+				elsewhere = append(elsewhere, fmt.Sprintf("%s (%s)", m.Name, m.At))
 			}
 		}
 	}

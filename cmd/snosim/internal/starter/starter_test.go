@@ -149,7 +149,7 @@ func TestFolders(t *testing.T) {
 		"Applications lead to some folders": {
 			".", slices.Concat(common, sites, policies("old", `b | {}`), []string{"web/ns.yaml", namespace,
 				"apps.yaml", app("p", "path: p") + app("s", "path: s") + app("web", "path: web") + app("far", "path: far") + app("whole", "path: .")}),
-			[]string{`policies: ["p"]`, "Fleet: alpha\n", `except: ["big"]`, `pattern: "s", only: ["alpha"]`, "was found in web", "lacks the path of the Applications far, whole", "no Application points at old", "!off"},
+			[]string{`policies: ["p"]`, "Fleet: alpha\n", `except: ["big"]`, `pattern: "s", only: ["alpha"]`, "was found in web", "lacks the path of the Applications far (apps.yaml:8), whole (apps.yaml:10)", "no Application points at old", "!off"},
 		},
 		"an Application of Applications": {
 			"boot", slices.Concat(common, []string{"boot/kustomization.yaml", "resources: [apps.yaml]", "boot/apps.yaml", app("p", "path: p")}), []string{`policies: ["p"]`},
