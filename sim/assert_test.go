@@ -102,13 +102,14 @@ func TestAnAssertThatOnlyLeavesOutIsTold(t *testing.T) {
 func TestAssertsFollowTheStepsAboveThem(t *testing.T) {
 	t.Parallel()
 	const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot, labels: {round: 'r${n}'}}}"
-	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("timings: {join: 2s, addOn: 2s}", "deadline: 3m", "timeline:",
-		"- {at: 1m, every: 10s, times: 3, apply: "+account+"}",
-		"- {at: 1m, every: 10s, times: 3, assert: "+account+"}",
-		"- {at: 1m, clusters: all, apply: "+testkit.ConfigMap("a", "${cluster}")+"}",
-		"- {at: 1m, clusters: all, assert: "+testkit.ConfigMap("a", "${cluster}")+"}",
-		"- {at: 1m, clusters: all, delete: "+testkit.ConfigMap("a", "")+"}",
-		"- {at: 2m, assert: "+account+"}"))
+	// The steps come late so that, on a paced clock, even a busy machine has the clusters up by then.
+	dir := testkit.Folder(t, "test.yaml", testkit.Scenario("timings: {join: 2s, addOn: 2s}", "deadline: 10m", "timeline:",
+		"- {at: 8m, every: 10s, times: 3, apply: "+account+"}",
+		"- {at: 8m, every: 10s, times: 3, assert: "+account+"}",
+		"- {at: 8m, clusters: all, apply: "+testkit.ConfigMap("a", "${cluster}")+"}",
+		"- {at: 8m, clusters: all, assert: "+testkit.ConfigMap("a", "${cluster}")+"}",
+		"- {at: 8m, clusters: all, delete: "+testkit.ConfigMap("a", "")+"}",
+		"- {at: 9m, assert: "+account+"}"))
 	for _, hub := range []string{"fake", "embedded"} {
 		run := func(speed string) finished {
 			return runNamed(t, filepath.Join(dir, "test.yaml"), scenarios.Options{Set: []string{"hub=" + hub, "speed=" + speed}}, Options{Embedded: fakeserver.Start})
