@@ -108,7 +108,7 @@ func (l *loader) checkGroup(g *plan.Group, written *yamlfile.Node) bool {
 		}
 	}
 	onMetal := g.Install != history.Pool && g.Install != history.Preinstalled && !isHub
-	if !onMetal && (g.Pattern.Text+g.Sites.Text != "" || g.Inspection != nil) || g.Pattern.Text != "" && g.Sites.Text != "" {
+	if !onMetal && (hasOwnSites(g) || g.Inspection != nil) || g.Pattern.Text != "" && g.Sites.Text != "" {
 		bad("install", "pattern, sites and inspection are for assisted and image-based installs, and pattern and sites exclude each other", "")
 	}
 	if g.Pool != (plan.Pool{}) && g.Install != history.Pool || min(g.Pool.Size, g.Pool.Running) < 0 || g.Pool.Size > plan.MaxClusters {

@@ -15,11 +15,8 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-const (
-	hubCluster = api.LocalCluster
-	// addHub completes advice to let the hub manage itself.
-	addHub = "add {name: local-cluster, install: hub} to the fleet"
-)
+// addHub completes advice to let the hub manage itself.
+const addHub = "add {name: local-cluster, install: hub} to the fleet"
 
 var hubLabels = labels.Set(api.LocalClusterLabels())
 
@@ -27,7 +24,7 @@ var hubLabels = labels.Set(api.LocalClusterLabels())
 func (s selector) singlesOutHub() bool {
 	return slices.ContainsFunc(s.terms, func(term metav1.LabelSelectorRequirement) bool {
 		wanted := term.Operator == metav1.LabelSelectorOpIn && slices.Contains(term.Values, hubLabels[term.Key])
-		return wanted && term.Key == nameLabel || term.Key == hubCluster && (wanted || term.Operator == metav1.LabelSelectorOpExists)
+		return wanted && term.Key == nameLabel || term.Key == api.LocalCluster && (wanted || term.Operator == metav1.LabelSelectorOpExists)
 	})
 }
 
@@ -76,7 +73,7 @@ func (l *loader) reviewHubPolicies() {
 		l.reviewLocalCluster()
 		return
 	}
-	if l.picksAny(byLabels(&metav1.LabelSelector{MatchLabels: map[string]string{hubCluster: "true"}})) || l.memberNames().Has(hubCluster) {
+	if l.picksAny(byLabels(&metav1.LabelSelector{MatchLabels: map[string]string{api.LocalCluster: "true"}})) || l.memberNames().Has(api.LocalCluster) {
 		return
 	}
 	for _, policy := range l.placedPolicies() {

@@ -13,13 +13,14 @@ type labelsInUse map[string]map[string]bool
 // anyValue stands for values that are known only in the run.
 const anyValue = "*"
 
+// detectedLabels are those that the hub takes from a cluster once it has joined.
+var detectedLabels = []string{"cloud", "clusterID", "openshiftVersion", "openshiftVersion-major", "openshiftVersion-major-minor"}
+
 // labelsInUse returns the labels that a cluster may ever have: from its group, the hub, a step or a CGU.
 func (l *loader) labelsInUse() labelsInUse {
 	known := labelsInUse{}
-	for _, key := range [...]string{
-		"cloud", "clusterID", "openshiftVersion", "openshiftVersion-major", "openshiftVersion-major-minor",
-		api.ZTPDone, api.ZTPRunning, "siteconfig.open-cluster-management.io/owned-by", hubCluster,
-	} {
+	marks := []string{api.ZTPDone, api.ZTPRunning, "siteconfig.open-cluster-management.io/owned-by", api.LocalCluster}
+	for _, key := range slices.Concat(detectedLabels, marks) {
 		known.add(map[string]string{key: anyValue})
 	}
 	known.add(hubLabels)

@@ -17,7 +17,8 @@ import (
 
 // localServes reports whether the hub manages itself, and so serves a kind of OpenShift's or of ACM's own.
 func (l *loader) localServes(apiVersion, kind string) bool {
-	if l.hubMember() == nil || fields.Listed(apiVersion, kind) != nil && fields.Listed(apiVersion, kind).Mark == fields.UnmodelledError {
+	listed := fields.Listed(apiVersion, kind)
+	if l.hubMember() == nil || listed != nil && listed.Mark == fields.UnmodelledError {
 		return false
 	}
 	return stock.Kinds(l.Rules).Lookup(apiVersion, kind) != nil || kube.NewKinds(stockhub.Kinds()).Lookup(apiVersion, kind) != nil
@@ -34,8 +35,6 @@ func (l *loader) picksHub(s selector) bool {
 	}
 	return known.compile().Matches(arriving{hub.Name, hub.Labels})
 }
-
-var detectedLabels = []string{"cloud", "clusterID", "openshiftVersion", "openshiftVersion-major", "openshiftVersion-major-minor"}
 
 // foundOnHub reports whether a policy that is placed on the hub uses one of the hub's own kinds. That must not be
 // assumed on SNOs, which lack it for real.
@@ -70,7 +69,7 @@ func (l *loader) madeOnHub() (made []manifest.Manifest) {
 			if err != nil || wanted.ComplianceType.Is(api.MustNotHave) {
 				continue
 			}
-			if kind := shippedHubKinds.Lookup(o.APIVersion, o.Kind); kind != nil && kind.Namespaced && o.Namespace == "" {
+			if kind := api.HubKinds.Lookup(o.APIVersion, o.Kind); kind != nil && kind.Namespaced && o.Namespace == "" {
 				o.Namespace = api.Unresolved // a namespaceSelector gives it
 			}
 			made = append(made, manifest.Manifest{Object: o, At: policy.At})

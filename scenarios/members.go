@@ -21,7 +21,7 @@ type writtenSite struct {
 
 // membersOf returns a group's clusters.
 func (l *loader) membersOf(g *plan.Group) (members []plan.Member) {
-	if g.Sites.Text+g.Pattern.Text == "" && len(g.Only)+len(g.Except) > 0 {
+	if !hasOwnSites(g) && len(g.Only)+len(g.Except) > 0 {
 		l.problems.Add(g.At, "only and except choose among sites, so they need sites or pattern", "")
 		return nil
 	}

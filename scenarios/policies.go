@@ -11,7 +11,6 @@ import (
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
-	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/scenarios/internal/gitops"
 )
 
@@ -86,11 +85,9 @@ func (l *loader) asApplied(given []manifest.Manifest) (all []manifest.Manifest) 
 	return all
 }
 
-var shippedHubKinds = kube.NewKinds(api.Builtin, api.HubCustom)
-
 // settleNamespace changes the object, which must be the loader's own.
 func (l *loader) settleNamespace(m manifest.Manifest) {
-	kind := shippedHubKinds.Lookup(m.APIVersion, m.Kind)
+	kind := api.HubKinds.Lookup(m.APIVersion, m.Kind)
 	switch {
 	case kind == nil:
 	case !kind.Namespaced:

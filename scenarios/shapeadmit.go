@@ -26,7 +26,7 @@ func (s *shaper) admitted(m manifest.Manifest, ofGroup bool) []manifest.Manifest
 	}
 	m.Object = manifest.Fresh(given).WithStatus(given.Status)
 	m.Generation = given.Generation
-	kind := builtinKinds.Lookup(m.APIVersion, m.Kind)
+	kind := api.BuiltinKinds.Lookup(m.APIVersion, m.Kind)
 	// A Service's address depends on its cluster's network.
 	if kind == nil || kind.Is(api.CRD) || given.UID != "" && given.Field("stringData") == nil || kube.Text(given.Spec.Tree(), "clusterIP") != "" {
 		return []manifest.Manifest{m}
@@ -43,8 +43,6 @@ func (s *shaper) admitted(m manifest.Manifest, ofGroup bool) []manifest.Manifest
 	}
 	return nil
 }
-
-var builtinKinds = kube.NewKinds(api.Builtin)
 
 const (
 	clusterPlaceholder = placeholder + "cluster}"
@@ -64,7 +62,7 @@ func asCreated(o *kube.Object, ofGroup bool) (*kube.Object, error) {
 	if trial.Namespace == "" {
 		trial.Namespace = "default"
 	}
-	server := fakecluster.New(builtinKinds, &clock.Stepped{})
+	server := fakecluster.New(api.BuiltinKinds, &clock.Stepped{})
 	if trial.Kind != api.Namespace.Name {
 		server.Seed(stock.Namespace(trial.Namespace))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -15,7 +16,7 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-const allNodes = "AllNodes"
+const allNodes = string(clusterinstance.AllNodes)
 
 var (
 	overridesPath = fields.Path{"spec", "installConfigOverrides"}

@@ -15,9 +15,6 @@ import (
 
 // The hub takes a ClusterInstance with any of these faults. Where the run shows the host's failure, the remark is a warning that gives the line.
 
-// withoutSecureBoot are the BMC drivers that cannot turn secure boot on.
-var withoutSecureBoot = []string{"ipmi", "libvirt"}
-
 func (l *loader) reviewHosts(site manifest.Manifest) {
 	for i, node := range kube.List(kube.At(site.Spec.Tree(), "nodes")) {
 		address := kube.Text(node, "bmcAddress")
@@ -42,7 +39,7 @@ func (l *loader) reviewHosts(site manifest.Manifest) {
 				before: "A hub refuses the host of ", after: ": its bootMACAddress is not a MAC address.",
 			})
 		}
-		if kube.Text(node, "bootMode") == "UEFISecureBoot" && slices.Contains(withoutSecureBoot, scheme) {
+		if kube.Text(node, "bootMode") == "UEFISecureBoot" && api.LacksSecureBoot(scheme) {
 			l.remark(site, remark{
 				class: result.ClassRejected, fails: true, path: fields.Path{"spec", "nodes", i, "bootMode"}, try: "Use a Redfish address, or the bootMode UEFI.",
 				before: "A hub refuses the host of ", after: ": the BMC driver " + scheme + " does not support secure boot.",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -82,7 +83,7 @@ func (l *loader) reviewNamedKinds(m manifest.Manifest, holder any, path ...any) 
 }
 
 var shippedKindNames = func() (names []string) {
-	for _, ref := range refsOf(shippedHubKinds) {
+	for _, ref := range refsOf(api.HubKinds) {
 		names = append(names, ref.Kind)
 	}
 	return names

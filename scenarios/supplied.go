@@ -45,7 +45,7 @@ func (l *loader) listFleet() {
 			pooled = append(pooled, g)
 		case g.Install == history.Preinstalled:
 			preinstalled = append(preinstalled, g)
-		case g.Pattern.Text+g.Sites.Text == "":
+		case !hasOwnSites(g):
 			patternless = append(patternless, g)
 		}
 	}
@@ -66,7 +66,7 @@ func (l *loader) listUnchecked() {
 	subscribes := false
 	for _, m := range slices.Concat(l.hubObjects(), l.sites) {
 		kind := l.schemaOf(m.APIVersion, m.Kind)
-		if served := shippedHubKinds.Lookup(m.APIVersion, m.Kind); served != nil && !served.Builtin && !kind.own && !shipped(m) {
+		if served := api.HubKinds.Lookup(m.APIVersion, m.Kind); served != nil && !served.Builtin && !kind.own && !shipped(m) {
 			onHub[m.Kind] = true
 		}
 		if !api.Policy.Describes(m.APIVersion, m.Kind) {

@@ -78,20 +78,13 @@ func (l *loader) moveSiteOperator(home string, refs []templateRef) {
 func (l *loader) templateRefs(in inventory) (refs []templateRef) {
 	for _, m := range l.sites {
 		_, converted := m.Annotations[sitegen.Generated]
-		if m.Kind != api.ClusterInstance.Name || shipped(m) || converted {
+		if !isSite(m) || shipped(m) || converted {
 			continue
 		}
-		collect := func(holder any, path ...any) {
-			for i, ref := range kube.List(kube.At(holder, "templateRefs")) {
-				name, namespace := kube.Text(ref, "name"), kube.Text(ref, "namespace")
-				if slices.Contains(clusterinstance.OperatorTemplates, name) && !in.mayHave(place{api.ConfigMap.Name, namespace}, name) {
-					refs = append(refs, templateRef{m, slices.Concat(path, []any{"templateRefs", i, "namespace"}), namespace})
-				}
+		for _, ref := range templateRefsOf(m) {
+			if slices.Contains(clusterinstance.OperatorTemplates, ref.Name) && !in.mayHave(place{ref.Kind, ref.Namespace}, ref.Name) {
+				refs = append(refs, templateRef{m, slices.Concat(ref.path, fields.Path{"namespace"}), ref.Namespace})
 			}
-		}
-		collect(m.Spec.Tree(), "spec")
-		for i, node := range kube.List(kube.At(m.Spec.Tree(), "nodes")) {
-			collect(node, "spec", "nodes", i)
 		}
 	}
 	return refs

@@ -17,8 +17,7 @@ import (
 func (l *loader) action(index int) plan.Action {
 	step := &l.Timeline[index]
 	a := plan.Action{Step: step}
-	given := []bool{step.Apply != nil, step.Patch != nil, step.Delete != nil, step.Assert != nil, step.Policies != nil, step.Remove, step.Claim}
-	if len(slices.DeleteFunc(given, func(g bool) bool { return !g })) != 1 {
+	if !exactlyOne(step.Apply != nil, step.Patch != nil, step.Delete != nil, step.Assert != nil, step.Policies != nil, step.Remove, step.Claim) {
 		l.problems.Add(step.At, "a step needs exactly one of apply, patch, delete, assert, policies, remove and claim", "")
 		return a
 	}

@@ -57,14 +57,14 @@ func (l *loader) remarkUnused(m manifest.Manifest, kind schema, sno kube.Kinds) 
 		r.try = "Test it on a real hub. To test the rest here, leave it out."
 	}
 	l.remark(m, r)
-	if shippedHubKinds.Lookup(m.APIVersion, m.Kind) == nil && !kind.own && !kind.Checked() {
+	if api.HubKinds.Lookup(m.APIVersion, m.Kind) == nil && !kind.own && !kind.Checked() {
 		l.supply(m, "The hub has no CRD for ", ", and was made to serve such objects with their fields unchecked. Give the CRDs under crds.")
 	}
 }
 
 // reviewStray tells of a root policy in a cluster's namespace, which is for replicas only.
 func (l *loader) reviewStray(m manifest.Manifest, fleet plan.Names) {
-	ofCluster := fleet.Has(m.Namespace) || m.Namespace == hubCluster || m.Namespace == placeholder+"cluster}"
+	ofCluster := fleet.Has(m.Namespace) || m.Namespace == api.LocalCluster || m.Namespace == placeholder+"cluster}"
 	if !ofCluster || !api.Policy.Describes(m.APIVersion, m.Kind) || api.IsReplica(m.Object) || l.mergesIntoReplica(m) {
 		return
 	}

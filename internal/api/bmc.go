@@ -49,6 +49,9 @@ func BMCSchemes() []string {
 	return schemes
 }
 
+// LacksSecureBoot reports whether a BMC driver cannot turn secure boot on.
+func LacksSecureBoot(driver string) bool { return driver == "ipmi" || driver == "libvirt" }
+
 // CheckBMCAddress returns the baremetal operator's error for an address that it cannot use.
 // An address without a scheme means IPMI.
 func CheckBMCAddress(address string) error {

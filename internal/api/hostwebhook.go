@@ -15,7 +15,7 @@ func CheckHost(host *kube.Object) string {
 	address := kube.As[HostSpec](host.Spec).BMC.Address
 	if spec.BootMode == "UEFISecureBoot" && address != "" {
 		driver, _, _ := splitBMCAddress(address) // an address that cannot be read has no driver
-		if driver == "ipmi" || driver == "libvirt" {
+		if LacksSecureBoot(driver) {
 			return denied + "BMC driver " + driver + " does not support secure boot"
 		}
 	}

@@ -127,6 +127,12 @@ var HubCustom = []*kube.Kind{
 	custom("ran.openshift.io/v1alpha1", "PreCachingConfig", namespaced),
 }
 
+// BuiltinKinds and HubKinds are for looking up what any cluster, and any hub, serves. Do not change them.
+var (
+	BuiltinKinds = kube.NewKinds(Builtin)
+	HubKinds     = kube.NewKinds(Builtin, HubCustom)
+)
+
 // SpokeCustom lists the custom kinds that an SNO's agents need. Its other stock kinds are data.
 var SpokeCustom = slices.Concat([]*kube.Kind{Policy}, KindsOfTemplates(), []*kube.Kind{
 	SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator, OperatorHub, MachineConfig, MachineConfigPool,

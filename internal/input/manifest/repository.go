@@ -50,3 +50,11 @@ func Absolute(path string) string {
 	}
 	return absolute
 }
+
+// PathFrom returns the path that a name stands for in a folder.
+func PathFrom(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}

@@ -43,8 +43,8 @@ func (g *generator) load(m *manifestEntry) ([]tree, error) {
 
 // find returns the path of a manifest or a schema, which must lie below the kustomization's folder.
 func (g *generator) find(at yamlfile.Position, name string) (string, error) {
-	own := pathFrom(g.dir, name)
-	beside := pathFrom(filepath.Dir(g.At.File), name)
+	own := manifest.PathFrom(g.dir, name)
+	beside := manifest.PathFrom(filepath.Dir(g.At.File), name)
 	exists := g.Files.Stat(own) != nil
 	switch {
 	case exists && resolved(own) == resolved(g.dir):

@@ -7,14 +7,6 @@ import (
 	"github.com/snosim/snosim/internal/input/yamlfile"
 )
 
-// pathFrom returns the path that a name stands for in a folder.
-func pathFrom(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
-}
-
 // resolved returns an absolute path without links.
 func resolved(path string) string {
 	target, err := filepath.EvalSymlinks(inView(path))

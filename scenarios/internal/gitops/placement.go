@@ -101,7 +101,7 @@ func (g *generator) placement(at yamlfile.Position, o *placementOptions, sharedN
 		return &placed{Manifest: generated(at, o.kind(), g.Defaults.Namespace, name, nil), from: fromName}, nil
 	}
 	if path := cmp.Or(o.PlacementPath, o.RulePath); path != "" {
-		return g.placementIn(o.At, pathFrom(g.dir, path), o.kind())
+		return g.placementIn(o.At, manifest.PathFrom(g.dir, path), o.kind())
 	}
 	key := string(kube.OfTree(o.selector().StrictTree()).JSON())
 	name := cmp.Or(o.Name, ownName)

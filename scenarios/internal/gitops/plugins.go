@@ -152,8 +152,6 @@ func (b *build) stageGenerators(k *kustomization) {
 	k.Generators = b.stageBuiltins(k, others)
 }
 
-var hubKinds = kube.NewKinds(api.Builtin, api.HubCustom)
-
 // stageBuiltins returns entries for the plug-ins that are part of kustomize, and refuses the others.
 func (b *build) stageBuiltins(k *kustomization, documents []*yamlfile.Node) (entries []string) {
 	for _, document := range documents {
@@ -161,7 +159,7 @@ func (b *build) stageBuiltins(k *kustomization, documents []*yamlfile.Node) (ent
 		switch {
 		case kind == "HelmChartInflationGenerator":
 			b.problems.Take(document.Position, b.refuse(helm, document.Position, kind))
-		case hubKinds.Lookup(document.Text("apiVersion"), kind) != nil:
+		case api.HubKinds.Lookup(document.Text("apiVersion"), kind) != nil:
 			b.problems.Add(document.Position, "a "+kind+" is no generator or transformer", "list its file under resources")
 		case document.Text("apiVersion") != "builtin":
 			b.problems.Take(document.Position, b.refuse(plugin, document.Position, fmt.Sprintf("%s (%s)", kind, document.Text("apiVersion"))))

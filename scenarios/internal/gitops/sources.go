@@ -88,7 +88,7 @@ func (j *job) findFile(at yamlfile.Position, dir, name string) (string, error) {
 	if inside, isSource := strings.CutPrefix(filepath.Clean(name), sourceFolder+"/"); isSource {
 		return j.findSource(at, dir, inside, false)
 	}
-	path := pathFrom(dir, name)
+	path := manifest.PathFrom(dir, name)
 	if j.Files.Stat(path) != nil {
 		return path, nil
 	}

@@ -75,7 +75,7 @@ func (b *build) put(k *kustomization, name string, content []byte) string {
 
 // locate returns the path of an entry, or "" if there is a problem.
 func (b *build) locate(k *kustomization, entry string) string {
-	at, path := k.at(entry), pathFrom(k.dir, entry)
+	at, path := k.at(entry), manifest.PathFrom(k.dir, entry)
 	switch {
 	case manifest.IsRemote(entry):
 		b.problems.Take(at, b.refuse(remoteBase, at, entry))
@@ -187,7 +187,7 @@ func (b *build) dataFile(k *kustomization, at yamlfile.Position, name string) ([
 	if err != nil {
 		return nil, err
 	}
-	if path == pathFrom(k.dir, name) {
+	if path == manifest.PathFrom(k.dir, name) {
 		b.warnIfOutside(k, at, path)
 	}
 	return b.Files.Bytes(path)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
@@ -51,7 +52,7 @@ func (c *conversion) gather() (found extras, complete bool) {
 	found = extras{}
 	if c.ExtraManifests.SearchPaths != nil {
 		for _, folder := range c.written.List("extraManifests", "searchPaths") {
-			maps.Copy(found, c.searchFolder(c.path(folder.Value), folder.Position))
+			maps.Copy(found, c.searchFolder(manifest.PathFrom(c.Dir, folder.Value), folder.Position))
 		}
 		if c.ExtraManifestPath != "" {
 			c.note(result.ClassRejected, c.written.Locate("extraManifestPath"), "Beside searchPaths, the SiteConfig generator ignores extraManifestPath.", "Add the folder to searchPaths.")
@@ -89,7 +90,7 @@ func (c *conversion) addOwn(found extras) {
 		return
 	}
 	at := c.written.Locate("extraManifestPath")
-	for _, path := range c.filesOf(c.path(c.ExtraManifestPath), at) {
+	for _, path := range c.filesOf(manifest.PathFrom(c.Dir, c.ExtraManifestPath), at) {
 		name := filepath.Base(path)
 		if _, taken := found[name]; taken {
 			c.problems.Add(at, "the pre-defined extra manifest "+name+" cannot be overwritten", "rename the file, or use extraManifests.searchPaths")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/clusterinstance"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -98,13 +99,7 @@ func (c *conversion) labels(override *yamlfile.Node) *yamlfile.Node {
 // annotations returns what crAnnotations adds, by kind. A cluster's entry for a kind is used in place of the site's.
 func (c *conversion) annotations() *yamlfile.Node {
 	added := yamlfile.NewMap(c.written.Locate("crAnnotations"))
-	for _, holder := range [...]*yamlfile.Node{c.site, c.written} {
-		if byKind := holder.Get("crAnnotations", "add"); byKind != nil {
-			for _, field := range byKind.Fields {
-				added.Set(field.Key, field.Value)
-			}
-		}
-	}
+	added.Fields = inherited("add", c.site.Get("crAnnotations"), c.written.Get("crAnnotations"))
 	return added
 }
 
@@ -149,5 +144,5 @@ func setPart(into, from *yamlfile.Node, key string, fields ...string) {
 }
 
 func templateRefs(at yamlfile.Position, name string) *yamlfile.Node {
-	return yamlfile.NewList(at, textMap(at, map[string]string{"name": name, "namespace": "open-cluster-management"}))
+	return yamlfile.NewList(at, textMap(at, map[string]string{"name": name, "namespace": clusterinstance.OperatorNamespace}))
 }

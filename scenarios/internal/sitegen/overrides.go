@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
 )
@@ -75,7 +76,7 @@ var actedParts = map[string]string{"ManagedCluster": "its labels", "KlusterletAd
 
 // firstDocument reads the file that a field names. It returns nil after a problem.
 func (c *conversion) firstDocument(name *yamlfile.Node) *yamlfile.Node {
-	documents, err := c.Files.Documents(c.path(name.Text()))
+	documents, err := c.Files.Documents(manifest.PathFrom(c.Dir, name.Text()))
 	c.problems.Take(name.Position, err)
 	switch {
 	case err != nil:

@@ -4,16 +4,12 @@ package sitegen
 
 import (
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 )
-
-// Kind is the kind of the documents that Convert takes.
-const Kind = "SiteConfig"
 
 // Generated is the annotation of every object that comes from a SiteConfig.
 const Generated = "ran.openshift.io/ztp-gitops-generated"
@@ -27,13 +23,6 @@ type Input struct {
 	Dir string
 	// SourceCRs returns the path of a name, such as "extra-manifest", in the generator image's source-crs, or "" if snosim has none.
 	SourceCRs func(name string) string
-}
-
-func (in Input) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(in.Dir, name)
 }
 
 // conversion is the work on one cluster.

@@ -20,7 +20,6 @@ type uses struct {
 var (
 	templateAction = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 	quotedWord     = regexp.MustCompile(`"([\w.-]+)"`)
-	builtinKinds   = kube.NewKinds(api.Builtin)
 )
 
 func (d *draft) uses() uses {
@@ -54,7 +53,7 @@ func (d *draft) bears(m manifest.Manifest, used uses) bool {
 	case m.Kind == api.CRD.Name:
 		return used.quoted[kube.Text(m.Spec.Tree(), "names", "kind")]
 	}
-	return used.quoted[m.Kind] && builtinKinds.Lookup(m.APIVersion, m.Kind) == nil
+	return used.quoted[m.Kind] && api.BuiltinKinds.Lookup(m.APIVersion, m.Kind) == nil
 }
 
 // dropBystanders leaves out the units that were not named and hold nothing that policies or sites use.

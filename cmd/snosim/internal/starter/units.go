@@ -23,12 +23,9 @@ type unit struct {
 	err              error
 }
 
-var (
-	governanceKinds = kube.NewKinds([]*kube.Kind{
-		api.Policy, api.PolicySet, api.Placement, api.PlacementRule, api.PlacementBinding, api.ClusterSet, api.ClusterSetBinding, api.CGU, api.ClusterImageSet,
-	})
-	hubKinds = kube.NewKinds(api.Builtin, api.HubCustom)
-)
+var governanceKinds = kube.NewKinds([]*kube.Kind{
+	api.Policy, api.PolicySet, api.Placement, api.PlacementRule, api.PlacementBinding, api.ClusterSet, api.ClusterSetBinding, api.CGU, api.ClusterImageSet,
+})
 
 func isGovernance(m manifest.Manifest) bool {
 	return governanceKinds.Lookup(m.APIVersion, m.Kind) != nil
@@ -39,7 +36,7 @@ func isSite(m manifest.Manifest) bool { return api.ClusterInstance.Describes(m.A
 func isPolicy(m manifest.Manifest) bool { return api.Policy.Describes(m.APIVersion, m.Kind) }
 
 func lacksNamespace(m manifest.Manifest) bool {
-	kind := hubKinds.Lookup(m.APIVersion, m.Kind)
+	kind := api.HubKinds.Lookup(m.APIVersion, m.Kind)
 	return kind != nil && kind.Namespaced && m.Namespace == ""
 }
 
