@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -15,8 +14,6 @@ import (
 // shaper works out what clusters are when they have been installed. It does once what they have in common.
 type shaper struct {
 	*loader
-	// written holds the ClusterInstances as the user wrote them, by clusterName.
-	written map[string]manifest.Manifest
 	// extras holds the extra manifests that have been read, by their text.
 	extras map[string]*extraFile
 	// crds are the user's CRDs, once they were needed.
@@ -37,12 +34,7 @@ type groupShape struct {
 
 // shapeMembers works out what each cluster is when it has been installed.
 func (l *loader) shapeMembers() {
-	s := &shaper{loader: l, written: map[string]manifest.Manifest{}, extras: map[string]*extraFile{}, refused: map[string]int{}}
-	for _, m := range l.sites {
-		if m.Kind == api.ClusterInstance.Name {
-			s.written[kube.Text(m.Spec.Tree(), "clusterName")] = m
-		}
-	}
+	s := &shaper{loader: l, extras: map[string]*extraFile{}, refused: map[string]int{}}
 	groups := map[*plan.Group]*groupShape{}
 	for i := range l.Fleet {
 		groups[&l.Fleet[i]] = s.readGroup(i)
@@ -91,33 +83,12 @@ func (s *shaper) shape(m *plan.Member, g *groupShape, sibling *stock.Shape) *sto
 	if sibling != nil {
 		return &stock.Shape{Install: sibling.Install, Site: site.place()}
 	}
-	site.written = s.writtenSite(m)
+	site.written = s.siteOf[m.Name].Manifest
 	s.checkHostName(site)
 	return &stock.Shape{Install: s.install(g, s.settings(g, site), s.extraFiles(site), site.imageBased), Site: site.place()}
 }
 
 func hasOwnSites(g *plan.Group) bool { return g.Sites.Text+g.Pattern.Text != "" }
-
-// writtenSite returns a cluster's ClusterInstance as the user wrote it. A pattern is known by what its copies keep of it.
-func (s *shaper) writtenSite(m *plan.Member) manifest.Manifest {
-	if m.Group.Sites.Text != "" {
-		return s.written[m.Name]
-	}
-	i := slices.IndexFunc(s.sites, func(site manifest.Manifest) bool {
-		if site.Kind != api.ClusterInstance.Name {
-			return false
-		}
-		copied := renamed(site.Object, m.Name).Spec.Map()
-		return kube.SameTree(kube.Without(copied, groupFields...), kube.Without(m.Instance.Spec.Map(), groupFields...))
-	})
-	if i < 0 {
-		return manifest.Manifest{Object: m.Instance, At: m.Group.Pattern.At}
-	}
-	return s.sites[i]
-}
-
-// groupFields are those of a ClusterInstance that its group may change.
-var groupFields = []string{"clusterLabels", "extraLabels", "nodes"}
 
 // install returns the same Install to all of a group's clusters that agree in it.
 func (s *shaper) install(g *groupShape, settings stock.Settings, files []*extraFile, imageBased bool) *stock.Install {

@@ -171,6 +171,24 @@ func TestClustersShareWhatTheyHaveInCommon(t *testing.T) {
 	}
 }
 
+func TestWhatIsAssumedOfAPatternCitesItsOwnFile(t *testing.T) {
+	t.Parallel()
+	sound := wharf("ocp-4.16")
+	misnamed := strings.Replace(sound, "hostName: wharf.example.net", "hostName: Wharf_1", 1)
+	fleet := "fleet: [{name: a, count: 1, pattern: a.yaml}, {name: b, count: 1, pattern: b.yaml}]"
+	p, err := load(t, Options{}, "s.yaml", testkit.Scenario(fleet), "a.yaml", sound, "b.yaml", misnamed)
+	testkit.Check(t, err)
+	var cited []string
+	for _, s := range p.Supplied {
+		if strings.Contains(s.Message, "No Node could have the hostName") {
+			cited = append(cited, fmt.Sprint(s))
+		}
+	}
+	if len(cited) != 1 || !strings.Contains(cited[0], "b.yaml") || strings.Contains(cited[0], "a.yaml") {
+		t.Errorf("got %q", cited)
+	}
+}
+
 func TestLoadTimeChecksKnowEachGroupsShape(t *testing.T) {
 	t.Parallel()
 	const placement = `{apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Placement, metadata: {name: p, namespace: ztp}, spec: {predicates: [{requiredClusterSelector: {
