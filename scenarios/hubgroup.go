@@ -106,7 +106,7 @@ func (l *loader) spareHub() {
 	}
 	for i := range l.Actions {
 		if a := &l.Actions[i]; a.Remove {
-			a.Chosen = snos.choose(a.Clusters, "step", i)
+			a.Chosen = snos.chooseFor(i)
 		}
 	}
 	if l.RealSpokes != nil {

@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/testkit"
 )
 
@@ -37,6 +39,19 @@ func TestTheHubTakesNoPlaceInTheFleet(t *testing.T) {
 	}
 	if len(arrives) != 3 || arrives["local-cluster"] != 0 || arrives["sno00001"] != 0 || arrives["sno00002"] != time.Hour || len(p.Real) != 2 || p.Real.Has("local-cluster") {
 		t.Errorf("got %v, and the real spokes %v", arrives, p.Real)
+	}
+}
+
+func TestAnAssertDoesNotChangeWhoIsRemovedBesideTheHub(t *testing.T) {
+	const fleet = "fleet: [{name: local-cluster, install: hub}, {name: sno, count: 40, install: preinstalled}]"
+	removed := func(earlier string) plan.Names {
+		p, err := load(t, Options{}, "s.yaml", testkit.Scenario(fleet, "timeline: ["+earlier+"{at: 1h, clusters: {count: 5}, remove: true}]"))
+		testkit.Check(t, err)
+		return p.Actions[len(p.Actions)-1].Chosen
+	}
+	without, with := removed(""), removed("{at: 1m, assert: {apiVersion: v1, kind: Namespace, metadata: {name: default}}}, ")
+	if len(without) != 5 || !slices.Equal(without, with) {
+		t.Errorf("got %v without the assert, and %v with it", without, with)
 	}
 }
 
