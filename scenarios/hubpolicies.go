@@ -90,14 +90,9 @@ func (l *loader) reviewHubPolicies() {
 }
 
 func enabledSubjects(m manifest.Manifest, byRef map[history.Ref]manifest.Manifest) (policies []manifest.Manifest) {
-	var names []string
-	for _, subject := range binding.Of(m.Object).Subjects {
-		if subject.Kind == api.Policy.Name {
-			names = append(names, subject.Name)
-		} else if set, exists := byRef[history.Ref{Kind: subject.Kind, Namespace: m.Namespace, Name: subject.Name}]; exists {
-			names = append(names, kube.As[api.PolicySetSpec](set.Spec).Policies...)
-		}
-	}
+	names := binding.PolicyNames(m.Object, func(name string) *kube.Object {
+		return byRef[history.Ref{Kind: api.PolicySet.Name, Namespace: m.Namespace, Name: name}].Object
+	})
 	for _, name := range names {
 		policy, exists := byRef[history.Ref{Kind: api.Policy.Name, Namespace: m.Namespace, Name: name}]
 		if exists && !kube.As[api.PolicySpec](policy.Spec).Disabled {

@@ -79,14 +79,9 @@ func versions(c kube.Change) []*kube.Object {
 }
 
 func subjects(hub kube.Reader, binding *kube.Object) []kube.Key {
-	var names []string
-	for _, subject := range Of(binding).Subjects {
-		if subject.Kind == api.PolicySet.Name {
-			names = append(names, setSpec(hub.Get(api.PolicySet, kube.Key{Namespace: binding.Namespace, Name: subject.Name})).Policies...)
-		} else {
-			names = append(names, subject.Name)
-		}
-	}
+	names := PolicyNames(binding, func(name string) *kube.Object {
+		return hub.Get(api.PolicySet, kube.Key{Namespace: binding.Namespace, Name: name})
+	})
 	return keysIn(binding.Namespace, names)
 }
 

@@ -41,7 +41,7 @@ func (d *draft) readPlacements() {
 		}
 		b := binding.Of(m.Object)
 		placed, exists := find(b.PlacementRef.Kind, b.PlacementRef.Name)
-		policies := enabledSubjects(b, find)
+		policies := enabledSubjects(m, find)
 		if !exists || policies == nil {
 			continue
 		}
@@ -90,16 +90,14 @@ func (p *placement) selects(cluster labels.Set) bool {
 
 func (p *placement) String() string { return p.Key().String() }
 
-func enabledSubjects(b *api.Binding, find func(kind, name string) (manifest.Manifest, bool)) (policies []manifest.Manifest) {
-	for _, subject := range b.Subjects {
-		names := []string{subject.Name}
-		if set, exists := find(api.PolicySet.Name, subject.Name); exists && subject.Kind == api.PolicySet.Name {
-			names = kube.As[api.PolicySetSpec](set.Spec).Policies
-		}
-		for _, name := range names {
-			if policy, exists := find(api.Policy.Name, name); exists && !kube.As[api.PolicySpec](policy.Spec).Disabled {
-				policies = append(policies, policy)
-			}
+func enabledSubjects(m manifest.Manifest, find func(kind, name string) (manifest.Manifest, bool)) (policies []manifest.Manifest) {
+	names := binding.PolicyNames(m.Object, func(name string) *kube.Object {
+		set, _ := find(api.PolicySet.Name, name)
+		return set.Object
+	})
+	for _, name := range names {
+		if policy, exists := find(api.Policy.Name, name); exists && !kube.As[api.PolicySpec](policy.Spec).Disabled {
+			policies = append(policies, policy)
 		}
 	}
 	return policies

@@ -138,6 +138,19 @@ func TestRolesJoinTheSetThatIsBound(t *testing.T) {
 	), `clusterset: "dev", radio: ""}`, "!Supplied")
 }
 
+func TestABindingToAMissingSetPlacesNoPolicyOfThatName(t *testing.T) {
+	const bound = `
+{apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Placement, metadata: {name: more, namespace: ztp},
+  spec: {predicates: [{requiredClusterSelector: {labelSelector: {matchLabels: {storage: ""}}}}]}}
+---
+{apiVersion: policy.open-cluster-management.io/v1, kind: PlacementBinding, metadata: {name: more, namespace: ztp},
+  placementRef: {apiGroup: cluster.open-cluster-management.io, kind: Placement, name: more},
+  subjects: [{apiGroup: policy.open-cluster-management.io, kind: %s, name: a}]}`
+	for kind, want := range map[string]string{"Policy": `storage: ""`, "PolicySet": `!storage: ""`} {
+		check(t, "p more.yaml", append(policies("p", `a | {radio: ""}`), "more.yaml", fmt.Sprintf(bound, kind)), want)
+	}
+}
+
 func TestFolders(t *testing.T) {
 	common := policies("p", `a | {common: "true"}`)
 	sites := []string{"s/kustomization.yaml", "generators: [a.yaml, big.yaml]", "s/a.yaml", site("alpha", 1), "s/big.yaml", site("big", 3), "s/off.yaml", site("off", 1)}
