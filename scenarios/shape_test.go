@@ -125,6 +125,7 @@ func TestWhatShapesAnSNO(t *testing.T) {
 		"a seed image":          {sites, imageBased(wharf("ocp-4.16", least, dayZero(ptp))), "", []string{"off=[];", "The seed image decides", "has PtpConfig openshift-ptp/a"}},
 
 		"a broken manifest":   {sites, wharf("ocp-4.16", dayZero("kind: Namespace", "metadata: a: b")), "", []string{"site.yaml:23: the extra manifest a.yaml"}},
+		"a list in a list":    {sites, wharf("ocp-4.16", dayZero("{kind: List, items: [{kind: List, items: [{apiVersion: v1, kind: Namespace, metadata: {name: web}}]}]}")), "", []string{"has Namespace web "}},
 		"no object":           {sites, wharf("ocp-4.16", dayZero("name: a")), "", []string{"site.yaml:22:", "not a Kubernetes object"}},
 		"an invalid manifest": {sites, wharf("ocp-4.16", dayZero("{apiVersion: v1, kind: Namespace, metadata: {name: A_b}}")), "", []string{"site.yaml:22: a cluster refuses Namespace A_b"}},
 		"one of a SiteConfig": {sites, siteConfig, "{apiVersion: v1, kind: Namespace, metadata: {name: A_b}}", []string{"site.yaml:10: a cluster refuses Namespace A_b"}},

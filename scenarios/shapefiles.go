@@ -64,7 +64,7 @@ func (s *shaper) readExtra(holder manifest.Manifest, key, text string) (objects 
 	if err != nil {
 		refuse(err)
 	}
-	for _, document := range withItems(documents) {
+	for _, document := range manifest.Flatten(documents) {
 		m, err := manifest.Of(document)
 		if err != nil {
 			refuse(err)
@@ -91,17 +91,6 @@ func placeIn(holder manifest.Manifest, key, text string) func(line int) yamlfile
 		}
 		return value.Position
 	}
-}
-
-func withItems(documents []*yamlfile.Node) (flat []*yamlfile.Node) {
-	for _, document := range documents {
-		if strings.HasSuffix(document.Text("kind"), "List") && document.Get("items") != nil {
-			flat = append(flat, document.List("items")...)
-		} else {
-			flat = append(flat, document)
-		}
-	}
-	return flat
 }
 
 // readObjects returns a group's objects, less those that the run makes for itself.

@@ -59,13 +59,14 @@ func (f Files) Documents(path string) ([]*yamlfile.Node, error) {
 		return nil, err
 	}
 	documents, err := yamlfile.Parse(path, content)
-	return flatten(documents), err
+	return Flatten(documents), err
 }
 
-func flatten(documents []*yamlfile.Node) (flat []*yamlfile.Node) {
+// Flatten puts the items of each List in its place.
+func Flatten(documents []*yamlfile.Node) (flat []*yamlfile.Node) {
 	for _, document := range documents {
 		if strings.HasSuffix(document.Text("kind"), "List") && document.Get("items") != nil {
-			flat = append(flat, flatten(document.List("items"))...)
+			flat = append(flat, Flatten(document.List("items"))...)
 		} else {
 			flat = append(flat, document)
 		}
