@@ -11,7 +11,6 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/stockhub"
-	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
 
@@ -53,7 +52,7 @@ func (l *loader) placedPolicies() (policies []*placed) {
 		if !exists {
 			continue
 		}
-		for _, policy := range enabledSubjects(m, byRef) {
+		for _, policy := range manifest.EnabledPolicies(m.Object, m.Namespace, byRef) {
 			p := known[policy.Ref()]
 			if p == nil {
 				p = &placed{Manifest: policy}
@@ -87,19 +86,6 @@ func (l *loader) reviewHubPolicies() {
 				". To test that too, "+addHub+".")
 		}
 	}
-}
-
-func enabledSubjects(m manifest.Manifest, byRef map[history.Ref]manifest.Manifest) (policies []manifest.Manifest) {
-	names := binding.PolicyNames(m.Object, func(name string) *kube.Object {
-		return byRef[history.Ref{Kind: api.PolicySet.Name, Namespace: m.Namespace, Name: name}].Object
-	})
-	for _, name := range names {
-		policy, exists := byRef[history.Ref{Kind: api.Policy.Name, Namespace: m.Namespace, Name: name}]
-		if exists && !kube.As[api.PolicySpec](policy.Spec).Disabled {
-			policies = append(policies, policy)
-		}
-	}
-	return policies
 }
 
 // indexByRef keeps the last of several objects of one name.

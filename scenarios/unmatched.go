@@ -106,7 +106,7 @@ func (l *loader) isOnlyRoute(placement manifest.Manifest) bool {
 			continue
 		}
 		named := binding.Of(m.Object).PlacementRef
-		for _, policy := range enabledSubjects(m, byRef) {
+		for _, policy := range manifest.EnabledPolicies(m.Object, m.Namespace, byRef) {
 			if named.Kind == placement.Kind && named.Name == placement.Name {
 				here = append(here, policy.Ref())
 			} else {

@@ -35,13 +35,10 @@ func (d *draft) readPlacements() {
 		if !api.PlacementBinding.Describes(m.APIVersion, m.Kind) {
 			continue
 		}
-		find := func(kind, name string) (manifest.Manifest, bool) {
-			found, exists := byRef[history.Ref{Kind: kind, Namespace: d.namespaceOf(m), Name: name}]
-			return found, exists
-		}
+		namespace := d.namespaceOf(m)
 		b := binding.Of(m.Object)
-		placed, exists := find(b.PlacementRef.Kind, b.PlacementRef.Name)
-		policies := enabledSubjects(m, find)
+		placed, exists := byRef[history.Ref{Kind: b.PlacementRef.Kind, Namespace: namespace, Name: b.PlacementRef.Name}]
+		policies := manifest.EnabledPolicies(m.Object, namespace, byRef)
 		if !exists || policies == nil {
 			continue
 		}
@@ -89,16 +86,3 @@ func (p *placement) selects(cluster labels.Set) bool {
 }
 
 func (p *placement) String() string { return p.Key().String() }
-
-func enabledSubjects(m manifest.Manifest, find func(kind, name string) (manifest.Manifest, bool)) (policies []manifest.Manifest) {
-	names := binding.PolicyNames(m.Object, func(name string) *kube.Object {
-		set, _ := find(api.PolicySet.Name, name)
-		return set.Object
-	})
-	for _, name := range names {
-		if policy, exists := find(api.Policy.Name, name); exists && !kube.As[api.PolicySpec](policy.Spec).Disabled {
-			policies = append(policies, policy)
-		}
-	}
-	return policies
-}
