@@ -102,9 +102,10 @@ func binds(hub kube.Reader, b *api.Binding, root kube.Key) bool {
 // PolicyNames returns the policies that a binding names, itself or through sets. setNamed returns nil for a set that does not exist.
 func PolicyNames(binding *kube.Object, setNamed func(string) *kube.Object) (names []string) {
 	for _, subject := range Of(binding).Subjects {
-		if subject.Kind == api.PolicySet.Name {
+		switch subject.Kind {
+		case api.PolicySet.Name:
 			names = append(names, setSpec(setNamed(subject.Name)).Policies...)
-		} else {
+		case api.Policy.Name:
 			names = append(names, subject.Name)
 		}
 	}

@@ -145,3 +145,12 @@ func TestPlacement(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyPoliciesAndSetsNamePolicies(t *testing.T) {
+	t.Parallel()
+	b := bind("main", "Placement/edge", "Policy/base", "PolicySet/absent", "ConfigurationPolicy/inner")
+	got := PolicyNames(b, func(string) *kube.Object { return nil })
+	if !slices.Equal(got, []string{"base"}) {
+		t.Errorf("got %q", got)
+	}
+}
