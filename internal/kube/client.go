@@ -187,4 +187,6 @@ func (c *Client) Patch(o *Object, patch map[string]any) (*Object, error) {
 
 // Refused reports whether an error is the server's verdict on the request itself, so that
 // repeating the request cannot help.
-func Refused(err error) bool { return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) }
+func Refused(err error) bool {
+	return (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && !apierrors.HasStatusCause(err, CausePassing)
+}

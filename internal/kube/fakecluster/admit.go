@@ -1,7 +1,6 @@
 package fakecluster
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,6 +20,20 @@ import (
 
 // admit prunes and defaults o in place, and validates it. old is nil for a creation.
 func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
+	if c.Admission == nil || r.Verb != kube.Create && r.Verb != kube.Update {
+		return c.admitAsServer(r, o, old)
+	}
+	pruned, err := c.Admission.Decode(r, o, old)
+	if err != nil {
+		return nil, err
+	}
+	if warnings, err = c.admitAsServer(r, o, old); err != nil {
+		return nil, err
+	}
+	return slices.Concat(pruned, warnings), c.Admission.Validate(r, o)
+}
+
+func (c *Cluster) admitAsServer(r kube.Request, o, old *kube.Object) (warnings []string, err error) {
 	var unknown []string
 	var problems field.ErrorList
 	switch {
@@ -44,7 +57,7 @@ func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string,
 	}
 	switch {
 	case r.Strict && len(unknown) > 0:
-		return nil, notStrict(o, unknown)
+		return nil, kube.NotStrict(o, unknown)
 	case len(problems) > 0:
 		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
 	case o.Size() > api.MaxObjectBytes:
@@ -60,13 +73,6 @@ func (c *Cluster) admit(r kube.Request, o, old *kube.Object) (warnings []string,
 
 // readsMetadata reports whether a kind's own rules set labels or annotations, or count changes to them.
 func readsMetadata(kind *kube.Kind) bool { return kind.Is(api.Namespace) || kind.Group == "apps" }
-
-func undecodable(o *kube.Object, cause string) error {
-	version := o.APIVersion[strings.IndexByte(o.APIVersion, '/')+1:]
-	return apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %s", o.Kind, version, o.Kind, cause))
-}
-
-func unknownField(path string) string { return fmt.Sprintf("unknown field %q", path) }
 
 // validateEvent spares the commonest creation its round trip through JSON.
 func validateEvent(o *kube.Object) field.ErrorList {
@@ -108,7 +114,7 @@ func prune(part *kube.Part, shape kube.Shape, path string) pruned {
 		tree, unknown := shape.Prune(part.Tree(), path)
 		result := pruned{part: part}
 		for _, field := range unknown {
-			result.part, result.unknown = kube.OfTree(tree), append(result.unknown, unknownField(strings.TrimPrefix(field.Path, ".")))
+			result.part, result.unknown = kube.OfTree(tree), append(result.unknown, kube.UnknownField(strings.TrimPrefix(field.Path, ".")))
 		}
 		return result
 	})

@@ -25,7 +25,7 @@ func (c *Cluster) admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []s
 		internal, unknown, err = toInternal(kube.OfTree(o.Tree()).JSON(), gvk)
 	}
 	if err != nil {
-		return nil, undecodable(o, err.Error())
+		return nil, kube.Undecodable(o, err.Error())
 	}
 	if r.Strict && len(unknown) > 0 {
 		return unknown, nil

@@ -33,6 +33,8 @@ type Cluster struct {
 	PolicyWebhook bool
 	// NoSiteWebhook turns off the webhooks of ClusterInstances and hosts.
 	NoSiteWebhook bool
+	// Admission, if set, has its say on each write.
+	Admission kube.Admission
 
 	clock    clock.Clock
 	created  atomic.Uint64

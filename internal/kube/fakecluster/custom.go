@@ -109,7 +109,7 @@ func schemaOf(r kube.Request) (s versionSchema, checked bool) {
 // prune removes the unknown fields from the tree, and names them.
 func (s versionSchema) prune(tree map[string]any) (unknown []string) {
 	for _, path := range pruning.PruneWithOptions(tree, s.structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
-		unknown = append(unknown, unknownField(path))
+		unknown = append(unknown, kube.UnknownField(path))
 	}
 	return unknown
 }
@@ -168,7 +168,7 @@ func takeContent(o *kube.Object, tree map[string]any) error {
 	}
 	keep := func(part **kube.Part, admitted *kube.Part) {
 		if !(*part).Equal(admitted) {
-			*part = admitted
+			*part = shared(*part, admitted)
 		}
 	}
 	keep(&o.Spec, admitted.Spec)
@@ -182,4 +182,15 @@ func takeContent(o *kube.Object, tree map[string]any) error {
 	}
 	o.Generation = admitted.Generation
 	return nil
+}
+
+type admittedPart struct{ *kube.Part }
+
+// shared returns what the first server made of a Part, if this one made the same: a fleet then holds one copy of it.
+func shared(sent, admitted *kube.Part) *kube.Part {
+	first := kube.Memo(sent, func() admittedPart { return admittedPart{admitted} })
+	if first.Equal(admitted) {
+		return first.Part
+	}
+	return admitted
 }

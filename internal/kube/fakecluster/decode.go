@@ -1,8 +1,6 @@
 package fakecluster
 
 import (
-	"strings"
-
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -25,9 +23,9 @@ func decodeBody(r kube.Request, old *kube.Object) (warnings []string, err error)
 	unknown, err := unknownFields(r, body)
 	switch {
 	case err != nil:
-		return nil, undecodable(r.Object, err.Error())
+		return nil, kube.Undecodable(r.Object, err.Error())
 	case r.Strict && len(unknown) > 0:
-		return nil, notStrict(r.Object, unknown)
+		return nil, kube.NotStrict(r.Object, unknown)
 	}
 	return unknown, nil
 }
@@ -39,14 +37,10 @@ func unknownFields(r kube.Request, body *kube.Part) (unknown []string, err error
 	}
 	_, _, paths, err := objectmeta.GetObjectMetaWithOptions(body.Map(), objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	for _, path := range paths {
-		unknown = append(unknown, unknownField(path))
+		unknown = append(unknown, kube.UnknownField(path))
 	}
 	if s, checked := schemaOf(r); checked {
 		unknown = append(unknown, s.prune(runtime.DeepCopyJSON(body.Map()))...)
 	}
 	return unknown, err
-}
-
-func notStrict(o *kube.Object, unknown []string) error {
-	return undecodable(o, "strict decoding error: "+strings.Join(unknown, ", "))
 }

@@ -35,6 +35,8 @@ type Options struct {
 	// Foreign hears of each request by an identity that Observed lists, once it is answered.
 	Foreign  func(Exchange)
 	Observed []string
+	// Admission, if set, is asked at each write what is to have its say on it. It may return nil.
+	Admission func() kube.Admission
 	// Failed, if set, hears once that the server has broken down, as on a full disk. Its requests then go unanswered.
 	Failed func(error)
 }
