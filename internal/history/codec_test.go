@@ -46,6 +46,18 @@ var lines = []struct {
 	{&Install{onSNO, Failed, "InstallationFailed", "m", thing}, `{"t":5000,"type":"install","cluster":"sno1","state":"failed","reason":"InstallationFailed","message":"m","object":` + thingJSON + `}`},
 	{&Host{onSNO, "registering", "registration error", "m", thing, 2, Absent},
 		`{"t":5000,"type":"host","cluster":"sno1","state":"registering","reason":"registration error","message":"m","object":` + thingJSON + `,"count":2,"externallyProvisioned":"absent"}`},
+	{&Unhealthy{onSNO, thing, "Degraded", "r", "m", thing, thing, "n"},
+		`{"t":5000,"type":"unhealthy","cluster":"sno1","object":` + thingJSON + `,"state":"Degraded","reason":"r","message":"m","culprit":` + thingJSON + `,"follows":` + thingJSON + `,"meant":"n"}`},
+	{&Update{onSNO, Paused, thing, true, []Ref{thing}},
+		`{"t":5000,"type":"update","cluster":"sno1","state":"paused","object":` + thingJSON + `,"reboots":true,"causes":[` + thingJSON + `]}`},
+	{&Reboot{onSNO, []Ref{thing}}, `{"t":5000,"type":"reboot","cluster":"sno1","causes":[` + thingJSON + `]}`},
+	{&Stray{onSNO, thing, 3, []string{"worker"}, []Ref{thing}}, `{"t":5000,"type":"stray","cluster":"sno1","object":` + thingJSON + `,"since":3,"pools":["worker"],"makes":[` + thingJSON + `]}`},
+	{&Ignored{onSNO, thing, Replaced, 3, thing, []string{"worker"}, []string{"f"}, []string{"p"}, []Ref{thing}},
+		`{"t":5000,"type":"ignored","cluster":"sno1","object":` + thingJSON + `,"state":"replaced","since":3,"by":` + thingJSON +
+			`,"pools":["worker"],"fields":["f"],"profiles":["p"],"makes":[` + thingJSON + `]}`},
+	{&Subscription{onSNO, thing, "p", "c", "s", true, []string{"K"}, thing, []Ref{thing}, "i", []string{"o"}, []string{"g"}, "r", "m", 1000, "a", "b", "Installing", true, true, true},
+		`{"t":5000,"type":"subscription","cluster":"sno1","object":` + thingJSON + `,"package":"p","channel":"c","startingCSV":"s","manual":true,"kinds":["K"],"catalog":` + thingJSON +
+			`,"catalogs":[` + thingJSON + `],"invalid":"i","offered":["o"],"groups":["g"],"reason":"r","message":"m","since":1000,"installed":"a","pending":"b","plan":"Installing","given":true,"pinned":true,"assumed":true}`},
 	{&Discovery{onSNO, Created, thing}, `{"t":5000,"type":"discovery","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
 	{&Available{onSNO, "True", thing}, `{"t":5000,"type":"available","cluster":"sno1","state":"True","object":` + thingJSON + `}`},
 	{&ClockSync{onSNO, "False", thing}, `{"t":5000,"type":"clock","cluster":"sno1","state":"False","object":` + thingJSON + `}`},
@@ -68,9 +80,9 @@ var lines = []struct {
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
 	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b", true, true}, {}}},
 		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b","restricted":true,"edited":true},{}]}`},
-	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
+	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", "pkg", "K", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
-			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
+			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","package":"pkg","after":"K","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
 			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}],"onlyInformed":true}`},
 
 	{&Behind{onSNO, "n.p", BehindAtTemplate, thing}, `{"t":5000,"type":"behind","cluster":"sno1","policy":"n.p","state":"template","object":` + thingJSON + `}`},
@@ -81,14 +93,14 @@ var lines = []struct {
 	{&Breeding{onSNO, "n.p", BredSize, "s.yaml:3", "olm", thing, 10},
 		`{"t":5000,"type":"breeding","cluster":"sno1","policy":"n.p","state":"size","field":"s.yaml:3","writer":"olm","object":` + thingJSON + `,"limit":10}`},
 
-	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000},
-		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000}`},
+	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000, thing},
+		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000,"madeFrom":` + thingJSON + `}`},
 	{&Warning{onSNO, "m", thing, "talm"}, `{"t":5000,"type":"warning","cluster":"sno1","message":"m","object":` + thingJSON + `,"writer":"talm"}`},
 	{&Size{onSNO, thing, "spec", "talm", 10, 20}, `{"t":5000,"type":"growth","cluster":"sno1","object":` + thingJSON + `,"field":"spec","writer":"talm","count":10,"limit":20}`},
 	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
 	{&Undone{onSNO, thing, Timeline, "olm"}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline","overruled":"olm"}`},
 
-	{&Note{onSNO, "n.p", "topic", "o", "f"}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f"}`},
+	{&Note{onSNO, "n.p", "topic", "o", "f", thing}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f","about":` + thingJSON + `}`},
 	{&AssumedKind{onHub, "n.p", Ref{Kind: "Thing"}, "example.com/v1"}, `{"t":5000,"type":"note","policy":"n.p","reason":"assumed-kind","object":{"kind":"Thing"},"field":"example.com/v1"}`},
 	{&Advice{onSNO, "m", "s.yaml:3", nil}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3"}`},
 	{&Advice{onSNO, "m", "s.yaml:3", &Assert{Line: 3, Obstacle: Down}}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3","assert":{"line":3,"obstacle":"down"}}`},
@@ -150,7 +162,7 @@ func TestStatesKeepTheirSpelling(t *testing.T) {
 
 func TestWhatALaterReleaseAddsIsPassedOver(t *testing.T) {
 	t.Parallel()
-	same(t, "a type", nil, decoded(t, `{"t":1,"type":"reboot","count":{"of":"another shape"}}`))
+	same(t, "a type", nil, decoded(t, `{"t":1,"type":"eclipse","count":{"of":"another shape"}}`))
 	same[Record](t, "a field", &Arrival{onSNO, Gone}, decoded(t, `{"t":5000,"type":"arrival","cluster":"sno1","state":"gone","by":"someone"}`))
 }
 
@@ -166,7 +178,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
 	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
-	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant",
 }
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {
@@ -176,6 +188,9 @@ func TestEveryQuotedMessageIsWorded(t *testing.T) {
 		for field, value := range record.Elem().Fields() {
 			savedAsMessage := strings.HasPrefix(field.Tag.Get("json"), "message")
 			if value.Kind() != reflect.String || slices.Contains(unquoted, field.Name) && !savedAsMessage {
+				continue
+			}
+			if s, is := record.Interface().(*Subscription); is && slices.Contains(s.Values(), value.Addr().Interface().(*string)) {
 				continue
 			}
 			if worded, is := record.Interface().(Worded); !is || worded.Words() != value.Addr().Interface() {

@@ -109,7 +109,7 @@ func TestDamageEndsTheRecordsAndIsTold(t *testing.T) {
 		damage  string
 	}{
 		"whole":                  {arrivalLine + endLine, 2, ""},
-		"an unknown type":        {`{"type":"reboot"}` + arrivalLine + endLine, 2, ""},
+		"an unknown type":        {`{"type":"eclipse"}` + arrivalLine + endLine, 2, ""},
 		"only a header":          {"", 0, "cut off after record 1:"},
 		"no end":                 {arrivalLine, 1, "cut off after record 2:"},
 		"half a line":            {arrivalLine + `{"t":2,"ty`, 1, "cut off after record 2:"},

@@ -9,6 +9,7 @@ type Note struct {
 	Topic  string `json:"reason,omitempty"`
 	Object string `json:"message,omitempty"`
 	Field  string `json:"field,omitempty"`
+	About  Ref    `json:"about,omitzero"`
 }
 
 // AssumedKind tells that SNOs serve Object's kind only because a policy needs it.

@@ -52,6 +52,9 @@ type Mismatch struct {
 	Says string `json:"says,omitempty"`
 	// Rival is the policy whose being met causes the difference.
 	Rival string `json:"rival,omitempty"`
+	// Package is an operator that is known to bring a kind that is not served, or to make a missing object. It waits for the object After, if that is set.
+	Package string `json:"package,omitempty"`
+	After   string `json:"after,omitempty"`
 	// Edit is the last change to more than the object's status. It is nil where edits are not recorded.
 	Edit *Edit `json:"edit,omitempty"`
 	// NoWriter stands in for Header.StatusKinds, in histories that lack those. Nothing sets it.

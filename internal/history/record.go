@@ -14,7 +14,8 @@ const FormatVersion = 1
 
 // CurrentEdition rises, within one format, when the same records come to be judged differently.
 // A saved run then keeps its verdict. From 1 on, a removed cluster keeps its state, and a clock that is nearly too far off is named.
-const CurrentEdition = 1
+// From 2 on, reboots are recorded, so a history without one shows that there was none.
+const CurrentEdition = 2
 
 // Redacted stands in for a Secret's value.
 const Redacted = "(secret)"

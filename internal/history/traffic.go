@@ -20,6 +20,8 @@ type Refused struct {
 	Count   int    `json:"count,omitempty"`
 	Last    Time   `json:"since,omitempty"`
 	First   Time   `json:"first,omitempty"`
+	// MadeFrom is the user's object behind a generated one.
+	MadeFrom Ref `json:"madeFrom,omitzero"`
 }
 
 // Retryable reports whether the code tells a client to try again.

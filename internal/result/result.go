@@ -39,6 +39,7 @@ type Result struct {
 	FailureRates FailureRates            `json:"failureRates" doc:"Shares of the whole fleet, 0 to 1, lost at each stage."`
 	Phases       Phases                  `json:"phases" doc:"Seconds that each phase took, over the clusters that finished it."`
 	Lag          Lag                     `json:"lag" doc:"Seconds that a change of status took over each hop."`
+	Reboots      *Reboots                `json:"reboots" doc:"The reboots that configuration cost; null for a run that did not record them."`
 	Policies     map[string]PolicyResult `json:"policies" doc:"Each policy at the end, by <namespace>.<name>."`
 	API          API                     `json:"api" doc:"Requests that the API servers saw."`
 	Largest      []ObjectSize            `json:"largest" doc:"The largest object of each kind."`
@@ -84,6 +85,19 @@ type Lag struct {
 	Replica Stats `json:"replica" doc:"The SNO's Policy to the hub's replica."`
 	Root    Stats `json:"root" doc:"Replica to the root's entry."`
 	CGU     Stats `json:"cgu" doc:"The root's entry to TALM moving on."`
+}
+
+// Reboots counts those that a node's daemons asked for. A fault's loss of power is none.
+type Reboots struct {
+	Total  int           `json:"total" doc:"Over the whole fleet."`
+	Max    int           `json:"max" doc:"The most on one cluster."`
+	Causes []RebootCause `json:"causes" doc:"Your objects that caused them, the widest first. Several may share a reboot."`
+}
+
+// RebootCause is an object for which nodes rebooted.
+type RebootCause struct {
+	Object   string `json:"object" doc:"Its kind and name. <cluster> stands for each cluster's name."`
+	Clusters int    `json:"clusters" doc:"How many clusters rebooted for it."`
 }
 
 // PolicyResult is one root Policy.
@@ -179,5 +193,6 @@ type Outcome struct {
 	Cluster     string  `json:"cluster" doc:"Its name."`
 	State       string  `json:"state" doc:"converged, failed or stalled."`
 	ConvergedAt float64 `json:"convergedAt" doc:"The start of its unbroken compliance; 0 if it did not converge."`
+	Reboots     *int    `json:"reboots,omitempty" doc:"How often its node rebooted; absent for a run that did not record it."`
 	Removed     bool    `json:"removed,omitempty" doc:"It was deleted, and its deletion ended."`
 }
