@@ -9,13 +9,17 @@ import (
 
 // What comes just before a quotation in the messages of servers and controllers.
 var (
-	beforeAny = regexp.MustCompile("(?:(?:^|[ (\\[{:,=])\\\\*[\"'`]|value: |number |label )$")
+	beforeAny = regexp.MustCompile("(?:(?:^|[ (\\[{:,=])\\\\*[\"'`]|value: |number |label |contains: \\[?|PidsLimit |\\[1,10]: )$")
 	beforeKey = map[string]*regexp.Regexp{
-		"name":       regexp.MustCompile(`(?:(?:^| )\[(?:[^]]*, )?|[\w)]/|(?:object|policy|[tT]emplate|named?):? |\b[A-Z][a-z]+[A-Z]\w* )$`),
-		"namespace":  regexp.MustCompile(`(?:namespaces?:? (?:[^ ;]+, )*|policy: |from )$`),
-		"kind":       regexp.MustCompile(`[kK]ind[ =]$`),
-		"apiVersion": regexp.MustCompile(`version $`),
-		AsKey:        regexp.MustCompile(`\w[.\[]$`),
+		"name":            regexp.MustCompile(`(?:(?:^| )\[(?:[^]]*, )?|[\w)]/|(?:object|policy|package|subscription|[tT]emplate|named?):? |\b[A-Z][a-z]+[A-Z]\w* )$`),
+		"namespace":       regexp.MustCompile(`(?:namespaces?:? (?:[^ ;]+, )*|policy: |from )$`),
+		"kind":            regexp.MustCompile(`[kK]ind[ =]$`),
+		"apiVersion":      regexp.MustCompile(`version $`),
+		"channel":         regexp.MustCompile(`(?:channel|older) $`),
+		"source":          regexp.MustCompile(`(?:catalog |CatalogSource |catalogsource \S+/)$`),
+		"sourceNamespace": regexp.MustCompile(`(?:namespace|catalogsource) $`),
+		"startingCSV":     regexp.MustCompile(`(?:with name |/)$`),
+		AsKey:             regexp.MustCompile(`\w[.\[]$`),
 	}
 )
 

@@ -11,7 +11,7 @@ import (
 // agents make names of their own from it, where no template is there to be followed.
 type word struct {
 	value, origin string
-	// isName: it landed as a name or a namespace.
+	// isName: it landed as a name or a namespace, or as what OLM makes names from.
 	isName bool
 }
 
@@ -23,9 +23,16 @@ var (
 	nameStart = regexp.MustCompile(`[\pL\pN._-]*$`)
 )
 
+// subscriptionNames are the fields of a Subscription that OLM repeats, without quotes, in messages and in other objects.
+var subscriptionNames = []string{"channel", "source", "sourceNamespace", "startingCSV"}
+
+func (l Landing) isName() bool {
+	return l.Key == "name" || l.Key == "namespace" || l.Kind == "Subscription" && slices.Contains(subscriptionNames, l.Key)
+}
+
 // addWord keeps the words with the longest first.
 func (p *page) addWord(at Landing) {
-	w := word{at.Value, at.Origin, at.Key == "name" || at.Key == "namespace"}
+	w := word{at.Value, at.Origin, at.isName()}
 	if !nameLike.MatchString(w.value) || len(w.value) < shortest && !w.isName {
 		return
 	}
@@ -47,7 +54,7 @@ func (v view) inValue(text string) string {
 
 // inMessage withholds names wherever they stand, and any word where a message names an object.
 func (v view) inMessage(text string) string {
-	return v.withoutWords(text, func(w word, before string) bool {
+	return v.withoutWords(v.inReworded(text), func(w word, before string) bool {
 		before = before[max(0, len(before)-reach):]
 		before = strings.TrimSuffix(before, nameStart.FindString(before))
 		return w.soughtEverywhere() || beforeAny.MatchString(before) || beforeKey["name"].MatchString(before) || beforeKey["namespace"].MatchString(before)

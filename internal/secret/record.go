@@ -55,7 +55,19 @@ func (v view) fields(value reflect.Value) {
 		return
 	case *history.Note:
 		field.Object, field.Field = v.noted(field.Object), v.noted(field.Field)
+		field.About = v.ref(field.About)
 		return
+	case *history.Subscription:
+		for _, value := range field.Values() {
+			*value = v.noted(*value)
+		}
+	case *history.Unhealthy:
+		field.Meant = v.quotedName(field.Meant)
+	case *history.Ignored:
+		field.Profiles = slices.Clone(field.Profiles)
+		for i, name := range field.Profiles {
+			field.Profiles[i] = v.quotedName(name)
+		}
 	case *string:
 		*field = replace(*field, &v.unusual)
 	}
@@ -86,6 +98,14 @@ func (v view) noted(text string) string {
 	}
 	name := strings.LastIndex(text, " ") + 1
 	return v.text(text[:name] + v.inName(text[name:]))
+}
+
+// quotedName withholds in a name that is the whole of some field of an object, whichever that is.
+func (v view) quotedName(name string) string {
+	if landings := v.landed[name]; name != "" && len(landings) > 0 {
+		return Label(landings[0].Origin)
+	}
+	return v.noted(name)
 }
 
 func (v view) scalar(at Place, text string) string {

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	quotedSource    = regexp.MustCompile(`(?s)(failed to (?:resolve|parse) the template)(?: JSON string)? [{"].*[}"]: `)
+	quotedSource    = regexp.MustCompile(`(?s)(failed to (?:resolve|parse) the template)(?: JSON string)? (?:[{"].*[}"]|\[".*"\]): `)
 	internalPlace   = regexp.MustCompile(`template: tmpl:\d+(:\d+)?: (executing "tmpl" )?`)
 	unknownFunction = regexp.MustCompile(`function "(\w+)" not defined`)
 )
