@@ -41,6 +41,7 @@ func Review(file *history.File) *result.Review { return review.Of(file, resultOf
 
 func resultOf(run *judge.Run) *Result {
 	r := run.Figures()
+	r.Reboots = run.Reboots(diagnose.ReplaceName)
 	r.Findings = diagnose.Findings(run, r)
 	r.Assumptions = diagnose.Assumptions(run, r.Findings)
 	r.Expectations = expect.Judge(run.Header.Expect, r)

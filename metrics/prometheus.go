@@ -31,6 +31,8 @@ var (
 	spokeRefusals    = describe("spoke_refusals_total", "Requests that SNOs refused.")
 	phaseSeconds     = describe("phase_seconds", "Simulated time that a phase took. Set when the run is judged.", "phase")
 	lagSeconds       = describe("status_lag_seconds", "Simulated time that a status took over a hop. Set when the run is judged.", "hop")
+	rebootCount      = describe("reboots_total", "Reboots that configuration cost the fleet. Set when the run is judged.")
+	mostReboots      = describe("reboots_max", "The most reboots of one cluster. Set when the run is judged.")
 	findingCount     = describe("findings", "Findings. Set when the run is judged.", "class", "severity")
 )
 
@@ -79,6 +81,10 @@ func (e *Exporter) collect(out chan<- prometheus.Metric) {
 				out <- prometheus.MustNewConstSummary(desc, uint64(row.Count), row.Mean*float64(row.Count), quantiles, row.Name)
 			}
 		}
+	}
+	if reboots := s.Result.Reboots; reboots != nil {
+		send(rebootCount, prometheus.CounterValue, reboots.Total)
+		send(mostReboots, prometheus.GaugeValue, reboots.Max)
 	}
 	findings := map[[2]string]int{}
 	for _, f := range s.Result.Findings {

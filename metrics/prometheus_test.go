@@ -16,6 +16,7 @@ import (
 
 func TestMetricsPassPromlintAndAreDocumented(t *testing.T) {
 	r := reviewOf(t, converging+`{"t":1200000,"type":"available","cluster":"sno1","state":"Unknown"}`+ending).Result
+	r.Reboots = &Reboots{Total: 3, Max: 2}
 	exporter := NewExporter(func() history.Snapshot {
 		return history.Snapshot{Result: r, API: result.API{Writes: []result.WriteCount{{Writer: "talm", Kind: "Policy"}}}, RefusedByCode: map[int]int{409: 1}}
 	})
@@ -32,6 +33,9 @@ func TestMetricsPassPromlintAndAreDocumented(t *testing.T) {
 		for _, label := range family.GetMetric()[0].GetLabel() {
 			labels[family.GetName()] += label.GetName() + " "
 		}
+	}
+	if labels["snosim_reboots_total"] == "" || labels["snosim_reboots_max"] == "" {
+		t.Errorf("no reboots among %v", labels)
 	}
 	var dashboard struct {
 		Panels []struct {

@@ -16,6 +16,10 @@ type (
 	Expectation = result.Expectation
 	// Outcome is how one cluster ended.
 	Outcome = result.Outcome
+	// Reboots counts those of the whole fleet.
+	Reboots = result.Reboots
+	// RebootCause is an object for which nodes rebooted.
+	RebootCause = result.RebootCause
 	// Stats describes some measurements.
 	Stats = result.Stats
 )

@@ -67,8 +67,9 @@ func Compare(a, b *result.Result, limit Thresholds) (text string, regressed bool
 	stats("", result.PhasesOf(a), result.PhasesOf(b))
 	stats(" lag", result.HopsOf(a.Lag), result.HopsOf(b.Lag))
 	if b.FailureRates.Overall < a.FailureRates.Overall {
-		limit.Growth = math.Inf(1) // clusters that get further write more
+		limit.Growth = math.Inf(1) // clusters that get further write and reboot more
 	}
+	c.reboots(a, b, limit.Growth)
 	each := func(count int, r *result.Result) float64 { return float64(count) / float64(max(1, r.Clusters.Total)) }
 	c.figure("hub writes a cluster", each(a.API.HubWrites, a), each(b.API.HubWrites, b), limit.Growth, 0, whole)
 	c.figure("SNO writes a cluster", each(a.API.SpokeWrites, a), each(b.API.SpokeWrites, b), limit.Growth, 0, whole)

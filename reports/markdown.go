@@ -55,6 +55,7 @@ func markdown(r *result.Result, defects []Defect) string {
 		parts = append(parts, text)
 	}
 	parts = append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), statsRows(result.PhasesOf(r), span)))
+	parts = append(parts, "Reboots: "+rebootCount(r)+".\n", markdownTable(rebootHeader, rebootRows(r, manyCauses)))
 	return paragraphs(append(parts, markdownTable(assumptionHeader, assumptionRows(r)))...)
 }
 

@@ -58,6 +58,7 @@ func (l *loader) checkTimings() {
 func (l *loader) checkOperators() {
 	before := len(l.problems)
 	for _, operator := range l.Operators {
+		l.checkFacts(operator)
 		for _, kind := range operator.Kinds {
 			if kind.Kind == "" || !strings.Contains(kube.GroupOf(kind.APIVersion), ".") {
 				l.problems.Add(operator.At, "each of an operator's kinds needs a kind and an apiVersion with a group", "as in example.com/v1")

@@ -44,6 +44,7 @@ func (l *loader) loadCRDs() {
 		}
 		l.HubCRDs = append(slices.DeleteFunc(l.HubCRDs, func(o *kube.Object) bool { return o.Name == m.Name }), manifest.Fresh(m.Object))
 	}
+	l.Rules.Admission = l.Rules.Admission.WithCRDs(api.AllDefined(l.HubCRDs))
 	for _, crd := range l.HubCRDs {
 		l.learn(crd)
 		kind := api.Defined(crd)

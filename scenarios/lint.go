@@ -78,7 +78,7 @@ func (l *loader) lintPolicy(m manifest.Manifest) {
 // is part of the run.
 func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, template api.KnownTemplate) {
 	whole := template.Definition
-	objects, rawText := template.Row.Wants(template.Spec)
+	objects, _ := template.Row.Wants(template.Spec)
 	onHub := &tmpl.Resolver{Hub: true, Full: l.Behaviour.FullTemplates}
 	report := func(at yamlfile.Position, err error) {
 		if err != nil {
@@ -92,12 +92,14 @@ func (l *loader) lintTemplates(m manifest.Manifest, at yamlfile.Position, templa
 		report(at, err)
 	}
 	onSNO := &tmpl.Resolver{Full: l.Behaviour.FullTemplates}
-	if raw := kube.OfTree(rawText); !tmpl.HasHub(raw) && tmpl.HasManaged(raw) {
-		report(at, onSNO.Check(raw))
-	}
-	for _, t := range objects {
-		if t.Definition != nil && !tmpl.HasHub(t.Definition) && tmpl.HasManaged(t.Definition) {
-			report(positionOf(m, t.Ref()), onSNO.Check(t.Definition))
+	for _, piece := range template.Row.Pieces(template.Spec) {
+		if piece == nil || tmpl.HasHub(piece) || !tmpl.HasManaged(piece) {
+			continue
 		}
+		place := at
+		if object := (api.ObjectTemplate{Definition: piece}).Ref(); object.Kind != "" {
+			place = positionOf(m, object)
+		}
+		report(place, onSNO.Check(piece))
 	}
 }

@@ -33,6 +33,7 @@ func (l *loader) resolve(clusters int) {
 	for i := range l.Timeline {
 		l.Actions = append(l.Actions, l.action(i))
 	}
+	l.loadCatalogs()
 	l.loadCRDs()
 	l.assumeKinds()
 	for i := range l.Faults {
@@ -142,6 +143,9 @@ func (l *loader) resolved() string {
 		for _, field := range [...]string{"policies", "sourceCRs", "crds", "pattern", "sites", "objects", "apply", "patch", "delete", "assert"} {
 			anchor(n.Get(field))
 		}
+	}
+	for _, entry := range l.document.List("catalogs") {
+		anchor(entry.Get("path"))
 	}
 	tree := kube.Union(kube.Without(kube.Map(l.document.Tree()), "extends"), map[string]any{
 		"seed": *l.Seed, "release": string(l.Release), "hub": string(l.Hub), "deadline": l.Deadline.String(),

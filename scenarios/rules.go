@@ -15,10 +15,14 @@ func (l *loader) listHiddenChecks() {
 			if rule.Status == nil || !api.IsPlatformOwned(rule.When.APIVersion, rule.When.Kind) {
 				continue
 			}
+			try := "Check that policy on a real cluster."
+			if rule.When.Kind == api.OperatorPolicy.Name {
+				try = "Drop the rule: OperatorPolicy is modelled, and the model leaves alone a policy whose state a rule gives."
+			}
 			l.Remarks = append(l.Remarks, plan.Remark{
 				Class: result.ClassUnmodelled, At: rule.At,
 				Message: fmt.Sprintf("An operator rule writes the status of %s, so a policy that checks it tests the rule, and not the cluster.", rule.When.Kind),
-				Try:     "Check that policy on a real cluster.",
+				Try:     try,
 			})
 		}
 	}

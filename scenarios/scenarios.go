@@ -42,6 +42,7 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	l.override(options)
 	yamlfile.Decode(document, &l.Spec, &l.problems)
 	l.check()
+	l.checkAdmission()
 	l.resolve(options.Clusters)
 	if err := l.problems.Err(); err != nil {
 		return nil, err
@@ -67,6 +68,8 @@ type loader struct {
 	otherSites []manifest.Manifest
 	// siteOf holds, by cluster, the site that it comes from.
 	siteOf map[string]*writtenSite
+	// firstObjects are the extra manifests and the groups' objects.
+	firstObjects []firstObject
 	// noted holds the notes that have been published.
 	noted map[string]bool
 }
@@ -76,9 +79,12 @@ func (l *loader) review() {
 	l.reviewObjects()
 	l.reviewSites()
 	l.reviewShapes()
+	l.reviewFirstObjects()
+	l.reviewAdmission()
 	l.reviewReferences()
 	l.reviewHubNamespaces()
 	l.reviewForbidden()
+	l.reviewUnheard()
 	l.reviewMalformed()
 	l.reviewSelectors()
 	l.reviewClaims()

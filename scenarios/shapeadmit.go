@@ -15,6 +15,14 @@ import (
 // admitted returns an object without what its server added, or nothing if it is refused. One that no server has seen yet
 // gets Kubernetes' defaults and checks. ofGroup tells a group's object from an extra manifest.
 func (s *shaper) admitted(m manifest.Manifest, ofGroup bool) []manifest.Manifest {
+	taken := s.takenByServer(m, ofGroup)
+	for _, admitted := range taken {
+		s.firstObjects = append(s.firstObjects, firstObject{admitted, m.UID != ""})
+	}
+	return taken
+}
+
+func (s *shaper) takenByServer(m manifest.Manifest, ofGroup bool) []manifest.Manifest {
 	given := m.Object
 	if given.Name == "" {
 		s.problems.Add(m.At, fmt.Sprintf("this %.60s has no name", m.Kind), "give it metadata.name")

@@ -39,10 +39,10 @@ func (s *shaper) furnish(settings stock.Settings, manifests, given []manifest.Ma
 	for _, kind := range api.AllDefined(all) {
 		f.kinds[kind.ID.Value()] = kind
 	}
-	install := &stock.Install{Settings: settings}
+	install := &stock.Install{Settings: settings, Admission: s.Rules.Admission}
 	for _, m := range manifests {
 		// An image's seed may have any operator, and its manifests are applied once that runs.
-		if imageBased || f.installable(m) {
+		if imageBased || f.installable(m) && f.renderable(m, bare.Install) {
 			install.Manifests = append(install.Manifests, f.housed(m)...)
 		}
 	}
@@ -54,9 +54,22 @@ func (s *shaper) furnish(settings stock.Settings, manifests, given []manifest.Ma
 	return install
 }
 
+const hangs = " A real install does not finish with it."
+
+// renderable tells of a MachineConfig among the extra manifests that a stock pool takes, and cannot render.
+func (f *furnishing) renderable(m manifest.Manifest, bare *stock.Install) bool {
+	problem := bare.Unrenderable(m.Object)
+	if problem != "" {
+		f.remark(m, remark{
+			class: result.ClassRejected, fails: true, try: "Mend it, or leave it out.",
+			before: "Its pool cannot render the extra manifest ", after: fmt.Sprintf(": %.300s.%s", strings.Join(strings.Fields(problem), " "), hangs),
+		})
+	}
+	return problem == ""
+}
+
 // installable tells of an extra manifest that an install could not create. A real one waits for it until it times out.
 func (f *furnishing) installable(m manifest.Manifest) bool {
-	const hangs = " A real install does not finish with it."
 	r := remark{class: result.ClassReference, fails: true, after: "." + hangs}
 	kind := f.kinds.Lookup(m.APIVersion, m.Kind)
 	homeless := kind != nil && kind.Namespaced && m.Namespace != "" && !f.namespaces[m.Namespace]

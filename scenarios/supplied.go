@@ -62,32 +62,53 @@ func (l *loader) listFleet() {
 
 // listUnchecked names the kinds for which the user gave no CRD.
 func (l *loader) listUnchecked() {
-	onHub, onSNO := map[string]bool{}, map[string]bool{}
-	subscribes := false
+	onHub, onSNO, byTable := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	var written []api.Ref
 	for _, m := range slices.Concat(l.hubObjects(), l.sites) {
 		kind := l.schemaOf(m.APIVersion, m.Kind)
 		if served := api.HubKinds.Lookup(m.APIVersion, m.Kind); served != nil && !served.Builtin && !kind.own && !shipped(m) {
 			onHub[m.Kind] = true
 		}
-		if !api.Policy.Describes(m.APIVersion, m.Kind) {
-			continue
-		}
-		for _, wanted := range api.Wanted(m.Object) {
-			ref := wanted.Ref()
-			subscribes = subscribes || api.Subscription.Describes(ref.APIVersion, ref.Kind)
-			kind := l.schemaOf(ref.APIVersion, ref.Kind)
-			if ref.Kind != "" && ref.Kind != api.CRD.Name && !isTemplated(ref.Kind) && !kind.own && !kind.Checked() {
-				onSNO[ref.Kind] = true
+		if api.Policy.Describes(m.APIVersion, m.Kind) {
+			for _, wanted := range api.Wanted(m.Object) {
+				written = append(written, wanted.Ref())
 			}
+		}
+	}
+	for _, s := range l.steps {
+		if s.step.Target != plan.OnHub && (s.step.Apply != nil || s.step.Patch != nil) {
+			written = append(written, api.Ref{APIVersion: s.APIVersion, Kind: s.Kind})
+		}
+	}
+	subscribes := false
+	for _, ref := range written {
+		subscribes = subscribes || api.Subscription.Describes(ref.APIVersion, ref.Kind)
+		kind, guessed := l.snoSchemaOf(ref.APIVersion, ref.Kind)
+		if guessed {
+			byTable[ref.Kind] = true
+		}
+		if ref.Kind != "" && ref.Kind != api.CRD.Name && !isTemplated(ref.Kind) && !kind.own && !kind.Checked() {
+			onSNO[ref.Kind] = true
 		}
 	}
 	if len(onHub) > 0 {
 		l.assumeThat(l.at("policies"), "The hub's %s objects were checked against the table of fields, and not by their CRDs' validation rules. Give the CRDs under crds.", some(kube.Keys(onHub), 8))
 	}
 	if len(onSNO) > 0 {
-		l.assumeThat(l.at("policies"), "An SNO takes any field of %s, misspelt or not, and sets no default there. Give the CRDs under crds.", some(kube.Keys(onSNO), 8))
+		l.assumeThat(l.at("policies"), "An SNO takes any field of %s, misspelt or not, and sets no default there. Give the CRDs under crds.", some(kube.Keys(onSNO), 40))
+	}
+	if len(byTable) > 0 {
+		l.assumeThat(l.at("policies"), "The fields of %s are held to the names and types of OpenShift 4.21, with no required field, default, choice or limit. Give the CRDs under crds.", some(kube.Keys(byTable), 8))
 	}
 	if subscribes {
-		l.assumeThat(l.at("policies"), "No operator runs: rules stand in for each, and a catalog is taken to offer every package and channel that a Subscription names.")
+		l.listOperators()
+	}
+}
+
+func (l *loader) listOperators() {
+	if l.Catalogs == nil {
+		l.assumeThat(l.at("policies"), "No operator runs: rules stand in for each, and a catalog is taken to offer every package and channel that a Subscription names. Give its index under catalogs.")
+	} else {
+		l.assumeThat(l.at("catalogs"), "No operator runs: rules stand in for each. Every bundle of a catalog is taken to unpack and to start.")
 	}
 }

@@ -74,18 +74,9 @@ func (l *loader) checkWanted(m manifest.Manifest, at fields.Path, row *api.Templ
 	}
 	objects, raw := row.Wants(spec)
 	for i, wanted := range objects {
-		l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates", i, "objectDefinition"}), wanted.Definition.Map())
-	}
-	l.checkRaw(m, slices.Concat(at, fields.Path{"spec", "object-templates-raw"}), row, raw)
-}
-
-// checkSNOObject looks only at names: a policy may give part of an object, and the run shows what a cluster refuses.
-func (l *loader) checkSNOObject(m manifest.Manifest, at fields.Path, object map[string]any) {
-	kind := l.schemaOf(kube.Text(object, "apiVersion"), kube.Text(object, "kind"))
-	for _, issue := range kind.Check(object, fields.Reading{Partial: true, Blanks: templated}) {
-		issue.Path = slices.Concat(at, issue.Path)
-		if issue.Fault == fields.Unknown || issue.Fault == fields.Lookalike {
-			l.remarkOn(m, issue, false, fmt.Sprintf(", which no %.100s on a cluster can hold", kind.Name))
+		if !wanted.Implied { // else its controller checks the fields, and the run shows that
+			l.checkSNOObject(m, slices.Concat(at, fields.Path{"spec", "object-templates", i, "objectDefinition"}), wanted.Definition.Map())
 		}
 	}
+	l.checkRaw(m, slices.Concat(at, fields.Path{"spec", "object-templates-raw"}), row, raw)
 }

@@ -14,12 +14,13 @@ import (
 	"github.com/snosim/snosim/agents/hub/registration"
 	"github.com/snosim/snosim/agents/hub/siteconfig"
 	"github.com/snosim/snosim/agents/hub/talm"
-	"github.com/snosim/snosim/agents/sno/configpolicy"
 	"github.com/snosim/snosim/agents/sno/framework"
 	"github.com/snosim/snosim/agents/sno/klusterlet"
 	"github.com/snosim/snosim/agents/sno/machineconfig"
+	"github.com/snosim/snosim/agents/sno/marketplace"
 	"github.com/snosim/snosim/agents/sno/olm"
 	"github.com/snosim/snosim/agents/sno/operator"
+	"github.com/snosim/snosim/agents/sno/tuning"
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -44,8 +45,8 @@ var hubAgents = []reconcile.Agent{
 
 func snoAgents(rules *operators.Set) []reconcile.Agent {
 	return []reconcile.Agent{
-		klusterlet.Agent, framework.Agent, configpolicy.Agent, olm.New(rules), operator.New(rules),
-		machineconfig.Controller, machineconfig.Daemon, garbage.Agent,
+		klusterlet.Agent, framework.Agent, configPolicy(rules), marketplace.Agent, olm.New(rules), operator.New(rules),
+		tuning.Agent, machineconfig.Controller, machineconfig.Daemon, garbage.Agent,
 	}
 }
 
@@ -87,6 +88,9 @@ func (r *run) assemble(ctx context.Context) error {
 func (r *run) assembleFleet() {
 	agents := snoAgents(r.Rules)
 	r.fleet = &fleet{agents: agents, kinds: stock.Kinds(r.Rules), hubKinds: watchedBy(r.newSite(""), agents...).onHub}
+	if !r.Behaviour.OperatorPolicies {
+		delete(r.fleet.kinds, api.OperatorPolicy.ID.Value())
+	}
 	r.snos = make(map[string]*sno, len(r.own))
 	for i := range r.own {
 		if m := &r.own[i]; m.Install != history.Pool {

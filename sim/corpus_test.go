@@ -43,11 +43,21 @@ func TestCorpusHubWritesMatchTheRealStack(t *testing.T) {
 	}
 }
 
+// The reference subscribes to no operator that brings its SriovFecClusterConfig.
 func TestCorpusCurrentProfile(t *testing.T) {
 	t.Parallel()
-	f := runText(t, "", "policies: ["+testkit.Corpus(t, "profiles/du-current/source/acmpolicygenerator")+"]",
-		`fleet: [{name: sno, count: 3, labels: {common: true, du-profile: latest, group-du-sno: "", group-du-sno-zone: zone-1, hardware-type: hw-type-platform-1}}]`).mustPass(t)
-	testkit.Contains(t, f.String(), "zone-1-cluster-log-fwd-outputs-url", "sriov-fec-pciAddress", "sriov-fec-vfDriver", "sriov-network-vlan-1", "sriov-network-vlan-2", "kind SriovFecClusterConfig")
+	profile := "policies: [" + testkit.Corpus(t, "profiles/du-current/source/acmpolicygenerator") + "]"
+	const fleet = `fleet: [{name: sno, count: 3, labels: {common: true, du-profile: latest, group-du-sno: "", group-du-sno-zone: zone-1, hardware-type: hw-type-platform-1}}]`
+	f := runText(t, "", profile, fleet)
+	testkit.Contains(t, f.Findings[0].Message+f.Findings[0].Try, "needs the kind SriovFecClusterConfig", "sriov-fec brings it")
+
+	const served = "operators: [{kinds: [{apiVersion: sriovfec.intel.com/v2, kind: SriovFecClusterConfig}]}]"
+	const mended = `timeline: [{at: 3h, clusters: all, apply: {apiVersion: v1, kind: Namespace, metadata: {name: vran-acceleration-operators}}},
+  {at: 0s, patch: {apiVersion: v1, kind: ConfigMap, metadata: {name: group-hardware-types-configmap, namespace: ztp-group}, data: {hw-type-platform-1-cpu-reserved: "0-1,32-33"}}}]`
+	for _, crds := range []string{"", testkit.Corpus(t, "crds-sno")} {
+		f = runText(t, "", profile, fleet, served, mended, "crds: ["+crds+"]").mustPass(t)
+		testkit.Contains(t, f.String(), "zone-1-cluster-log-fwd-outputs-url", "sriov-fec-pciAddress", "sriov-fec-vfDriver", "sriov-network-vlan-1", "sriov-network-vlan-2")
+	}
 }
 
 func TestCorpusTraps(t *testing.T) {
@@ -74,8 +84,11 @@ func TestCorpusTraps(t *testing.T) {
 // Each case's expect.txt has its verdict, and then a text that its diagnosis must hold, or "-".
 func TestCorpusVerdicts(t *testing.T) {
 	t.Parallel()
-	paths := testkit.Glob(t, testkit.Corpus(t, "cases/verdicts/*/expect.txt"))
-	for _, path := range append(paths, testkit.Glob(t, testkit.Corpus(t, "cases/sites/*/expect.txt"))...) {
+	var paths []string
+	for _, folder := range []string{"verdicts", "sites", "operators"} {
+		paths = append(paths, testkit.Glob(t, testkit.Corpus(t, "cases", folder, "*/expect.txt"))...)
+	}
+	for _, path := range paths {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
 			t.Parallel()
 			expected := strings.Split(testkit.Read(t, path), "\n")
@@ -174,10 +187,10 @@ func TestCorpusSites(t *testing.T) {
 
 func TestCorpusCRDsAcceptAllThatAgentsWrite(t *testing.T) {
 	t.Parallel()
-	crds := "crds=[" + testkit.Corpus(t, "crds") + "]"
+	crds := "crds=[" + testkit.Corpus(t, "crds") + ", " + testkit.Corpus(t, "crds-sno") + "]"
 	for _, c := range [][2]string{{"mixed-fleet", "acm-2.16"}, {"mixed-fleet", "acm-2.7"}, {"du-current", "acm-2.16"}, {"claim-status-lost-fixed", "acm-2.16"}} {
 		f := runNamed(t, c[0], scenarios.Options{Clusters: 14, Set: []string{crds, "release=" + c[1], "faults=[{type: bmc-error, for: 2m}]"}}, Options{}).mustPass(t)
-		if text := f.String(); strings.Contains(text, `"rejected"`) {
+		if text := f.String(); strings.Contains(text, `"rejected"`) || strings.Contains(text, "unknown field") {
 			t.Errorf("%v: %s", c, text)
 		}
 	}

@@ -32,6 +32,7 @@ func (r *run) settlesAt() clock.Time {
 	if last := max(lastStep, r.faults.PendingUntil()); last != 0 {
 		end = max(end, last.Add(max(r.progress.LongestInterval.Duration(), 5*time.Minute, r.Table[timing.Placement].Max)+2*time.Minute))
 	}
+	end = max(end, r.epoch.Add(r.observer.OLMBusyUntil().Duration()))
 	// An operator rule may yet answer the last change.
 	if wait := r.slowestRule(); wait > 0 {
 		end = max(end, r.epoch.Add(r.observer.LastEdit().Duration()+wait+time.Second))

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
+	"github.com/snosim/snosim/internal/api/message"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/admission"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/fakecluster"
 )
@@ -13,8 +16,19 @@ import (
 func (s *sno) newlyInstalled() *fakecluster.Cluster {
 	fake := fakecluster.New(s.Shape.Kinds(s.fleet.kinds), s.run.clock)
 	fake.Seed(s.firstObjects()...)
+	fake.Admission = s.gate(fake)
 	s.noteCapabilities()
 	return fake
+}
+
+// gate returns what the SNO's operators ask of the writes to a cluster.
+func (s *sno) gate(cluster kube.Reader) *admission.Gate {
+	return &admission.Gate{Rules: s.run.Rules.Admission, Cluster: cluster, FromSecret: s.run.observer.Secrets.On(s.Name).LandedIn, Doubt: s.doubt}
+}
+
+func (s *sno) doubt(o *kube.Object, sentence string) {
+	object := history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+	s.run.observer.Log(reconcile.Note{Cluster: s.Name, Topic: message.Doubted, Object: sentence, Field: object.String()})
 }
 
 // firstObjects returns all that the SNO starts with. Of two with one name the later counts.

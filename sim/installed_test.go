@@ -77,7 +77,7 @@ func TestAKindThatTheSiteTurnedOffIsNotServed(t *testing.T) {
 	for name, c := range map[string]struct{ object, more, capability string }{
 		"a stock kind":         {"{apiVersion: config.openshift.io/v1, kind: OperatorHub, metadata: {name: cluster}}", "", "marketplace"},
 		"an assumed kind":      {"{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshotClass, metadata: {name: a}}", "", "CSISnapshot"},
-		"a kind with its CRD":  {"{apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {name: a}}", "\ncrds: [crd.yaml]", "NodeTuning"},
+		"a kind with its CRD":  {"{apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {name: a}, spec: {cpu: {reserved: '0', isolated: '1'}, nodeSelector: {node-role.kubernetes.io/master: ''}}}", "\ncrds: [crd.yaml]", "NodeTuning"},
 		"a namespace, as well": {"{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: openshift-console}}", "", "Console"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -97,12 +97,12 @@ func TestExtraManifestsAreThereFromFirstBoot(t *testing.T) {
 	const config = "{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 90-sctp, labels: {machineconfiguration.openshift.io/role: master}}, spec: {kernelArguments: ['${node}']}}"
 	const manifests = "  extraManifestsRefs: [{name: day0}]\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: day0, namespace: quayside}\ndata:\n" +
 		"  sctp.yaml: |\n    " + config + "\n" +
-		"  profile.yaml: |\n    {apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {name: du}, spec: {cpu: {reserved: 0-1}}}\n" +
+		"  profile.yaml: |\n    {apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {name: du}, spec: {cpu: {reserved: 0-1, isolated: 2-7}, nodeSelector: {node-role.kubernetes.io/master: ''}}}\n" +
 		"  scheduler.yaml: |\n    {apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}, spec: {profile: HighNodeUtilization}}\n"
 	f := runFleet(t, "fleet: [{name: edge, count: 2, pattern: site.yaml}]", []string{config}, "site.yaml", quayside+"  cpuPartitioningMode: AllNodes\n"+manifests).mustPass(t)
 	f.mustNotHaveRebooted(t)
 	pool := f.run.snos["edge00002"].cluster.Get(api.MachineConfigPool, kube.Key{Name: "master"})
-	testkit.Contains(t, string(pool.Status.JSON()), `"90-sctp"`, `"01-master-cpu-partitioning"`, `"50-performance-du"`)
+	testkit.Contains(t, string(pool.Status.JSON()), `"90-sctp"`, `"01-master-cpu-partitioning"`, `"50-performance-du"`, `"50-nto-master"`, `"99-master-generated-kubelet"`)
 	testkit.Contains(t, f.onSNO("config.openshift.io/v1", "Scheduler", "", "cluster"), "HighNodeUtilization", `"mastersSchedulable":true`)
 	testkit.Contains(t, f.onSNO("config.openshift.io/v1", "Infrastructure", "", "cluster"), `"cpuPartitioning":"AllNodes"`)
 }

@@ -102,7 +102,7 @@ func TestTheHubTellsOneStoryWhileSNOsWriteToIt(t *testing.T) {
 		if last := review.Monitor[len(review.Monitor)-1]; last.Count("managed") != 24 || review.Phases.Join.Count != 24 || review.Phases.Total.Count != 24 {
 			t.Errorf("the hub is counted in %v or %+v", last, review.Phases)
 		}
-		return fmt.Sprintf("%s\n%v", kube.Of(review.Result).JSON(), review.Fleet)
+		return fmt.Sprintf("%s\n%s", kube.Of(review.Result).JSON(), kube.Of(review.Fleet).JSON())
 	}
 	if story(1) != story(8) {
 		t.Error("the story differs between GOMAXPROCS 1 and 8")

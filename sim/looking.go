@@ -8,6 +8,7 @@ import (
 
 	"github.com/snosim/snosim/agents/hub/propagator"
 	"github.com/snosim/snosim/agents/sno/configpolicy"
+	"github.com/snosim/snosim/agents/sno/operatorpolicy"
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
@@ -38,14 +39,19 @@ func (r *run) preview(hub kube.Reader, root *kube.Object, cluster string) (*kube
 	return propagator.Preview(hub, site, root, cluster)
 }
 
-// recheckTemplate takes the word of a kind of template that it cannot evaluate.
+// rechecks has an entry for each row of api.TemplateKinds.
+var rechecks = map[string]func(*kube.Client, *reconcile.Site, *kube.Object) (met bool, reads []tmpl.Read){
+	api.ConfigurationPolicy.Name: configpolicy.Recheck,
+	api.OperatorPolicy.Name:      operatorpolicy.Recheck,
+}
+
 func (r *run) recheckTemplate(cluster string, template *kube.Object) (met bool, reads []tmpl.Read) {
-	if template.Kind != api.ConfigurationPolicy.Name {
+	if ruleStandsIn(r.Rules, template) {
 		return true, nil
 	}
 	sno := r.snos[cluster].cluster
-	client := &kube.Client{Reader: sno, Identity: configpolicy.Agent.Name, Handler: sno.Handle}
-	return configpolicy.Recheck(client, r.lookingSite(cluster), template)
+	client := &kube.Client{Reader: sno, Identity: api.TemplateKindOf(template.Kind).Controller, Handler: sno.Handle}
+	return rechecks[template.Kind](client, r.lookingSite(cluster), template)
 }
 
 // callHub records whether the hub answers at the end. What it says is of no interest.

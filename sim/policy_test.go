@@ -155,10 +155,10 @@ func TestSoakHoldsAClusterBack(t *testing.T) {
 
 func TestMachineConfigRebootsTheNode(t *testing.T) {
 	t.Parallel()
-	const config = "timeline: [{at: 10m, clusters: all, apply: {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 99-x, labels: {machineconfiguration.openshift.io/role: master}}}}]"
-	for reboot, lapses := range map[string]bool{"2m": false, "9m": true} {
+	const config = "timeline: [{at: 10m, clusters: all, apply: {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 99-x, labels: {machineconfiguration.openshift.io/role: master}}, spec: {kernelArguments: [quiet]}}}]"
+	for reboot, back := range map[string]float64{"2m": 12 * 60, "9m": 19 * 60} {
 		f := runText(t, "", config, "timings: {reboot: "+reboot+"}", "load: {runFor: 40m}").mustPass(t)
-		if rejoined := f.Outcomes[0].ConvergedAt > 600; rejoined != lapses {
+		if at := f.Outcomes[0].ConvergedAt; at < back || at > back+3*60 {
 			t.Errorf("with a reboot of %s it last turned good at %v", reboot, f.Outcomes[0].ConvergedAt)
 		}
 		_, status, _ := strings.Cut(f.onSNO(api.MachineConfigPool.APIVersion, "MachineConfigPool", "", "master"), `"status":{`)
@@ -209,7 +209,7 @@ func TestFirstFindingIsTheCause(t *testing.T) {
 		"enforced rivals":        {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", ""), converges: fighting("1", ""), deadline: "15m"},
 		"slow enforced rivals":   {class: "conflict", names: "ConfigMap default/x", stalls: fighting("2", "evaluationInterval: {compliant: 10m}"), converges: fighting("2", "evaluationInterval: {compliant: never}")},
 		"nothing enforces":       {class: "unmet", names: "nothing enforces", stalls: waved("a", "", configMap("a", "1")), converges: waved("a", "1", configMap("a", "1"))},
-		"no operator group":      {class: "liveness", names: "no operator group", stalls: waved("a", "1", fmt.Sprintf(subscription, "default")), converges: waved("a", "1", subscribe), setting: widgetRules},
+		"no operator group":      {class: "reference", names: "no OperatorGroup", stalls: waved("a", "1", fmt.Sprintf(subscription, "default")), converges: waved("a", "1", subscribe), setting: widgetRules},
 		"status has no rule":     {class: "unmodelled", names: "status.ready", stalls: waved("a", "1", widget), converges: waved("a", "1", subscribe, widget), mended: widgetRules},
 		"policy kind": {
 			class: "unmodelled", names: "ExpiryPolicy", stalls: unknownKind, converges: unknownKind,

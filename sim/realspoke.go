@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/admission"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/stock"
@@ -20,6 +22,15 @@ import (
 type realSpoke struct {
 	server      *hosted.Server
 	controllers map[string]plan.Controller
+	// gate is nil until the server is stocked: what an SNO starts with is checked as the scenario loads.
+	gate atomic.Pointer[admission.Gate]
+}
+
+func (s *realSpoke) admission() kube.Admission {
+	if gate := s.gate.Load(); gate != nil {
+		return gate
+	}
+	return nil
 }
 
 func (s *realSpoke) runsBuiltIn(agent string) bool {
@@ -35,9 +46,10 @@ func (s *sno) makeReal(ctx context.Context) error {
 	for i := range crds {
 		crds[i] = manifest.Fresh(crds[i])
 	}
+	spoke := &realSpoke{controllers: r.RealSpokes.Controllers}
 	server, err := r.Embedded(ctx, hosted.Options{
 		CRDs: crds, Identities: append(slices.Clone(plan.SNOAgents), history.Timeline), Watched: true,
-		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served), Failed: r.fail,
+		Observed: r.foreignIdentities(), Foreign: r.foreign(s.Name, served), Failed: r.fail, Admission: spoke.admission,
 	})
 	if err != nil {
 		return err
@@ -50,7 +62,7 @@ func (s *sno) makeReal(ctx context.Context) error {
 	connection.Requests = server.Direct
 	cluster := remote.New(r.life, connection, served)
 	s.noteCapabilities()
-	s.real, s.cluster = &realSpoke{server, r.RealSpokes.Controllers}, cluster
+	spoke.server, s.real, s.cluster = server, spoke, cluster
 
 	// The add-ons that start before the klusterlet does need the cluster's namespace.
 	admin := cluster.Client(hosted.Admin)
@@ -59,6 +71,7 @@ func (s *sno) makeReal(ctx context.Context) error {
 			return fmt.Errorf("stocking the real spoke %s with %s %s: %s", s.Name, o.Kind, o.Key(), r.Scrub.Replace(err.Error()))
 		}
 	}
+	spoke.gate.Store(s.gate(cluster))
 	var scopes []remote.Scope
 	for _, kind := range served {
 		scopes = append(scopes, remote.Scope{Kind: kind})

@@ -13,9 +13,12 @@ import (
 
 	"github.com/snosim/snosim/agents/hub/talm"
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
+	"github.com/snosim/snosim/internal/api/tuned"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/metrics"
 )
@@ -71,7 +74,7 @@ func (r *run) header() *history.Header {
 // statusKinds returns the kinds on an SNO whose status an agent or an operator rule writes.
 func (r *run) statusKinds() []string {
 	kinds := append(r.Rules.StatusKinds(), api.Namespace.Name)
-	for _, kind := range api.SpokeCustom {
+	for _, kind := range slices.Concat(api.SpokeCustom, []*kube.Kind{machine.KubeletConfig, machine.RuntimeConfig, tuned.PerformanceProfile, tuned.Profile}) {
 		kinds = append(kinds, kind.Name)
 	}
 	slices.Sort(kinds)

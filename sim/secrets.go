@@ -28,7 +28,7 @@ func (s *sno) traceTemplates(c kube.Change) {
 	if s.real == nil || !s.up.Load() || s.real.runsBuiltIn(configpolicy.Agent.Name) {
 		return
 	}
-	if (c.Kind.Is(api.ConfigurationPolicy) || c.Kind.Is(api.Secret) || c.Kind.Is(api.ConfigMap)) && reconcile.NotStatus(c) {
-		configpolicy.Explain(&kube.Client{Reader: s.cluster}, s.run.newSite(s.Name))
+	if (api.TemplateKindOf(c.Kind.Name) != nil || c.Kind.Is(api.Secret) || c.Kind.Is(api.ConfigMap)) && reconcile.NotStatus(c) {
+		configPolicy(s.run.Rules).Explain(&kube.Client{Reader: s.cluster}, s.run.newSite(s.Name))
 	}
 }

@@ -198,7 +198,7 @@ func TestOneSeedGivesOneStory(t *testing.T) {
 				t.Errorf("%s: the saved history is judged otherwise than the run was", name)
 			}
 			review.WallSeconds, review.Seed = 0, 0
-			return fmt.Sprintf("%s\n%v", kube.Of(review.Result).JSON(), review.Fleet)
+			return fmt.Sprintf("%s\n%s", kube.Of(review.Result).JSON(), kube.Of(review.Fleet).JSON())
 		}
 		if one := story(1, "7"); one != story(8, "7") {
 			t.Errorf("%s differs between GOMAXPROCS 1 and 8", name)

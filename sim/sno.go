@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/snosim/snosim/agents/sno/configpolicy"
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
@@ -51,6 +52,7 @@ type sno struct {
 func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 	s := &sno{Member: m, run: r, fleet: f}
 	s.loop.Loop = r.newLoop(m.Name)
+	s.loop.Site.Admission = r.Rules.Admission
 	s.loop.Boot = func() {
 		if err := s.start(); err != nil {
 			r.fail(err)
@@ -114,6 +116,9 @@ func (s *sno) start() (err error) {
 	}
 	s.up.Store(true)
 	local := s.client("").Handler
+	if s.real != nil && s.real.controllers[configpolicy.Agent.Name].Command != nil {
+		local = withWallClockEvents(local)
+	}
 	for _, agent := range s.fleet.agents {
 		if s.real == nil || s.real.runsBuiltIn(agent.Name) {
 			s.loop.Add(agent, reconcile.Tuning{},
@@ -135,6 +140,7 @@ func (s *sno) client(identity string) *kube.Client {
 
 func (s *sno) probe() {
 	if s.up.Load() {
+		s.gate(s.cluster).Review()
 		s.run.observer.Probe(s.Name, s.cluster, s.run.judge.Doubts(s.Name), s.explain)
 	}
 }

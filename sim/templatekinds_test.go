@@ -17,5 +17,8 @@ func TestEachTemplateKindHasAControllerThatExplains(t *testing.T) {
 		if !slices.ContainsFunc(agents, func(a reconcile.Agent) bool { return a.Name == row.Controller && a.Explain != nil }) {
 			t.Errorf("%s: no agent of an SNO is named %q and has an Explain", row.Name, row.Controller)
 		}
+		if rechecks[row.Name] == nil {
+			t.Errorf("%s has no recheck, so its word would be taken", row.Name)
+		}
 	}
 }

@@ -96,6 +96,8 @@ type ObjectTemplate struct {
 	RecreateOption         string                `json:"recreateOption,omitempty"`
 	ObjectSelector         *metav1.LabelSelector `json:"objectSelector,omitempty"`
 	Definition             *kube.Part            `json:"objectDefinition"`
+	// Implied: the template does not spell the object out, but has the fields from which its controller makes it.
+	Implied bool `json:"-"`
 }
 
 // ConfigStatus is the status of a ConfigurationPolicy.
@@ -145,6 +147,19 @@ type RelatedProperties struct {
 func configWants(part *kube.Part) (objects []ObjectTemplate, raw string) {
 	spec := kube.As[ConfigSpec](part)
 	return spec.Templates, spec.Raw
+}
+
+func configPieces(part *kube.Part) []*kube.Part {
+	spec := kube.As[ConfigSpec](part)
+	pieces := []*kube.Part{kube.OfTree(spec.Raw)}
+	for _, t := range spec.Templates {
+		pieces = append(pieces, t.Definition)
+	}
+	return pieces
+}
+
+func configGeneration(status *kube.Part) int64 {
+	return kube.As[ConfigStatus](status).LastEvaluatedGeneration
 }
 
 func configInterval(part *kube.Part) time.Duration {

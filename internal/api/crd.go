@@ -84,7 +84,25 @@ func schemaOf(kind *kube.Kind) *apiextensionsv1.JSONSchemaProps {
 		root.Properties[field] = apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: new(true)}
 	}
 	root.Properties["spec"], root.Properties["status"] = objectSchema(kind.SpecShape), objectSchema(nil)
+	if kind.Is(OperatorPolicy) {
+		setDefaults(root.Properties["spec"], operatorPolicyDefaults)
+	}
 	return &root
+}
+
+// setDefaults gives the objects in a spec the defaults of their fields.
+func setDefaults(spec apiextensionsv1.JSONSchemaProps, defaults map[string]map[string]string) {
+	set := func(in apiextensionsv1.JSONSchemaProps, name string, value *kube.Part) {
+		field := in.Properties[name]
+		field.Default = &apiextensionsv1.JSON{Raw: value.JSON()}
+		in.Properties[name] = field
+	}
+	for object, fields := range defaults {
+		for name, value := range fields {
+			set(spec.Properties[object], name, kube.Of(value))
+		}
+		set(spec, object, kube.Of(struct{}{}))
+	}
 }
 
 func objectSchema(shape kube.Shape) apiextensionsv1.JSONSchemaProps {

@@ -20,31 +20,6 @@ var clouds = map[string]string{
 // CloudOf returns the label cloud that the hub detects from a platform claim.
 func CloudOf(platform string) string { return cmp.Or(clouds[platform], "Other") }
 
-// Render returns what a pool makes of a cluster's MachineConfigs, which are in order of name.
-func Render(pool *kube.Object, configs []*kube.Object) Configuration {
-	spec := kube.As[MachinePoolSpec](pool.Spec)
-	selector := Selector(spec.ConfigSelector)
-	var rendered Configuration
-	var contents []any
-	for _, config := range configs {
-		if spec.ConfigSelector != nil && selector.Matches(labels.Set(config.Labels)) {
-			rendered.Source = append(rendered.Source, Ref{APIVersion: config.APIVersion, Kind: config.Kind, Name: config.Name})
-			contents = append(contents, config.Name, kube.Digest(config.Spec))
-		}
-	}
-	rendered.Name = "rendered-" + pool.Name + "-" + kube.Digest(kube.OfTree(contents))
-	return rendered
-}
-
-// InPool reports whether a node with these labels is a pool's. A control-plane node belongs to master, whatever else selects it.
-func InPool(pool *kube.Object, node labels.Set) bool {
-	selector := kube.As[MachinePoolSpec](pool.Spec).NodeSelector
-	if node.Has("node-role.kubernetes.io/master") && pool.Name != "master" {
-		return false
-	}
-	return selector != nil && Selector(selector).Matches(node)
-}
-
 // CompletedVersion returns the newest version that a ClusterVersion, which may be nil, has fully reached.
 func CompletedVersion(o *kube.Object) string {
 	if o == nil {

@@ -29,6 +29,7 @@ var (
 	PolicySet           = custom(PolicyGroup+"/v1beta1", "PolicySet", namespaced)
 	PlacementBinding    = custom(PolicyGroup+"/v1", "PlacementBinding", namespaced, "placementRef", "subjects", "bindingOverrides", "subFilter")
 	ConfigurationPolicy = closedSpec(custom(PolicyGroup+"/v1", "ConfigurationPolicy", namespaced), configShape)
+	OperatorPolicy      = closedSpec(custom(PolicyGroup+"/v1beta1", "OperatorPolicy", namespaced), operatorPolicyShape)
 	PlacementRule       = custom("apps.open-cluster-management.io/v1", "PlacementRule", namespaced)
 	Placement           = custom(ClusterGroup+"/v1beta1", "Placement", namespaced)
 	PlacementDecision   = custom(ClusterGroup+"/v1beta1", "PlacementDecision", namespaced)
@@ -70,6 +71,7 @@ var (
 	CSV               = custom("operators.coreos.com/v1alpha1", "ClusterServiceVersion", namespaced)
 	OperatorGroup     = alsoAt(custom("operators.coreos.com/v1", "OperatorGroup", namespaced), "v1alpha2")
 	Operator          = custom("operators.coreos.com/v1", "Operator", clusterScoped)
+	PackageManifest   = custom("packages.operators.coreos.com/v1", "PackageManifest", namespaced)
 	OperatorHub       = custom("config.openshift.io/v1", "OperatorHub", clusterScoped)
 	MachineConfig     = custom("machineconfiguration.openshift.io/v1", "MachineConfig", clusterScoped)
 	MachineConfigPool = custom("machineconfiguration.openshift.io/v1", "MachineConfigPool", clusterScoped)
@@ -135,7 +137,8 @@ var (
 
 // SpokeCustom lists the custom kinds that an SNO's agents need. Its other stock kinds are data.
 var SpokeCustom = slices.Concat([]*kube.Kind{Policy}, KindsOfTemplates(), []*kube.Kind{
-	SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator, OperatorHub, MachineConfig, MachineConfigPool,
+	SpokeClusterClaim, CatalogSource, Subscription, InstallPlan, CSV, OperatorGroup, Operator, PackageManifest, OperatorHub,
+	MachineConfig, MachineConfigPool,
 })
 
 func builtin(apiVersion, name string, namespaced, hasStatus bool) *kube.Kind {

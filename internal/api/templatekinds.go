@@ -14,17 +14,28 @@ type TemplateKind struct {
 	Controller string
 	// Wants returns the objects that a spec asks for, and any that it gives as one raw template.
 	Wants func(spec *kube.Part) (objects []ObjectTemplate, raw string)
+	// Pieces returns the parts of a spec whose Go templates the SNO resolves, each by itself. Some may be nil.
+	Pieces func(spec *kube.Part) []*kube.Part
 	// Interval returns the longest time between two evaluations, or zero if it follows changes.
 	Interval func(spec *kube.Part) time.Duration
 	// Check returns what the real CRD would refuse in a spec, beside unknown fields.
 	Check func(spec *kube.Part) []Objection
 	// Status returns the state, and the objects that it rests on.
 	Status func(status *kube.Part) (State, []RelatedObject)
+	// Generation returns that of the spec which a status is about, or zero if it does not say.
+	Generation func(status *kube.Part) int64
 }
 
 // TemplateKinds lists them. A template of any other kind reports only if an operator rule gives it a status.
 var TemplateKinds = []TemplateKind{
-	{Kind: ConfigurationPolicy, Controller: "config-policy", Wants: configWants, Interval: configInterval, Check: checkConfig, Status: configStatus},
+	{
+		Kind: ConfigurationPolicy, Controller: "config-policy", Wants: configWants, Pieces: configPieces,
+		Interval: configInterval, Check: checkConfig, Status: configStatus, Generation: configGeneration,
+	},
+	{
+		Kind: OperatorPolicy, Controller: "config-policy", Wants: operatorPolicyWants, Pieces: operatorPolicyPieces,
+		Interval: followsChanges, Check: checkOperatorPolicy, Status: operatorPolicyStatus, Generation: operatorPolicyGeneration,
+	},
 }
 
 // TemplateKindOf returns the row of a kind's name, or nil.
@@ -43,6 +54,16 @@ func KindsOfTemplates() (kinds []*kube.Kind) {
 		kinds = append(kinds, row.Kind)
 	}
 	return kinds
+}
+
+// EvaluationLags reports whether a template's status is about an earlier spec. It is false where the status does not say.
+func EvaluationLags(template *kube.Object) bool {
+	row := TemplateKindOf(template.Kind)
+	if row == nil {
+		return false
+	}
+	evaluated := row.Generation(template.Status)
+	return evaluated != 0 && evaluated != template.Generation
 }
 
 // KnownTemplate is a Policy's template with the row of its kind.

@@ -12,11 +12,22 @@ import (
 func Wanted(policy *kube.Object) []ObjectTemplate {
 	return kube.Memo(policy.Spec, func() (templates []ObjectTemplate) {
 		for _, t := range KnownTemplates(policy) {
-			objects, raw := t.Row.Wants(t.Spec)
-			templates = slices.Concat(templates, objects, skim(raw))
+			templates = append(templates, t.Row.wantsAll(t.Spec)...)
 		}
 		return templates
 	})
+}
+
+// wantsAll includes what a wanted template wants in turn, as when a ConfigurationPolicy makes an OperatorPolicy.
+func (k *TemplateKind) wantsAll(spec *kube.Part) (all []ObjectTemplate) {
+	objects, raw := k.Wants(spec)
+	for _, t := range slices.Concat(objects, skim(raw)) {
+		all = append(all, t)
+		if inner := TemplateKindOf(t.Ref().Kind); inner != nil && !t.ComplianceType.Is(MustNotHave) {
+			all = append(all, inner.wantsAll(kube.OfTree(t.Definition.Map()["spec"]))...)
+		}
+	}
+	return all
 }
 
 // Unresolved stands in for a template action in what Wanted returns.

@@ -64,7 +64,7 @@ func (u *upgrade) approvePlan(cluster string, subscription api.Ref) error {
 		return err
 	}
 	status := kube.As[api.SubscriptionStatus](seen.Status)
-	if status.State != "UpgradePending" || status.InstallPlan.Name == "" {
+	if status.State != api.UpgradePending || status.InstallPlan.Name == "" {
 		return nil
 	}
 	key := kube.Key{Namespace: view.Namespace, Name: status.InstallPlan.Name}
@@ -73,7 +73,7 @@ func (u *upgrade) approvePlan(cluster string, subscription api.Ref) error {
 		return err
 	}
 	spec := kube.As[api.InstallPlanSpec](plan.Spec)
-	if spec.Approved || !strings.EqualFold(spec.Approval, "Manual") {
+	if spec.Approved || !strings.EqualFold(spec.Approval, api.ManualApproval) {
 		return nil
 	}
 	if action := u.API.Get(api.Action, key); action != nil {

@@ -95,7 +95,7 @@ func (m *mending) mend() (*kube.Object, []outcome) {
 // a status that it neither takes nor has a schema for.
 func (m *mending) inDoubt() bool {
 	readsStatus := m.kind.Builtin || m.kind.Definition != nil || !m.kind.HasStatusSubresource
-	return m.assumed || m.statusAssumed && readsStatus
+	return m.Assumed || m.statusAssumed && readsStatus
 }
 
 func sameButLastApplied(a, b *kube.Object) bool {
@@ -120,7 +120,7 @@ func (m *mending) update(merged *kube.Object) (*kube.Object, []outcome) {
 		return m.live, m.failed(err, "Error updating the object `"+m.live.Name+"`, the error is")
 	case err != nil:
 		return m.live, m.failed(err, m.identity()+" failed to update with the error")
-	case m.kept:
+	case m.Kept:
 		m.keptEntries = append(m.keptEntries, m.kind.Name+" "+stored.Key().String())
 	}
 	return stored, m.mended(stored)

@@ -13,7 +13,7 @@ func (m *match) entryDifference(wanted, have any, only bool) (lacking, others []
 	if wantedEntries == nil || liveEntries == nil {
 		return nil, nil
 	}
-	meets := func(entry, live any) bool { return m.fits([]any{entry}, []any{live}, only) }
+	meets := func(entry, live any) bool { return fits(&m.Comparer, []any{entry}, []any{live}, only) }
 	for _, entry := range wantedEntries {
 		if !slices.ContainsFunc(liveEntries, func(live any) bool { return meets(entry, live) }) {
 			lacking = append(lacking, entry)

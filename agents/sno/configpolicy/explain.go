@@ -1,7 +1,6 @@
 package configpolicy
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -80,7 +79,7 @@ func (w want) fields(base history.Mismatch, live *kube.Object, nameless bool) (f
 	base.Problem, base.Object.Name, base.Says = history.Differs, live.Name, complaint(live)
 	m := compare(w.template, w.definition.Map(), live, nameless, false)
 	m.eachField(func(path string, wanted, have any, only bool) {
-		m.diff(path, wanted, have, only, func(path string, wanted, have any) {
+		m.Diff(path, wanted, have, only, func(path string, wanted, have any) {
 			mismatch := base
 			mismatch.Field, mismatch.Wanted, mismatch.Actual = path, show(wanted), show(have)
 			if lacking, others := m.entryDifference(wanted, have, only); lacking != nil || others != nil {
@@ -94,50 +93,6 @@ func (w want) fields(base history.Mismatch, live *kube.Object, nameless bool) (f
 	})
 	slices.SortFunc(found, func(a, b history.Mismatch) int { return strings.Compare(a.Field, b.Field) })
 	return found[:min(len(found), enough)]
-}
-
-// diff descends to the smallest parts that differ. List items pair up by name, type or kind.
-func (m *match) diff(path string, wanted, have any, only bool, visit func(path string, wanted, have any)) {
-	compare := m.covers
-	if only {
-		compare = m.equivalent
-	}
-	if m.field(wanted, have, false, compare) {
-		return
-	}
-	visited := false
-	deeper := func(path string, wanted, have any) {
-		visited = true
-		visit(path, wanted, have)
-	}
-	for _, key := range kube.Keys(kube.Map(wanted)) {
-		m.diff(path+"."+key, kube.At(wanted, key), kube.At(have, key), only, deeper)
-	}
-	for _, key := range kube.Keys(kube.Map(have)) {
-		if _, asked := kube.Map(wanted)[key]; only && !asked {
-			deeper(path+"."+key, nil, kube.At(have, key))
-		}
-	}
-	for _, item := range kube.List(wanted) {
-		if label, partner := partnerOf(item, kube.List(have)); partner != nil {
-			m.diff(path+label, item, partner, only, deeper)
-		}
-	}
-	if !visited {
-		visit(path, wanted, have)
-	}
-}
-
-func partnerOf(item any, live []any) (label string, partner any) {
-	for _, key := range [...]string{"name", "type", "kind"} {
-		if value := kube.Text(item, key); value != "" {
-			if i := slices.IndexFunc(live, func(have any) bool { return kube.Text(have, key) == value }); i >= 0 {
-				return fmt.Sprintf("[%s=%s]", key, value), live[i]
-			}
-			break
-		}
-	}
-	return "", nil
 }
 
 func show(value any) string {

@@ -4,19 +4,20 @@ import (
 	"encoding/base64"
 	"fmt"
 
+	"github.com/snosim/snosim/internal/agent/musthave"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
 // match is the comparison of a definition with a live object.
 type match struct {
-	comparer
+	musthave.Comparer
 	template   *api.ObjectTemplate
 	definition map[string]any
 	live       *kube.Object
 	// differs is a mismatch that a write could mend; statusDiffers is one that it could not.
 	differs, statusDiffers bool
-	// statusAssumed is assumed, for the status.
+	// statusAssumed is Assumed, for the status.
 	statusAssumed bool
 	// extra lists the top-level fields that mustonlyhave would remove.
 	extra []string
@@ -25,16 +26,16 @@ type match struct {
 // compare matches one top-level field at a time. strictTop is today's rule that mustonlyhave
 // also objects to top-level fields that the definition lacks.
 func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object, nameless, strictTop bool) *match {
-	m := &match{comparer: comparer{nameless: nameless}, template: t, definition: definition, live: live}
+	m := &match{Comparer: musthave.Comparer{Nameless: nameless}, template: t, definition: definition, live: live}
 	m.eachField(func(path string, wanted, have any, only bool) {
-		trial := comparer{nameless: nameless, assumed: have == nil || m.isStringData(path)}
-		fits := m.fieldFits(&trial, path, wanted, have, only)
+		trial := musthave.Comparer{Nameless: nameless, Assumed: have == nil || m.isStringData(path)}
+		met := m.fieldFits(&trial, path, wanted, have, only)
 		if path == "status" {
-			m.statusDiffers, m.statusAssumed = !fits, trial.assumed
+			m.statusDiffers, m.statusAssumed = !met, trial.Assumed
 			return
 		}
-		m.differs = m.differs || !fits
-		m.assumed = m.assumed || trial.assumed
+		m.differs = m.differs || !met
+		m.Assumed = m.Assumed || trial.Assumed
 	})
 	if strictTop && !nameless && t.ComplianceType.Is(api.MustOnlyHave) {
 		for _, key := range append(kube.Keys(live.Rest.Map()), "spec") {
@@ -49,19 +50,19 @@ func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object
 }
 
 // fits reports whether mustonlyhave is met, or else musthave.
-func (c *comparer) fits(wanted, live any, only bool) bool {
+func fits(c *musthave.Comparer, wanted, live any, only bool) bool {
 	if only {
-		return c.equivalent(wanted, live, false)
+		return c.Equivalent(wanted, live, false)
 	}
-	return c.covers(wanted, live, false)
+	return c.Covers(wanted, live, false)
 }
 
-func (m *match) fieldFits(c *comparer, path string, wanted, have any, only bool) bool {
-	if m.nameless && inMetadata(path) && len(kube.Map(wanted)) == 0 && have == nil {
+func (m *match) fieldFits(c *musthave.Comparer, path string, wanted, have any, only bool) bool {
+	if m.Nameless && inMetadata(path) && len(kube.Map(wanted)) == 0 && have == nil {
 		return true
 	}
-	unmerged := wanted == nil && !inMetadata(path) || m.nameless && m.isStringData(path)
-	return c.fits(wanted, have, only || unmerged)
+	unmerged := wanted == nil && !inMetadata(path) || m.Nameless && m.isStringData(path)
+	return fits(c, wanted, have, only || unmerged)
 }
 
 // eachField visits the parts of the definition that count, with their live counterparts.
@@ -133,7 +134,7 @@ func (m *match) merged() (*kube.Object, error) {
 		}
 		// The server merges stringData into data, where binary values stay whole.
 		if !only && wanted != nil && !m.isStringData(path) {
-			wanted, _ = m.merge(wanted, have)
+			wanted, _ = m.Merge(wanted, have)
 		}
 		tree[path] = wanted
 	})

@@ -16,7 +16,7 @@ const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 func inMetadata(path string) bool { return strings.HasPrefix(path, "metadata.") }
 
 func (m *match) onlyMetadata() bool {
-	if m.template.MetadataComplianceType != "" && !m.nameless {
+	if m.template.MetadataComplianceType != "" && !m.Nameless {
 		return m.template.MetadataComplianceType.Is(api.MustOnlyHave)
 	}
 	return m.template.ComplianceType.Is(api.MustOnlyHave)

@@ -3,6 +3,7 @@ package configpolicy
 import (
 	"cmp"
 
+	"github.com/snosim/snosim/internal/agent/musthave"
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
@@ -60,7 +61,7 @@ func firstLacking(wanted, live any) (path string, value any) {
 		}
 	}
 	for _, item := range kube.List(wanted) {
-		_, partner := partnerOf(item, kube.List(live))
+		_, partner := musthave.Partner(item, kube.List(live))
 		if below, value := firstLacking(item, partner); partner != nil && below != "" {
 			return below, value
 		}

@@ -96,6 +96,8 @@ func (e *evaluation) write(r kube.Request) (*kube.Object, error) {
 	switch creates := r.Verb == kube.Create; {
 	case err == nil:
 		e.wrote = e.wrote || !r.DryRun
+	case apierrors.HasStatusCause(err, kube.CausePassing):
+		e.transient = true
 	case creates && (apierrors.IsNotFound(err) || apierrors.IsForbidden(err)):
 		e.read(api.Namespace, kube.Key{Name: r.Object.Namespace})
 	case creates && r.Object.ResourceVersion != "": // the server calls its refusal an internal error

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -133,7 +135,11 @@ func (a *addon) write(policy, wanted, existing *kube.Object) (message string, er
 		message = "Failed to update policy template " + wanted.Name + ": "
 	}
 	if existing == nil || !existing.SameContent(request.Object) {
-		if existing, err = a.API.Do(request); err != nil {
+		existing, err = a.API.Do(request)
+		if apierrors.IsConflict(err) { // the cache was behind, which is no fault of the template
+			return "", err
+		}
+		if err != nil {
 			return templateError + message + err.Error(), err
 		}
 	}

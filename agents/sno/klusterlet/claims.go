@@ -12,8 +12,6 @@ import (
 )
 
 var (
-	clusterVersion = kube.NewKind("config.openshift.io/v1", "ClusterVersion", "", false)
-
 	ofCluster = map[string]string{api.HubManagedLabel: ""}
 	ofLabel   = map[string]string{api.HubManagedLabel: "", api.SpokeOnlyLabel: ""}
 	// unclaimed are the labels that the hub derives from claims.
@@ -46,7 +44,7 @@ func (k *klusterlet) workManagerRuns() bool {
 
 func (k *klusterlet) claimWatches() []reconcile.Watch {
 	return []reconcile.Watch{
-		k.toSelf(api.ManagedCluster, reconcile.NotStatus).Hub(), k.toSelf(api.AddOn, isWorkManager).Hub(), k.toSelf(clusterVersion, always),
+		k.toSelf(api.ManagedCluster, reconcile.NotStatus).Hub(), k.toSelf(api.AddOn, isWorkManager).Hub(), k.toSelf(api.ClusterVersion, always),
 		k.toSelf(api.SpokeClusterClaim, func(c kube.Change) bool { return c.Writer != k.API.Identity }),
 	}
 }
@@ -58,7 +56,7 @@ func (k *klusterlet) makeClaims(kube.Key) error {
 	if cluster == nil || !k.workManagerRuns() {
 		return nil
 	}
-	if version := api.CompletedVersion(k.API.Get(clusterVersion, kube.Key{Name: "version"})); version != "" {
+	if version := api.CompletedVersion(k.API.Get(api.ClusterVersion, kube.Key{Name: "version"})); version != "" {
 		if err := k.claim(api.VersionClaim, version, ofCluster); err != nil {
 			return err
 		}

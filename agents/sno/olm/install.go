@@ -1,7 +1,7 @@
 package olm
 
 import (
-	"slices"
+	"fmt"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -13,69 +13,81 @@ import (
 
 func (m *manager) runPlan(key kube.Key) (left time.Duration, err error) {
 	installPlan := m.API.Get(api.InstallPlan, key)
-	if !installPlan.Live() || api.PhaseOf(installPlan) == "Complete" {
+	if phase := api.PhaseOf(installPlan); !installPlan.Live() || phase != api.RequiresApproval && phase != api.Installing {
 		return 0, nil
 	}
-	status := api.PhaseStatus{Phase: "Installing"}
-	blocked := func(message string) {
-		status.Conditions = kube.As[api.PhaseStatus](installPlan.Status).Conditions.Set(m.Now(), "Installed", api.False, "InstallCheckFailed", message)
+	if !kube.As[api.InstallPlanSpec](installPlan.Spec).Approved && api.PhaseOf(installPlan) == api.RequiresApproval {
+		return 0, nil
 	}
+	status := *kube.As[api.InstallPlanStatus](installPlan.Status)
+	status.Phase = api.Installing
+	blocked := ""
 	switch groups := len(m.API.List(api.OperatorGroup, key.Namespace)); {
-	case !kube.As[api.InstallPlanSpec](installPlan.Spec).Approved:
-		status.Phase = "RequiresApproval"
 	case groups == 0:
-		blocked("no operator group found that is managing this namespace")
+		blocked = "no operator group found that is managing this namespace"
 	case groups > 1:
-		blocked("more than one operator group(s) are managing this namespace")
+		blocked = fmt.Sprintf("more than one operator group(s) are managing this namespace count=%d", groups)
 	case m.World.Has(plan.InstallPlanStuck, m.Cluster):
 	default:
-		if left = m.Wait(key, "install", m.Takes(timing.InstallPlan, "install", key.Name)); left == 0 {
-			if err := m.install(installPlan); err != nil {
+		left = m.Wait(key, "install", m.Takes(timing.InstallPlan, "install", key.Name))
+		if left == 0 {
+			status.Phase = api.PlanComplete
+		}
+	}
+	switch {
+	case blocked != "":
+		status.Conditions = status.Conditions.Set(m.Now(), "Installed", api.False, "InstallCheckFailed", blocked)
+	case status.Phase == api.Installing:
+		status.Conditions = nil
+	default:
+		status.Conditions = status.Conditions.Set(m.Now(), "Installed", api.True, "", "")
+		for _, lookup := range status.BundleLookups {
+			if err = m.install(key.Namespace, lookup); err != nil {
 				return 0, err
 			}
-			status = api.PhaseStatus{Phase: "Complete", Conditions: api.Conditions{}.Set(m.Now(), "Installed", api.True, "", "")}
 		}
 	}
 	return left, reconcile.Err(m.API.SetStatus(installPlan, kube.Of(status)))
 }
 
-// install finds the plan's packages through their Subscriptions: an approval may replace all of its metadata.
-func (m *manager) install(installPlan *kube.Object) error {
-	for _, subscription := range m.API.List(api.Subscription, installPlan.Namespace) {
-		spec := kube.As[api.SubscriptionSpec](subscription.Spec)
-		csv := api.CSV.New(installPlan.Namespace, csvName(spec))
-		if !slices.Contains(kube.As[api.InstallPlanSpec](installPlan.Spec).CSVNames, csv.Name) {
-			continue
-		}
-		crds, known := m.operators.CRDs(spec.Package, spec.Channel)
-		if !known {
-			m.World.Log(reconcile.Note{Cluster: m.Cluster, Topic: reconcile.UnknownOffer, Object: spec.Package})
-		}
-		csv.Annotations = map[string]string{api.PackageAnnotation: spec.Package}
-		if err := m.API.Ensure(append(slices.Clip(crds), csv)...); err != nil {
+func (m *manager) install(namespace string, lookup api.BundleLookup) error {
+	bundle, from := m.unpack(lookup)
+	if bundle == nil {
+		return nil
+	}
+	component := map[string]string{api.ComponentLabel(bundle.Package, namespace): ""}
+	for _, crd := range bundle.CRDs {
+		if err := m.installCRD(crd.WithLabels(component), lookup.Replaces != "" && bundle.Image != api.AssumedBundle); err != nil {
 			return err
 		}
 	}
-	return nil
+	csv := api.CSV.New(namespace, bundle.Name).WithSpec(m.csvSpec(bundle, lookup.Replaces))
+	csv.Labels = component
+	csv.Annotations = map[string]string{api.PackageAnnotation: bundle.Package, api.OriginAnnotation: from.String()}
+	if bundle.Image == api.AssumedBundle {
+		csv.Annotations[api.AssumedAnnotation] = "true"
+	}
+	return m.API.Ensure(csv)
 }
 
-func (m *manager) deploy(key kube.Key) (time.Duration, error) {
-	csv := m.API.Get(api.CSV, key)
-	if !csv.Live() || api.PhaseOf(csv) == api.Succeeded {
-		return 0, nil
+// installCRD labels one that exists, and replaces its schema only where a catalog has a newer one.
+func (m *manager) installCRD(crd *kube.Object, isNewer bool) error {
+	found := m.API.Get(api.CRD, crd.Key())
+	if found == nil {
+		return m.API.Ensure(crd)
 	}
-	for _, step := range [...]struct{ from, to, reason string }{
-		{"", "Pending", "RequirementsUnknown"}, {"Pending", "InstallReady", "AllRequirementsMet"}, {"InstallReady", "Installing", "InstallWaiting"},
-	} {
-		if api.PhaseOf(csv) == step.from {
-			var err error
-			if csv, err = m.API.SetStatus(csv, kube.Of(api.PhaseStatus{Phase: step.to, Reason: step.reason})); err != nil {
-				return 0, err
-			}
-		}
+	next := found.WithLabels(crd.Labels)
+	if isNewer {
+		next.Spec = upgraded(found, crd)
 	}
-	if left := m.Wait(key, "deploy", m.Takes(timing.OperatorDeploy, key.Name)); left > 0 {
-		return left, nil
+	return reconcile.Err(m.API.Save(found, next))
+}
+
+// upgraded returns the newer CRD's spec, unless a server would refuse it for dropping the version that objects are stored in.
+func upgraded(old, newer *kube.Object) *kube.Part {
+	stored := api.Defined(old)
+	if stored != nil && kube.NewKinds([]*kube.Kind{api.Defined(newer)}).Lookup(stored.APIVersion, stored.Name) == nil {
+		return old.Spec
 	}
-	return 0, reconcile.Err(m.API.SetStatus(csv, kube.Of(api.PhaseStatus{Phase: api.Succeeded, Reason: "InstallSucceeded"})))
+	return newer.Spec
 }

@@ -1,106 +1,127 @@
 package olm
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
+	"reflect"
+	"slices"
 	"time"
 
-	"github.com/snosim/snosim/internal/agent/reconcile"
-	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
 
-const unhealthy = "CatalogSourcesUnhealthy"
+// namespace is one pass over all the Subscriptions of a namespace, which OLM resolves together.
+type namespace struct {
+	*manager
+	name          string
+	subscriptions []*subscription
+	catalogs      []*kube.Object
+}
+
+// subscription is one, with the status that the pass will write.
+type subscription struct {
+	*kube.Object
+	spec   *api.SubscriptionSpec
+	status api.SubscriptionStatus
+	// source is nil if its namespace sees no such catalog.
+	source *kube.Object
+}
 
 func (m *manager) subscribe(key kube.Key) (left time.Duration, err error) {
-	subscription := m.API.Get(api.Subscription, key)
-	if !subscription.Live() {
+	stored := m.API.List(api.Subscription, key.Name)
+	if len(stored) == 0 {
 		return 0, nil
 	}
-	spec, status := kube.As[api.SubscriptionSpec](subscription.Spec), *kube.As[api.SubscriptionStatus](subscription.Status)
-	source := kube.Key{Namespace: spec.SourceNamespace, Name: spec.Source}
-	switch catalog := m.API.Get(api.CatalogSource, source); {
-	case catalog == nil:
-		status.Conditions = status.Conditions.Set(m.Now(), unhealthy, api.True, "UnhealthyCatalogSourceFound", fmt.Sprintf("targeted catalogsource %s missing", source))
-	case api.CatalogState(catalog) != api.CatalogReady:
-		status.Conditions = status.Conditions.Set(m.Now(), unhealthy, api.True, "UnhealthyCatalogSourceFound", fmt.Sprintf("targeted catalogsource %s unhealthy", source))
-	default:
-		status.Conditions = status.Conditions.Set(m.Now(), unhealthy, api.False, "AllCatalogSourcesHealthy", "all available catalogsources are healthy")
-		if left, err = m.resolve(subscription, &status); err != nil {
+	groups := m.API.List(api.OperatorGroup, key.Name)
+	n := &namespace{manager: m, name: key.Name, catalogs: m.catalogsFor(key.Name, groups)}
+	for _, o := range stored {
+		if o.Live() {
+			n.subscriptions = append(n.subscriptions, n.read(o))
+		}
+	}
+	if len(groups) == 1 { // with any other number OLM only logs
+		if left, err = n.resolve(); err != nil {
 			return 0, err
 		}
 	}
-	plan := m.API.Get(api.InstallPlan, kube.Key{Namespace: key.Namespace, Name: status.InstallPlanRef.Name})
-	csv := m.API.Get(api.CSV, kube.Key{Namespace: key.Namespace, Name: status.CurrentCSV})
-	m.follow(&status, plan, csv)
-	if subscription, err = m.API.SetStatus(subscription, kube.Of(status)); err != nil {
-		return 0, err
-	}
-	return left, m.describe(subscription, plan, csv)
-}
-
-func csvName(spec *api.SubscriptionSpec) string {
-	return cmp.Or(spec.StartingCSV, spec.Package+".v1.0.0")
-}
-
-// resolve makes the subscription's InstallPlan, unless it has one or its operator.
-func (m *manager) resolve(subscription *kube.Object, status *api.SubscriptionStatus) (time.Duration, error) {
-	spec, key := kube.As[api.SubscriptionSpec](subscription.Spec), subscription.Key()
-	csv := csvName(spec)
-	plan := api.InstallPlan.New(key.Namespace, "install-"+m.Draws.For("plan", key.Namespace, csv).Suffix()).OwnedBy(subscription)
-	if m.API.Get(api.InstallPlan, plan.Key()) == nil {
-		if status.InstalledCSV != "" {
-			return 0, nil
-		}
-		if left := m.Wait(key, "resolve", m.Takes(timing.InstallPlan, "resolve", key.Name)); left > 0 {
-			return left, nil
-		}
-		approval := cmp.Or(spec.Approval, "Automatic")
-		plan.Spec = kube.Of(api.InstallPlanSpec{Approval: approval, Approved: !strings.EqualFold(approval, "Manual"), CSVNames: []string{csv}})
-		if err := m.API.Ensure(plan); err != nil {
+	for _, s := range n.subscriptions {
+		if err = n.save(s); err != nil {
 			return 0, err
 		}
 	}
-	status.CurrentCSV, status.InstallPlan = csv, api.Ref{APIVersion: plan.APIVersion, Kind: plan.Kind, Name: plan.Name}
-	status.InstallPlanRef = api.Ref{APIVersion: plan.APIVersion, Kind: plan.Kind, Namespace: plan.Namespace, Name: plan.Name}
-	return 0, nil
+	return left, nil
 }
 
-func (m *manager) follow(status *api.SubscriptionStatus, plan, csv *kube.Object) {
-	const pending = "InstallPlanPending"
+func (n *namespace) read(o *kube.Object) *subscription {
+	s := &subscription{Object: o, spec: kube.As[api.SubscriptionSpec](o.Spec), status: *kube.As[api.SubscriptionStatus](o.Status)}
+	if at := slices.IndexFunc(n.catalogs, func(c *kube.Object) bool { return c.Key() == s.spec.Catalog() }); at >= 0 {
+		s.source = n.catalogs[at]
+	}
+	n.judgeCatalog(s)
 	switch {
-	case csv != nil:
-		status.State, status.InstalledCSV = "AtLatestKnown", csv.Name
-		status.Conditions = status.Conditions.Without(pending)
-	case plan != nil:
-		status.State = "UpgradePending"
-		if phase := api.PhaseOf(plan); phase != "" {
-			status.Conditions = status.Conditions.Set(m.Now(), pending, api.True, phase, kube.As[api.PhaseStatus](plan.Status).Conditions.Get("Installed").Message)
-		}
+	case n.csv(s.status.CurrentCSV) != nil:
+		s.status.State, s.status.InstalledCSV = api.AtLatestKnown, s.status.CurrentCSV
+	case s.status.CurrentCSV != "" && !n.isBare(s):
+		s.status.State = api.UpgradePending
 	}
+	return s
 }
 
-// describe keeps the cluster-scoped Operator, which DU policies read the install's progress from.
-func (m *manager) describe(subscription, plan, csv *kube.Object) error {
-	operator := api.Operator.New("", kube.As[api.SubscriptionSpec](subscription.Spec).Package+"."+subscription.Namespace)
-	if err := m.API.Ensure(operator); err != nil {
-		return err
+// isBare reports whether a Subscription came with its status, and without the CSV and the plan that this tells of.
+// Nothing can be known of its operator, so it is left as it is.
+func (n *namespace) isBare(s *subscription) bool {
+	return s.status.State == api.AtLatestKnown && n.csv(s.status.InstalledCSV) == nil && n.planOf(s) == nil
+}
+
+func (n *namespace) csv(name string) *kube.Object {
+	return n.API.Get(api.CSV, kube.Key{Namespace: n.name, Name: name})
+}
+
+func (n *namespace) planOf(s *subscription) *kube.Object {
+	return n.API.Get(api.InstallPlan, kube.Key{Namespace: n.name, Name: s.status.InstallPlanRef.Name})
+}
+
+func (n *namespace) judgeCatalog(s *subscription) {
+	status, reason, message := api.True, "UnhealthyCatalogSourceFound", ""
+	switch {
+	case s.source == nil:
+		message = fmt.Sprintf("targeted catalogsource %s missing", s.spec.Catalog())
+	case api.CatalogState(s.source) != api.CatalogReady:
+		message = fmt.Sprintf("targeted catalogsource %s unhealthy", s.spec.Catalog())
+	default:
+		status, reason, message = api.False, "AllCatalogSourcesHealthy", "all available catalogsources are healthy"
 	}
-	var status api.OperatorStatus
-	add := func(o *kube.Object, conditions api.Conditions) {
-		status.Components.Refs = append(status.Components.Refs, api.Component{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Conditions: conditions})
+	s.status.Conditions = s.status.Conditions.Set(n.Now(), api.CatalogsUnhealthy, status, reason, message)
+}
+
+// followPlan tells what a pending Subscription waits for.
+func (n *namespace) followPlan(s *subscription, plan *kube.Object) {
+	conditions, phase := s.status.Conditions, api.PhaseOf(plan)
+	switch {
+	case s.status.State != api.UpgradePending || s.status.InstallPlanRef.Name == "" || phase == api.PlanComplete:
+		conditions = conditions.Without(api.PlanPending).Without(api.PlanMissing)
+	case plan == nil:
+		conditions = conditions.Without(api.PlanPending).Set(n.Now(), api.PlanMissing, api.True, "ReferencedInstallPlanNotFound", "")
+	case phase != "":
+		blocked := kube.As[api.InstallPlanStatus](plan.Status).Conditions.Get("Installed").Message
+		conditions = conditions.Without(api.PlanMissing).Set(n.Now(), api.PlanPending, api.True, phase, blocked)
 	}
-	add(subscription, kube.As[api.SubscriptionStatus](subscription.Status).Conditions)
-	if plan != nil {
-		add(plan, kube.As[api.PhaseStatus](plan.Status).Conditions)
+	s.status.Conditions = conditions
+}
+
+func (n *namespace) save(s *subscription) (err error) {
+	plan := n.planOf(s)
+	n.followPlan(s, plan)
+	if !reflect.DeepEqual(&s.status, kube.As[api.SubscriptionStatus](s.Status)) {
+		s.status.LastUpdated = n.Now()
+		s.Object, err = n.API.SetStatus(s.Object, kube.Of(s.status))
+		if err != nil {
+			return err
+		}
 	}
-	if phase := api.PhaseOf(csv); phase != "" {
-		add(csv, api.Conditions{{Type: phase, Status: api.True, Reason: kube.As[api.PhaseStatus](csv.Status).Reason}})
-	}
-	if operator = m.API.Get(api.Operator, operator.Key()); operator == nil {
+	first := slices.IndexFunc(n.subscriptions, func(other *subscription) bool { return other.spec.Package == s.spec.Package })
+	if n.subscriptions[first] != s { // they share one Operator
 		return nil
 	}
-	return reconcile.Err(m.API.SetStatus(operator, kube.Of(status)))
+	return n.describe(s, plan)
 }

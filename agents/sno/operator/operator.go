@@ -20,6 +20,7 @@ type rule struct {
 
 type runner struct {
 	*reconcile.Env
+	set   *operators.Set
 	rules []rule
 	lineages
 }
@@ -27,7 +28,7 @@ type runner struct {
 // New returns the agent, which runs on each SNO.
 func New(set *operators.Set) reconcile.Agent {
 	var rules []rule
-	for _, o := range set.All {
+	for _, o := range set.Running() {
 		for _, r := range o.Rules {
 			if r.When.Kind == "" && o.Package != "" {
 				r.When = operators.Trigger{APIVersion: api.CSV.APIVersion, Kind: api.CSV.Name}
@@ -38,7 +39,7 @@ func New(set *operators.Set) reconcile.Agent {
 		}
 	}
 	return reconcile.Agent{Name: "operators", Start: func(env *reconcile.Env) []reconcile.Controller {
-		r := &runner{Env: env, rules: rules}
+		r := &runner{Env: env, set: set, rules: rules}
 		return []reconcile.Controller{{Reconcile: r.apply, Watches: []reconcile.Watch{{Keys: r.triggered}}}}
 	}}
 }
@@ -58,7 +59,7 @@ func (r *runner) triggered(c kube.Change, add func(kube.Key)) {
 	started := c.Kind.Is(api.CSV) && api.PhaseOf(c.New) == api.Succeeded
 	for i := range r.rules {
 		switch rule := &r.rules[i]; {
-		case started && rule.pkg == c.New.Annotations[api.PackageAnnotation]:
+		case started && rule.pkg == api.PackageOf(c.New):
 			if kind := r.API.Lookup(rule.When.APIVersion, rule.When.Kind); kind != nil {
 				for _, o := range r.API.List(kind, "") {
 					add(keyOf(i, o))
@@ -77,7 +78,7 @@ func (r *runner) runs(rule *rule, trigger *kube.Object) bool {
 		csvs = r.API.List(api.CSV, "")
 	}
 	for _, csv := range csvs {
-		if csv.Annotations[api.PackageAnnotation] == rule.pkg && api.PhaseOf(csv) == api.Succeeded {
+		if api.PackageOf(csv) == rule.pkg && api.PhaseOf(csv) == api.Succeeded {
 			return true
 		}
 	}
@@ -93,7 +94,7 @@ func (r *runner) apply(key kube.Key) (time.Duration, error) {
 		return 0, nil
 	}
 	trigger := r.API.Get(kind, kube.Key{Namespace: namespace, Name: key.Name})
-	if !trigger.Live() || !rule.When.Matches(trigger) || !r.runs(rule, trigger) {
+	if !trigger.Live() || !rule.When.Matches(trigger) || !rule.HoldsOn(r.API) || !r.runs(rule, trigger) {
 		return 0, nil
 	}
 	if left := r.Wait(key, "rule", rule.After.D()); left > 0 {
@@ -134,6 +135,8 @@ func (r *runner) create(by *rule, chain []*rule, tree map[string]any) error {
 	var before *kube.Object
 	if kind := r.API.Lookup(o.APIVersion, o.Kind); kind != nil {
 		before = r.API.Get(kind, o.Key())
+	} else if pkg, _ := r.set.Bringer(o.APIVersion, o.Kind); pkg != "" && pkg == by.pkg {
+		return nil // the version that is installed does not have this kind of its own
 	}
 	if o, err = r.API.Apply(o); err != nil {
 		return err

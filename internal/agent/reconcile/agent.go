@@ -54,6 +54,11 @@ func Self(kind *kube.Kind) Watch { return Watch{Kind: kind, Keys: queueSelf} }
 
 func queueSelf(c kube.Change, add func(kube.Key)) { add(c.Latest().Key()) }
 
+// Whole queues one key for every change, for a controller that looks at the whole cluster each time.
+func Whole(kind *kube.Kind) Watch { return Watch{Kind: kind, Keys: queueWhole} }
+
+func queueWhole(_ kube.Change, add func(kube.Key)) { add(kube.Key{Name: "cluster"}) }
+
 // Mapped queues the key that the changed object belongs to, unless its name is empty.
 func Mapped(kind *kube.Kind, keyOf func(*kube.Object) kube.Key) Watch {
 	return Watch{Kind: kind, Keys: func(c kube.Change, add func(kube.Key)) {

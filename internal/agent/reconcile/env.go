@@ -7,6 +7,8 @@ import (
 	"github.com/snosim/snosim/internal/agent/draw"
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/admission"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/tmpl"
 )
@@ -32,6 +34,8 @@ type Site struct {
 	World   World
 	// Templates is what the templates of the whole run share. It may be nil.
 	Templates *tmpl.Shared
+	// Admission is what the operators of an SNO object to. Nil means the shipped rules.
+	Admission *admission.Set
 
 	lastStamp clock.Time
 }
@@ -58,6 +62,8 @@ type Note struct {
 	// Topic is one of the constants below.
 	Topic                 string
 	Policy, Object, Field string
+	// About is the object on the SNO that it tells of, for the topics that say so.
+	About history.Ref
 }
 
 // The topics of notes.
@@ -66,7 +72,9 @@ const (
 	MissingValue = "missing-value" // a template printed what is not there; Object is what it read, and Field what it printed
 	NewNames     = "new-names"     // a policy makes an object of a new name at every evaluation; Object is its kind
 	KeptEntries  = "kept-entries"  // musthave extended a list and kept entries that it does not ask for
-	UnknownOffer = "unknown-offer" // a package that no operator rule describes was installed
+	UnknownOffer = "unknown-offer" // the Subscription About asks for a package that nothing describes; Field is the nearest that is known
+	OfferDoubted = "offer-doubted" // something speaks against what is assumed for the Subscription About; Object is the sentence, and Field the advice
+	NoUpgrade    = "no-upgrade"    // no edge leads the Subscription About to its channel's head; Object says from where to where
 	NotCopied    = "not-copied"    // TALM could not make a policy's enforce copy; Field says why
 	Assumed      = "assumed"       // the agent took something for granted; Object is the sentence
 	TurnedOff    = "turned-off"    // the cluster was installed without some capabilities; Object has their names, between spaces
@@ -108,6 +116,9 @@ func (e *Env) Wait(key kube.Key, purpose string, d time.Duration) time.Duration 
 	e.waits[w] = until
 	return until.Sub(now)
 }
+
+// StopWaiting gives up a Wait whose cause has gone, so that the next one takes its full time.
+func (e *Env) StopWaiting(key kube.Key, purpose string) { delete(e.waits, wait{key, purpose}) }
 
 // Left returns the time until t, or zero once it has come.
 func (s *Site) Left(t clock.Time) time.Duration { return max(0, t.Sub(s.Now())) }

@@ -31,6 +31,7 @@ const (
 	Catalog        Hop = "catalog"
 	InstallPlan    Hop = "installPlan"
 	OperatorDeploy Hop = "operatorDeploy"
+	Tuned          Hop = "tuned"
 	ConfigUpdate   Hop = "configUpdate"
 	Reboot         Hop = "reboot"
 )
@@ -82,6 +83,7 @@ var Defaults = []Default{
 	{Catalog, "CatalogSource created to READY", seconds(10, 20, 40, 50, 60)},
 	{InstallPlan, "resolving a Subscription, and running its approved InstallPlan", seconds(5, 12, 25, 30, 35)},
 	{OperatorDeploy, "ClusterServiceVersion created to Succeeded", seconds(10, 25, 60, 75, 90)},
+	{Tuned, "a Tuned to its kernel arguments; over 5 s, they cost a second reboot before OpenShift 4.22", seconds(1, 3, 12, 16, 20)},
 	{ConfigUpdate, "the machine-config daemon writing a configuration", seconds(20, 40, 70, 80, 90)},
 	{Reboot, "a node's reboot", seconds(120, 170, 215, 240, 270)},
 }

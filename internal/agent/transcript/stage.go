@@ -66,7 +66,7 @@ func (s *stage) setTiming(hop timing.Hop, d time.Duration) {
 func (s *stage) build() {
 	rules := operators.NewSet(s.operators)
 	agent := s.agent(rules)
-	site := &reconcile.Site{Clock: &s.clock, Release: s.behaviour, Timings: s.timings, Draws: draw.Stream(1), World: &s.world}
+	site := &reconcile.Site{Clock: &s.clock, Release: s.behaviour, Timings: s.timings, Draws: draw.Stream(1), World: &s.world, Admission: rules.Admission}
 	s.loop = &reconcile.Loop{Site: site, Grain: time.Second, RetryRefusals: !s.onSNO, Health: s.health, Wake: func() { s.woken = true }}
 
 	s.hub = fakecluster.New(kube.NewKinds(api.Builtin, api.HubCustom), &s.clock)

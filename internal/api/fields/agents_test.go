@@ -13,7 +13,8 @@ import (
 
 // readAs gives the type through which agents read each kind's spec, or a binding as a whole.
 var readAs = map[*kube.Kind]any{
-	api.Policy: api.PolicySpec{}, api.ConfigurationPolicy: api.ConfigSpec{}, api.PolicySet: api.PolicySetSpec{}, api.PlacementBinding: api.Binding{},
+	api.Policy: api.PolicySpec{}, api.ConfigurationPolicy: api.ConfigSpec{}, api.OperatorPolicy: api.OperatorPolicySpec{},
+	api.PolicySet: api.PolicySetSpec{}, api.PlacementBinding: api.Binding{},
 	api.PlacementRule: api.RuleSpec{}, api.Placement: api.PlacementSpec{}, api.ClusterSet: api.ClusterSetSpec{},
 	api.ClusterSetBinding: api.ClusterSetBindingSpec{}, api.CGU: api.CGUSpec{}, api.ManagedCluster: api.ClusterSpec{}, api.AddOn: api.AddOnSpec{},
 	api.KlusterletAddonConfig: api.AddonConfigSpec{}, api.View: api.ViewSpec{}, api.Action: api.ActionSpec{}, api.BareMetalHost: api.HostSpec{},

@@ -37,7 +37,7 @@ kind Widget example.com/v1 acted
 `
 
 func parseText(text string) (*table, error) {
-	return parse(fstest.MapFS{"table/t.txt": {Data: []byte(text)}})
+	return parse(fstest.MapFS{"table/t.txt": {Data: []byte(text)}}, "table")
 }
 
 func treeOf(t *testing.T, text string) map[string]any {

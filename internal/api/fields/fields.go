@@ -1,6 +1,6 @@
 // Package fields is the table of what users can give a hub: each kind and each field, what the real
 // CRD asks of it, and whether snosim acts on it. The table is the text under table/, and docs/fields.md
-// gives its grammar. The loader checks every object against it.
+// gives its grammar. The loader checks every object against it. The text under sno/ is the like for an SNO's kinds.
 package fields
 
 import (
@@ -116,11 +116,11 @@ type Kind struct {
 // Checked reports whether the kind's own fields are known. Its metadata always is.
 func (k *Kind) Checked() bool { return k.Type != typeOpen }
 
-//go:embed table
+//go:embed table sno
 var files embed.FS
 
 var shipped = sync.OnceValue(func() *table {
-	t, err := parse(files)
+	t, err := parse(files, "table")
 	if err != nil {
 		panic(err) // the data is the project's own, and a test loads it
 	}
@@ -131,8 +131,10 @@ var shipped = sync.OnceValue(func() *table {
 func Kinds() []*Kind { return slices.Clone(shipped().kinds) }
 
 // Listed returns the table's entry for a kind, or nil.
-func Listed(apiVersion, name string) *Kind {
-	for _, kind := range shipped().kinds {
+func Listed(apiVersion, name string) *Kind { return shipped().find(apiVersion, name) }
+
+func (t *table) find(apiVersion, name string) *Kind {
+	for _, kind := range t.kinds {
 		if kind.Name == name && kind.APIVersion == apiVersion {
 			return kind
 		}

@@ -2,6 +2,7 @@ package fields
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -33,10 +34,25 @@ type Issue struct {
 	// Grave is set for an unknown name that is a slip or lies where it decides who gets what, for an unmodelled error,
 	// and for what comes later and is not mild.
 	Grave bool
+	// Wanted and Got are set for a value of the wrong type, in a schema's words.
+	Wanted, Got string
 }
 
 // Path leads to a value. Each step is a key, as a string, or a list's index, as an int.
 type Path []any
+
+// ParsePath reads what String writes, where no key holds a dot.
+func ParsePath(text string) (path Path) {
+	for step := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '.' || r == '[' }) {
+		digits, isIndex := strings.CutSuffix(step, "]")
+		if index, err := strconv.Atoi(digits); isIndex && err == nil {
+			path = append(path, index)
+		} else {
+			path = append(path, step)
+		}
+	}
+	return path
+}
 
 // String writes the path as an API server does.
 func (p Path) String() string {

@@ -15,9 +15,9 @@ type table struct {
 	shapes map[string]*Field
 }
 
-func parse(files fs.FS) (*table, error) {
+func parse(files fs.FS, folder string) (*table, error) {
 	t := &table{shapes: map[string]*Field{}}
-	paths, _ := fs.Glob(files, "table/*.txt") // the pattern is valid
+	paths, _ := fs.Glob(files, folder+"/*.txt") // the pattern is valid
 	for _, path := range paths {
 		text, err := fs.ReadFile(files, path)
 		if err != nil {

@@ -20,7 +20,8 @@ func (c *checker) value(f *Field, wanted string, value any, partial bool) {
 		return
 	}
 	if !fits(wanted, value) {
-		c.invalid(typeHint(wanted, value), "%s cannot be a YAML %s", c.path.General(), yamlType(value))
+		cause := fmt.Sprintf("%s cannot be a YAML %s", c.path.General(), yamlType(value))
+		c.add(Issue{Fault: Invalid, Cause: cause, Hint: typeHint(wanted, value), Wanted: schemaType(wanted), Got: schemaTypeOf(value)})
 		return
 	}
 	switch value := value.(type) {
@@ -79,6 +80,30 @@ func yamlType(value any) string {
 		return "null"
 	}
 	return "number"
+}
+
+func schemaType(wanted string) string {
+	switch {
+	case strings.HasPrefix(wanted, listOf):
+		return "array"
+	case fits(wanted, map[string]any{}):
+		return typeObject
+	case wanted == typeScalar:
+		return typeInteger + "," + typeString
+	}
+	return wanted
+}
+
+func schemaTypeOf(value any) string {
+	switch value.(type) {
+	case []any:
+		return "array"
+	case map[string]any:
+		return typeObject
+	case int64:
+		return typeInteger
+	}
+	return yamlType(value)
 }
 
 func typeHint(wanted string, value any) string {

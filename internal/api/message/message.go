@@ -44,7 +44,7 @@ func FailedToEnforce(violation, name string) bool {
 	return strings.Contains(violation, name) && strings.Contains(violation, "reason: ")
 }
 
-var cutSource = regexp.MustCompile(`the template \{?"`)
+var cutSource = regexp.MustCompile(`the template [{\[]?"`)
 
 // Brief takes templates' sources out of a compliance message: they are long, and may hold a Secret.
 func Brief(text string) string {
@@ -78,7 +78,11 @@ type Template struct {
 	Stopped bool
 	// Reads is the object that an Unresolved one failed to get, if it names one.
 	Reads api.Ref
+	// Unserved is the kind of an Unsupported one that the SNO does not serve at all.
+	Unserved string
 }
+
+var unservedKind = regexp.MustCompile(`^Mapping not found.* no matches for kind "(\w+)"`)
 
 var missingObject = regexp.MustCompile(`failed (?:getting|to get) the (ConfigMap|[Ss]ecret) (\S+) from ([^:]+):`)
 
@@ -94,6 +98,9 @@ func ParseTemplate(text string) Template {
 		t.Trouble = NameTaken
 	case strings.HasPrefix(text, "Mapping not found"), strings.HasPrefix(text, "policy-template kind"):
 		t.Trouble = Unsupported
+	}
+	if match := unservedKind.FindStringSubmatch(text); match != nil {
+		t.Unserved = match[1]
 	}
 	if match := missingObject.FindStringSubmatch(text); match != nil {
 		t.Reads = api.Ref{Kind: strings.ToUpper(match[1][:1]) + match[1][1:], Name: match[2], Namespace: match[3]}

@@ -82,7 +82,7 @@ func TestParseTemplate(t *testing.T) {
 		{Text: "Failed to decode policy template with err: Object 'Kind' is missing", Trouble: Refused},
 		{Text: "Template name must be unique. Policy template with kind: ConfigurationPolicy name: config already exists in policy ztp.other", Trouble: NameTaken},
 		{Text: "All policy-template names must be unique within a policy", Trouble: NameTaken},
-		{Text: `Mapping not found, check if you have the CRD deployed: no matches for kind "SamplePolicy" in version "example.com/v1"`, Trouble: Unsupported},
+		{Text: `Mapping not found, check if you have the CRD deployed: no matches for kind "SamplePolicy" in version "example.com/v1"`, Trouble: Unsupported, Unserved: "SamplePolicy"},
 		{Text: "policy-template kind is not supported: v1, Kind=ConfigMap", Trouble: Unsupported},
 		{Text: absent},
 		{Text: "pods [p] cannot be created, reason: `Failed to pull: Mapping not found for policy-template kind`"},

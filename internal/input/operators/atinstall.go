@@ -7,16 +7,8 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// AllCRDs returns those that some package installs.
-func (s *Set) AllCRDs() (crds []*kube.Object) {
-	for _, pkg := range kube.Keys(s.crds) {
-		crds = append(crds, s.crds[pkg]...)
-	}
-	return crds
-}
-
-// WithMachineConfigs returns the objects that a cluster is installed with, and the MachineConfigs that OpenShift's
-// own operators make of them. Those are rendered before the first boot.
+// WithMachineConfigs returns the objects that a cluster is installed with, and the MachineConfigs that the rules of
+// operators without a package make of them. Those are rendered before the first boot.
 func (s *Set) WithMachineConfigs(objects []*kube.Object) []*kube.Object {
 	all := slices.Clone(objects)
 	for _, operator := range s.All {

@@ -1,10 +1,9 @@
-// Package operators describes operators as data: which kinds a package brings, and what status
-// or objects follow which object after what delay. Scenarios add to the shipped ones.
+// Package operators describes operators as data: what catalogs offer, which kinds a package brings, and what
+// status or objects follow which object after what delay. Scenarios add to the shipped ones.
 package operators
 
 import (
-	_ "embed"
-	"path"
+	"embed"
 	"slices"
 	"sync"
 
@@ -19,6 +18,24 @@ type Operator struct {
 	Package string            `json:"package,omitempty" doc:"The OLM package that installs it. Leave it out for one that every SNO has."`
 	Kinds   []Kind            `json:"kinds,omitempty" doc:"The kinds that it brings. They are served once it is installed."`
 	Rules   []Rule            `json:"rules,omitempty" doc:"What it does once it runs."`
+
+	Since          string        `json:"since,omitempty" doc:"The OpenShift version, such as \"4.18\", from which the fields below hold. They count only where catalogs has no index."`
+	Catalog        string        `json:"catalog,omitempty" doc:"The default CatalogSource that offers it. Default: redhat-operators."`
+	Channels       []string      `json:"channels,omitempty" doc:"Its channels, beside those already known; * stands for a number. Default: any."`
+	DefaultChannel string        `json:"defaultChannel,omitempty" doc:"The channel of a Subscription that names none. ${minor} stands for OpenShift's, such as 4.21. Default: stable."`
+	Version        string        `json:"version,omitempty" doc:"The version on a channel whose name has none, likewise with ${minor}. Default: 1.0.0."`
+	CSVPrefix      string        `json:"csvPrefix,omitempty" doc:"What comes before the version in its ClusterServiceVersion's name. Default: the package and .v"`
+	InstallModes   []InstallMode `json:"installModes,omitempty" doc:"The namespaces that it can watch. Default: any."`
+	Namespace      string        `json:"namespace,omitempty" doc:"The namespace that it suggests to an OperatorPolicy."`
+	Deployment     string        `json:"deployment,omitempty" doc:"The name of its Deployment. Default: the package."`
+}
+
+// InstallMode is a set of namespaces that an OperatorGroup may ask an operator to watch.
+type InstallMode string
+
+// Values implements yamlfile.Enum.
+func (InstallMode) Values() []string {
+	return []string{api.OwnNamespace, api.SingleNamespace, api.MultiNamespace, api.AllNamespaces}
 }
 
 // Kind is a kind that an operator brings.
@@ -29,6 +46,7 @@ type Kind struct {
 	ClusterScoped bool     `json:"clusterScoped,omitempty" doc:"True if its objects have no namespace."`
 	AlsoVersions  []string `json:"alsoVersions,omitempty" doc:"Other versions that are served."`
 	NotOnChannels []string `json:"notOnChannels,omitempty" doc:"Channels of the package that do not bring it; * is a wildcard."`
+	After         string   `json:"after,omitempty" doc:"Another kind of this apiVersion. This one is served only once an object of that one exists."`
 }
 
 // Describe returns the kind as a cluster serves it.
@@ -43,9 +61,15 @@ func (k Kind) Describe() *kube.Kind {
 type Rule struct {
 	At     yamlfile.Position `json:"-"`
 	When   Trigger           `json:"when,omitzero" doc:"The objects that it reacts to. Leave it out to act once the operator runs."`
+	Before string            `json:"before,omitempty" doc:"Only on OpenShift before this version, such as \"4.16\"."`
 	After  yamlfile.Duration `json:"after,omitempty" doc:"The delay. Default: none."`
 	Status map[string]any    `json:"status,omitempty" doc:"Status to merge into the object."`
 	Create []map[string]any  `json:"create,omitempty" doc:"Objects to create or update, each with its status."`
+}
+
+// HoldsOn reports whether the rule is one of a cluster's version of OpenShift.
+func (r *Rule) HoldsOn(cluster kube.Reader) bool {
+	return r.Before == "" || api.Ordinal(api.MinorOn(cluster)) < api.Ordinal(r.Before)
 }
 
 // Trigger matches objects.
@@ -68,98 +92,14 @@ func (t Trigger) Matches(o *kube.Object) bool {
 	return found
 }
 
-//go:embed shipped.yaml
-var shippedText []byte
+//go:embed packages.yaml shipped.yaml
+var files embed.FS
 
 // Shipped returns the operators that the DU profiles need.
-var Shipped = sync.OnceValue(func() (list []Operator) {
-	documents, err := yamlfile.Parse("shipped.yaml", shippedText)
-	if err != nil {
-		panic(err)
-	}
-	var problems yamlfile.Problems
-	if yamlfile.Decode(documents[0], &list, &problems); problems != nil {
-		panic(problems)
-	}
+var Shipped = sync.OnceValue(func() []Operator { return slices.Concat(load("packages.yaml"), load("shipped.yaml")) })
+
+func load(name string) (list []Operator) {
+	text, _ := files.ReadFile(name) // it is embedded
+	yamlfile.MustDecode(name, text, &list)
 	return list
-})
-
-// Set is all the operators of a run. The fleet shares it.
-type Set struct {
-	All []Operator
-	// Stock are the kinds of operators that need no install.
-	Stock []*kube.Kind
-
-	// crds are by package, and notOnChannels by the name of a CRD.
-	crds          map[string][]*kube.Object
-	notOnChannels map[string][]string
-}
-
-// NewSet returns the shipped operators and the user's.
-func NewSet(extra []Operator) *Set {
-	s := &Set{All: slices.Concat(Shipped(), extra), crds: map[string][]*kube.Object{}, notOnChannels: map[string][]string{}}
-	for _, operator := range s.All {
-		s.crds[operator.Package] = slices.Clip(s.crds[operator.Package])
-		for _, kind := range operator.Kinds {
-			if operator.Package == "" {
-				s.Stock = append(s.Stock, kind.Describe())
-			} else {
-				crd := api.Definition(kind.Describe())
-				s.crds[operator.Package] = append(s.crds[operator.Package], crd)
-				s.notOnChannels[crd.Name] = kind.NotOnChannels
-			}
-		}
-	}
-	return s
-}
-
-// Replace makes the package that brings a CRD's kind install that CRD. It reports whether one does.
-func (s *Set) Replace(crd *kube.Object) (replaced bool) {
-	for _, crds := range s.crds {
-		for i := range crds {
-			if api.Defined(crds[i]).Is(api.Defined(crd)) {
-				crds[i], replaced = crd, true
-			}
-		}
-	}
-	return replaced
-}
-
-// CRDs returns what installing a package from a channel creates; known is false if no operator describes it.
-func (s *Set) CRDs(pkg, channel string) (crds []*kube.Object, known bool) {
-	crds, known = s.crds[pkg]
-	lacks := func(crd *kube.Object) bool {
-		return slices.ContainsFunc(s.notOnChannels[crd.Name], func(pattern string) bool {
-			matched, _ := path.Match(pattern, channel) // a bad pattern matches nothing
-			return matched
-		})
-	}
-	return slices.DeleteFunc(slices.Clone(crds), lacks), known
-}
-
-// Brought returns the kinds that some package brings.
-func (s *Set) Brought() (kinds []*kube.Kind) {
-	for _, pkg := range kube.Keys(s.crds) {
-		for _, crd := range s.crds[pkg] {
-			kinds = append(kinds, api.Defined(crd))
-		}
-	}
-	return kinds
-}
-
-// StatusKinds returns the kinds to which some rule gives a status.
-func (s *Set) StatusKinds() (kinds []string) {
-	for _, operator := range s.All {
-		for _, rule := range operator.Rules {
-			if rule.Status != nil {
-				kinds = append(kinds, rule.When.Kind)
-			}
-			for _, created := range rule.Create {
-				if created["status"] != nil {
-					kinds = append(kinds, kube.Text(created, "kind"))
-				}
-			}
-		}
-	}
-	return kinds
 }

@@ -7,7 +7,7 @@ var (
 		"registration", "cluster-import", "addon-manager", "cluster-info", "placement", "propagator", "talm", "garbage-collector",
 	}
 	SNOAgents = []string{
-		"klusterlet", "policy-framework", "config-policy", "olm", "operators",
-		"machine-config-controller", "machine-config-daemon", "garbage-collector",
+		"klusterlet", "policy-framework", "config-policy", "marketplace", "olm", "operators",
+		"node-tuning", "machine-config-controller", "machine-config-daemon", "garbage-collector",
 	}
 )

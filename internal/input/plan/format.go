@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"github.com/snosim/snosim/internal/input/admission"
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 )
@@ -39,8 +40,10 @@ type Spec struct {
 	Namespace     string                `json:"namespace,omitempty" doc:"Where objects under policies go that have no namespace, as Argo CD's destination says. Default: default."`
 	SourceCRs     []Path                `json:"sourceCRs,omitempty" doc:"Where generators find source-crs that the repository lacks: a folder, oci://IMAGE or git+URL#REF:PATH."`
 	CRDs          []Path                `json:"crds,omitempty" doc:"Real CRDs, used in place of the built-in ones."`
+	Catalogs      []Catalog             `json:"catalogs,omitempty" doc:"What index images hold. Without one, a catalog is assumed to offer what is asked of it."`
 	PolicyWebhook *bool                 `json:"policyWebhook,omitempty" doc:"Whether the hub runs the policy webhook. Default: as the release does."`
 	Operators     []operators.Operator  `json:"operators,omitempty" doc:"Operators beyond the shipped ones."`
+	Admission     []admission.Check     `json:"admission,omitempty" doc:"Rules that writes to an SNO must meet, beyond the shipped ones."`
 	Timings       map[Hop]Timing        `json:"timings,omitempty" doc:"How long steps take: one duration, or percentiles."`
 	Controllers   map[string]Controller `json:"controllers,omitempty" doc:"Tunes, switches off or replaces hub controllers, by name."`
 	RealSpokes    *RealSpokes           `json:"realSpokes,omitempty" doc:"SNOs backed by a real API server."`
@@ -70,6 +73,13 @@ type Group struct {
 	Inspection *bool             `json:"inspection,omitempty" doc:"False sets ironicInspect: disabled on their hosts."`
 	Pool       Pool              `json:"pool,omitzero" doc:"For install: pool. The group's clusters are then claims on this pool."`
 	NodeImages Range             `json:"nodeImages,omitzero" doc:"How many images each Node lists, which makes Nodes differ in size. Default: none."`
+}
+
+// Catalog is what an index image holds.
+type Catalog struct {
+	At    position `json:"-"`
+	Image string   `json:"image,omitempty" doc:"The spec.image of the CatalogSources that serve it; * and ? are wildcards. Default: *."`
+	Path  Path     `json:"path" doc:"A file or folder of opm render output, or of PackageManifests."`
 }
 
 // Pool is a Hive ClusterPool.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -23,7 +24,9 @@ type capability struct {
 	Objects    []string `json:"objects"`
 }
 
-func (c *capability) optionalIn(version string) bool { return ordinal(c.Since) <= ordinal(version) }
+func (c *capability) optionalIn(version string) bool {
+	return api.Ordinal(c.Since) <= api.Ordinal(version)
+}
 
 func (c *capability) inSet(set string) bool {
 	switch {
@@ -32,7 +35,7 @@ func (c *capability) inSet(set string) bool {
 	case set == emptySet:
 		return false
 	case c.Sets != "":
-		return ordinal(c.Sets) <= ordinal(set[1:])
+		return api.Ordinal(c.Sets) <= api.Ordinal(set[1:])
 	}
 	return c.optionalIn(set[1:])
 }
@@ -63,7 +66,7 @@ func KnownCapabilities(version string) (names []string) {
 func knownSets(version string) []string {
 	sets := []string{emptySet}
 	for _, minor := range load().BaselineSets {
-		if ordinal(minor) <= ordinal(version) {
+		if api.Ordinal(minor) <= api.Ordinal(version) {
 			sets = append(sets, "v"+minor)
 		}
 	}
@@ -134,7 +137,7 @@ func choices(value string, known []string) string {
 
 // LatestTaking returns the latest version up to the stock one whose installer takes the capabilities, or "".
 func (asked Capabilities) LatestTaking(platform string) string {
-	for _, minor := range slices.Backward(append(slices.Clip(load().BaselineSets), minorOf(Version))) {
+	for _, minor := range slices.Backward(append(slices.Clip(load().BaselineSets), api.MinorOf(Version))) {
 		if asked.Refusals(minor, platform) == nil {
 			return minor
 		}

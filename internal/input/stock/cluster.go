@@ -29,15 +29,12 @@ func (s *Shape) Objects(cluster string, images int) []*kube.Object {
 			objects[i] = s.Site.onNode(objects[i], images)
 		}
 	}
-	if c.named == nil {
-		return objects
-	}
 	name := strings.NewReplacer(namePlaceholder, cluster)
 	for _, i := range c.named {
 		objects[i] = encoded(filled(objects[i], name))
 	}
 	if c.rendersEach {
-		return rendered(objects)
+		return s.rendered(objects)
 	}
 	return objects
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
+	"github.com/snosim/snosim/internal/api/tuned"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -15,7 +17,7 @@ type contents struct {
 	all []*kube.Object
 	// blanks and named index those that differ by SNO: the stock ones, and the user's.
 	blanks, named []int
-	// rendersEach: the MachineConfigs differ by SNO, and so does what is rendered from them.
+	// rendersEach: the MachineConfigs may differ by SNO, and so may what is rendered from them.
 	rendersEach bool
 	claims      map[string]string
 }
@@ -102,11 +104,13 @@ func (in *Install) build() contents {
 
 	c := contents{all: l.objects, claims: map[string]string{}}
 	c.rendersEach = slices.ContainsFunc(in.Given, func(o *kube.Object) bool { return decidesRendering(o) && mentions(o, namePlaceholder) })
+	c.rendersEach = c.rendersEach || slices.ContainsFunc(c.all, tuned.MatchesByNode)
 	if !c.rendersEach {
-		c.all = rendered(c.all)
+		c.all = in.rendered(c.all)
 	}
 	for i, o := range c.all {
 		switch from := l.origins[idOf(o)]; {
+		case machine.IsMade(o) && !c.rendersEach: // what looks like a placeholder in it is a user's text
 		case from == fromStock && mentions(o, "${"):
 			c.blanks = append(c.blanks, i)
 		case from == fromUser && mentions(o, namePlaceholder):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -28,7 +29,7 @@ func (s *Settings) version() string { return cmp.Or(s.Version, Version) }
 
 // stockObjects returns the stock objects that these settings leave, with only each SNO's own placeholders in them.
 func (s *Settings) stockObjects() (objects []*kube.Object) {
-	all := slices.Concat(templates(), s.clusterOperators())
+	all := slices.Concat(templates(), s.clusterOperators(), s.catalogs())
 	if s.PartitionsCPUs {
 		for _, tree := range load().Partitioning {
 			all = append(all, fromTree(tree))
@@ -39,6 +40,15 @@ func (s *Settings) stockObjects() (objects []*kube.Object) {
 		if s.Off.OfObject(o.APIVersion, o.Kind, o.Key()) == "" {
 			objects = append(objects, s.adjusted(filled(o, values)))
 		}
+	}
+	return objects
+}
+
+func (s *Settings) catalogs() (objects []*kube.Object) {
+	var ready api.CatalogStatus
+	ready.ConnectionState.LastObservedState = api.CatalogReady
+	for _, source := range operators.DefaultCatalogs(api.MinorOf(s.version())) {
+		objects = append(objects, stored(source.WithStatus(kube.Of(ready))))
 	}
 	return objects
 }
@@ -81,7 +91,7 @@ func (s *Settings) values() *strings.Replacer {
 	}
 	proxy := kube.With[any](kube.Of(s.Network.Proxy).Map(), "trustedCA", map[string]any{"name": ""})
 	return strings.NewReplacer(
-		"${version}", version, "${minor}", minorOf(version), "${kubernetes}", kubernetesOf(version),
+		"${version}", version, "${minor}", api.MinorOf(version), "${kubernetes}", kubernetesOf(version),
 		"${image}", escaped(cmp.Or(s.Image, "quay.io/openshift-release-dev/ocp-release:"+version+"-x86_64")),
 		"${platform}", escaped(platform), "${platformClaim}", escaped(cmp.Or(platformClaims[platform], platform)),
 		"${topology}", cmp.Or(s.Topology, "SingleReplica"), "${architecture}", cmp.Or(s.Architecture, "amd64"),

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/admission"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -27,6 +28,8 @@ type Install struct {
 	// other objects, which replace those, and in which ${cluster} stands for the name. The SNO must serve their kinds,
 	// or get their CRDs here.
 	Manifests, Given []*kube.Object
+	// Admission tells which of them the machine-config controller refuses. Nil means the shipped rules.
+	Admission *admission.Set
 
 	building sync.Once
 	built    contents
@@ -124,7 +127,7 @@ func VersionLabels(version string) map[string]string {
 		return nil
 	}
 	major, _, _ := strings.Cut(version, ".")
-	return map[string]string{"openshiftVersion": version, "openshiftVersion-major": major, "openshiftVersion-major-minor": minorOf(version)}
+	return map[string]string{"openshiftVersion": version, "openshiftVersion-major": major, "openshiftVersion-major-minor": api.MinorOf(version)}
 }
 
 // Labels returns those of the stock SNO.

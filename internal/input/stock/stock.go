@@ -39,17 +39,9 @@ type data struct {
 
 var load = sync.OnceValue(func() (d data) {
 	names, _ := fs.Glob(files, "data/*.yaml") // the pattern is valid
-	var problems yamlfile.Problems
 	for _, name := range names {
 		text, _ := files.ReadFile(name) // it is embedded
-		documents, err := yamlfile.Parse(name, text)
-		if err != nil {
-			panic(err)
-		}
-		yamlfile.Decode(documents[0], &d, &problems)
-	}
-	if problems != nil {
-		panic(problems)
+		yamlfile.MustDecode(name, text, &d)
 	}
 	return d
 })

@@ -56,7 +56,7 @@ func TestAVersionShowsEverywhere(t *testing.T) {
 	objects := shape.Objects("sno1", 0)
 	for _, o := range objects {
 		text := string(o.JSON())
-		if strings.Contains(text, minorOf(Version)) || o.Kind == "ClusterOperator" && !strings.Contains(text, "4.16.3") {
+		if strings.Contains(text, api.MinorOf(Version)) || o.Kind == "ClusterOperator" && !strings.Contains(text, "4.16.3") {
 			t.Errorf("the version is wrong in %s", text)
 		}
 	}

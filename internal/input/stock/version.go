@@ -3,8 +3,9 @@ package stock
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
+
+	"github.com/snosim/snosim/internal/api"
 )
 
 // shownVersion finds 4.N or 4.N.Z, with any pre-release, where no digit or number with a dot comes just before.
@@ -41,26 +42,8 @@ func FullVersion(text string) string {
 
 var wholeVersion = regexp.MustCompile(`^[45]\.(0|[1-9][0-9]?)(\.(0|[1-9][0-9]{0,3})(-[0-9A-Za-z][0-9A-Za-z.-]{0,48}[0-9A-Za-z])?)?$`)
 
-// minorOf returns 4.16 for 4.16.3.
-func minorOf(version string) string {
-	major, rest, _ := strings.Cut(version, ".")
-	minor, _, _ := strings.Cut(rest, ".")
-	return major + "." + minor
-}
-
-// ordinal counts minor versions on from 4.0. OpenShift 5.0 stands beside 4.23.
-func ordinal(version string) int {
-	const firstOfFive = 23
-	major, minor, _ := strings.Cut(minorOf(version), ".")
-	n, _ := strconv.Atoi(minor) // versions are checked as they are read
-	if major == "5" {
-		return firstOfFive + n
-	}
-	return n
-}
-
 // kubernetesOf returns the Kubernetes that a version is built on. Its last number is made up.
 func kubernetesOf(version string) string {
 	const ahead = 13
-	return fmt.Sprintf("v1.%d.6", ordinal(version)+ahead)
+	return fmt.Sprintf("v1.%d.6", api.Ordinal(version)+ahead)
 }

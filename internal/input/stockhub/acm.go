@@ -26,15 +26,7 @@ type data struct {
 }
 
 var load = sync.OnceValue(func() (d data) {
-	documents, err := yamlfile.Parse("acm.yaml", text)
-	if err != nil {
-		panic(err)
-	}
-	var problems yamlfile.Problems
-	yamlfile.Decode(documents[0], &d, &problems)
-	if problems != nil {
-		panic(problems)
-	}
+	yamlfile.MustDecode("acm.yaml", text, &d)
 	return d
 })
 

@@ -12,6 +12,11 @@ kinds:
   - {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: ClusterCurator}
   - {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: BackupSchedule}
   - {apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Restore}
+  # Its backup component installs OADP, with no Subscription of the user's.
+  - {apiVersion: oadp.openshift.io/v1alpha1, kind: DataProtectionApplication}
+  - {apiVersion: velero.io/v1, kind: Backup}
+  - {apiVersion: velero.io/v1, kind: BackupStorageLocation}
+  - {apiVersion: velero.io/v1, kind: Restore}
   - {apiVersion: internal.open-cluster-management.io/v1beta1, kind: ManagedClusterInfo}
   - {apiVersion: imageregistry.open-cluster-management.io/v1alpha1, kind: ManagedClusterImageRegistry}
   - {apiVersion: authentication.open-cluster-management.io/v1beta1, kind: ManagedServiceAccount, alsoVersions: [v1alpha1]}

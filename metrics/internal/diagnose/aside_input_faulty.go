@@ -1,6 +1,12 @@
 package diagnose
 
-import "github.com/snosim/snosim/internal/history"
+import (
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/api/message"
+	"github.com/snosim/snosim/internal/history"
+)
 
 // inputFaulty passes on what loading found wrong with the input.
 func inputFaulty(sc scope) (found []*symptom) {
@@ -8,11 +14,26 @@ func inputFaulty(sc scope) (found []*symptom) {
 		return nil
 	}
 	for _, r := range sc.run.Header.Remarks {
+		if sc.run.refusedFor(r) {
+			continue
+		}
 		s := remarkSymptom(r)
 		s.follows = true
 		found = append(found, s)
 	}
 	return found
+}
+
+// refusedFor reports whether a stuck cluster refused an object for the unknown field that an error tells of. That finding says more.
+func (d *diagnosis) refusedFor(r history.Remark) bool {
+	unknown := message.UnknownFields(r.Message)
+	if !r.Error || len(unknown) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(d.told, func(s *symptom) bool {
+		kind, _, _ := strings.Cut(s.Object, " ")
+		return strings.Contains(r.Message, " "+kind+" ") && slices.Contains(message.UnknownFields(s.Message), unknown[0])
+	})
 }
 
 func remarkSymptom(r history.Remark) *symptom {

@@ -18,6 +18,8 @@ type diagnosis struct {
 	figures *result.Result
 	// unreached holds the policies that reach no cluster.
 	unreached []*symptom
+	// told holds why clusters are stuck, where that is a refusal.
+	told []*symptom
 	// These remember holderOf and talmRefusals.
 	holders        map[history.Ref]string
 	refusalsOfTALM *[]history.Refused
@@ -54,6 +56,9 @@ func (b rulebook) findings(run *judge.Run, figures *result.Result) []result.Find
 		if own.stuck {
 			for _, s := range (cluster{c, d}).whyStuck(standing) {
 				g.add(c.Name, s).holdsUp = true
+				if s.Class == rejected {
+					d.told = append(d.told, s)
+				}
 			}
 		}
 		for _, s := range slices.Concat(standing, own.remarks(), b.asides.all(own)) {
@@ -93,6 +98,9 @@ func (sc scope) original(policy string) string {
 
 // from notes the policy, and the user's line for the object in it or for the policy itself.
 func (d *diagnosis) from(s *symptom, policy string, object history.Ref) *symptom {
+	if s.located {
+		return s
+	}
 	root, sources := api.RootOf(policy), d.Header.Sources
 	s.Policy = policy
 	s.Source = cmp.Or(

@@ -28,8 +28,15 @@ func capabilityOff(m mismatch) *symptom {
 
 // withoutCatalogs adds why a Subscription may find no catalog.
 func (m mismatch) withoutCatalogs(s *symptom) *symptom {
-	capability := m.policy.cluster.turnedOff().OfKind(api.OperatorHub.APIVersion, api.OperatorHub.Name)
-	if capability == "" || m.Object.Kind != api.Subscription.Name && m.Object.Kind != api.Operator.Name {
+	if m.Object.Kind != api.Subscription.Name && m.Object.Kind != api.Operator.Name {
+		return s
+	}
+	return m.policy.cluster.withoutMarketplace(s)
+}
+
+func (c cluster) withoutMarketplace(s *symptom) *symptom {
+	capability := c.turnedOff().OfKind(api.OperatorHub.APIVersion, api.OperatorHub.Name)
+	if capability == "" {
 		return s
 	}
 	return s.seen("its site turned the capability %s off, so it has none of the default CatalogSources", capability)

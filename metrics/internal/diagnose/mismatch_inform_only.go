@@ -3,6 +3,9 @@ package diagnose
 import "slices"
 
 func informOnly(m mismatch) *symptom {
+	if s := m.operatorOnlyInforms(); s != nil {
+		return s
+	}
 	if m.InStatus() || !slices.Contains(m.policy.root.InformOnly, m.Object) {
 		return nil
 	}

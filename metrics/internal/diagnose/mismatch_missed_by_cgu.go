@@ -10,6 +10,9 @@ func missedByCGU(m mismatch) *symptom {
 	if !m.unenforced() || p.root.Wave == "" || !through || p.root.TALM.MetadataKept || p.ReplicatedAt <= p.cluster.Joined() {
 		return nil
 	}
+	if foreignKind(p.root) != "" { // no CGU would have taken it
+		return nil
+	}
 	s := cause(falseSuccess, 0, "The cluster's ClusterGroupUpgrade was made before policy %s reached it, so it is not enforced: %s.", p.Name, m.Mismatch).
 		try("Enforce it with a CGU of your own, or remove ztp-done and the cluster's CGU, so that TALM makes another.")
 	joined := p.cluster.Joined()

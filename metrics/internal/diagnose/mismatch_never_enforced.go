@@ -11,6 +11,10 @@ func neverEnforced(m mismatch) *symptom {
 	if edited := m.editedSinceMet(); edited != "" {
 		s = cause(unmet, 0, "Policy %s is not met since %s, and nothing enforces it: %s.", p.Name, edited, m.Mismatch)
 	}
+	if kind := foreignKind(p.root); kind != "" {
+		s.mendable = true
+		return s.try("%s", enforceItself(kind))
+	}
 	if why, try := p.whyNotAutomatic(); why != "" {
 		s = cause(unmet, 0, "TALM does not enforce policy %s, because %s: %s.", p.Name, why, m.Mismatch).try("%s", try)
 		s.shared, s.mendable = true, true

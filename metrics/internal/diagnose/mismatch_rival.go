@@ -7,6 +7,9 @@ import (
 )
 
 func rival(m mismatch) *symptom {
+	if s := m.operatorOverlap(); s != nil {
+		return s
+	}
 	own, other := m.policy.Name, m.policy.cluster.Original(m.Rival)
 	if other == "" || other == own {
 		return nil

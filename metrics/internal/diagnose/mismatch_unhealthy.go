@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
@@ -19,8 +20,9 @@ var restsOn = map[string][]string{
 // unhealthy follows a mismatch down to what the cluster itself reports as wrong.
 func unhealthy(m mismatch) *symptom {
 	for _, kind := range restsOn[m.Object.Kind] {
-		for _, health := range m.policy.cluster.Troubles {
-			if health.Object.Kind == kind {
+		for _, health := range m.troubles() {
+			harmless := health.Trouble == api.CatalogInvalid && health.Object != m.Object // OLM passes over such a catalog
+			if health.Object.Kind == kind && !harmless {
 				return cmp.Or(m.policy.unapproved(health), troubleSymptom(health)).effect(unmet, "Policy %s is not met.", m.policy.Name)
 			}
 		}
@@ -28,9 +30,27 @@ func unhealthy(m mismatch) *symptom {
 	return nil
 }
 
+// troubles returns the cluster's, and first those of the mismatch's own object and of its Subscription's catalog.
+func (m mismatch) troubles() []*history.Health {
+	own := []history.Ref{m.Object}
+	for _, s := range m.policy.cluster.subscriptions(m.waitsFor) {
+		own = append(own, s.Catalog)
+	}
+	all := m.policy.cluster.Troubles
+	isOthers := func(h *history.Health) bool { return !slices.Contains(own, h.Object) }
+	return append(slices.DeleteFunc(slices.Clone(all), isOthers), all...)
+}
+
 func troubleSymptom(h *history.Health) *symptom {
+	if h.Trouble == api.CatalogInvalid {
+		return cause(rejected, h.T, "OLM refuses %s: %s.", h.Object, h.Message).on(h.Object, "spec").try("Give it sourceType: grpc, and an image.")
+	}
 	if h.Object.Kind != api.InstallPlan.Name {
-		return cause(liveness, h.T, "%s is %s.", h.Object, h.Trouble).on(h.Object, "status").seen("since %s. %s", h.T, h.Message)
+		s := cause(liveness, h.T, "%s is %s.", h.Object, h.Trouble).on(h.Object, "status").seen("since %s. %s", h.T, h.Message)
+		if h.Object.Kind == api.CatalogSource.Name {
+			s.try("Check that the SNO can pull its image. While one global catalog does not answer, OLM resolves nothing.")
+		}
+		return s
 	}
 	return cause(liveness, h.T, "An InstallPlan makes no progress: it stays %s.", h.Trouble).
 		on(history.Ref{Kind: h.Object.Kind}, "status.phase").
@@ -43,7 +63,7 @@ func (p policy) unapproved(h *history.Health) *symptom {
 	templated := p.root.TALM.Templated
 	var s *symptom
 	switch {
-	case !strings.HasPrefix(h.Trouble, "RequiresApproval"):
+	case !strings.HasPrefix(h.Trouble, api.RequiresApproval):
 		return nil
 	case templated != "":
 		s = cause(reference, h.T, "TALM never approves the InstallPlan of policy %s: it resolves no template, and looks for the Subscription %s.", p.Name, templated).

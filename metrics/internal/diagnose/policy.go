@@ -37,11 +37,26 @@ func (p policy) comesBefore(other *judge.Policy) bool {
 func (p policy) controllers() string {
 	var names []string
 	for _, kind := range api.TemplateKinds {
-		if slices.ContainsFunc(p.Probe.Templates, func(t history.Template) bool { return t.Kind == kind.Name }) {
+		if p.holds(kind.Name) && !slices.Contains(names, kind.Controller) {
 			names = append(names, kind.Controller)
 		}
 	}
 	return cmp.Or(strings.Join(names, " or "), api.TemplateKinds[0].Controller)
+}
+
+func (p policy) holds(kind string) bool {
+	return slices.ContainsFunc(p.Probe.Templates, func(t history.Template) bool { return t.Kind == kind })
+}
+
+// firstHop names the kinds of template whose states make up the first hop, with the same stand-in.
+func (p policy) firstHop() string {
+	var names []string
+	for _, kind := range api.TemplateKinds {
+		if p.holds(kind.Name) {
+			names = append(names, kind.Name)
+		}
+	}
+	return cmp.Or(strings.Join(names, " and "), api.TemplateKinds[0].Name)
 }
 
 func (p policy) violations() (violations []string) {

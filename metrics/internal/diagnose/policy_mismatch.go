@@ -9,35 +9,50 @@ import (
 
 // deepestMismatch explains a policy from the closing look at its objects.
 func deepestMismatch(p policy) *symptom {
-	const mostShown = 6
-	run, all := p.cluster.run, p.Probe.Mismatches
-	var best *symptom
-	var about history.Mismatch
-	for _, m := range all {
-		s := run.book.mismatch.first(mismatch{m, p})
+	var best, unprovided *symptom
+	var about, kind history.Mismatch
+	for _, m := range p.Probe.Mismatches {
+		if (mismatch{m, p}).awaitsOwnOperator() {
+			continue
+		}
+		s := p.cluster.run.book.mismatch.first(mismatch{m, p})
 		if s.blameless {
 			return s
 		}
 		if best == nil || s.rank < best.rank {
 			best, about = s, m
 		}
+		if unprovided == nil && m.Problem == history.NotServed && m.Package != "" && s.Class == reference && !s.located {
+			unprovided, kind = s, m
+		}
 	}
 	if best == nil {
 		return nil
 	}
-	best.Wanted, best.Actual = about.Wanted, about.Actual
-	best.at = cmp.Or(best.at, p.Changed[history.AtTemplate])
-	if strings.Contains(best.Message, about.String()) {
-		best.varies = about.String()
+	if unprovided != nil && unprovided != best { // no other cause explains an operator that nobody subscribes to
+		best.beside = p.withEvidence(unprovided, kind)
 	}
-	if best.Object == "" {
-		best.on(about.Object, about.Field)
+	return p.withEvidence(best, about)
+}
+
+// withEvidence completes the symptom of one mismatch.
+func (p policy) withEvidence(s *symptom, about history.Mismatch) *symptom {
+	const mostShown = 6
+	run, all := p.cluster.run, p.Probe.Mismatches
+	s.Wanted, s.Actual = about.Wanted, about.Actual
+	s.at = cmp.Or(s.at, p.Changed[history.AtTemplate])
+	if strings.Contains(s.Message, about.String()) {
+		s.varies = about.String()
+	}
+	if s.Object == "" {
+		s.on(about.Object, about.Field)
 	}
 	for _, m := range all[:min(len(all), mostShown)] {
-		if !strings.Contains(best.Message, m.String()) {
-			best.seen("%s", m)
+		quoted := isOfOperatorPolicy(m) && m.Says != "" && strings.Contains(s.Message, m.Says)
+		if !quoted && !strings.Contains(s.Message, m.String()) {
+			s.seen("%s", m)
 		}
 	}
-	mismatch{about, p}.withEdit(best)
-	return run.from(best, p.Name, about.Object)
+	mismatch{about, p}.withEdit(s)
+	return run.from(s, p.Name, about.Object)
 }

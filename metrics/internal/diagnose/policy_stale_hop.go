@@ -15,8 +15,8 @@ func staleHop(p policy) *symptom {
 		return nil
 	}
 	s.shared = true
-	return p.blame(s.seen("ConfigurationPolicy %s, SNO's Policy %s, replica %s, root %s",
-		p.show(history.AtTemplate), p.show(history.AtSpoke), p.show(history.AtReplica), p.show(history.AtRoot)))
+	return p.blame(s.seen("%s %s, SNO's Policy %s, replica %s, root %s",
+		p.firstHop(), p.show(history.AtTemplate), p.show(history.AtSpoke), p.show(history.AtReplica), p.show(history.AtRoot)))
 }
 
 func (p policy) lostOnTheWayDown() *symptom {
@@ -37,7 +37,7 @@ func (p policy) lostOnTheWayDown() *symptom {
 func (p policy) lostOnTheWayUp() *symptom {
 	hopWriters := [history.Hops]string{p.controllers(), "status sync", "status sync", "the propagator"}
 	if first := history.AtTemplate; p.Present[first] && p.States[first] == "" {
-		s := cause(staleStatus, p.BoundAt, "The status of %s is blank from the first hop, %s.", p.Name, first)
+		s := cause(staleStatus, p.BoundAt, "The status of %s is blank from the first hop, %s.", p.Name, p.nameOf(first))
 		return p.suspect(s, hopWriters[first], changedAt(first))
 	}
 	for hop := history.AtSpoke; hop < history.Hops; hop++ {
@@ -46,11 +46,18 @@ func (p policy) lostOnTheWayUp() *symptom {
 		spokenFor := hop == history.AtSpoke && (!p.Present[before] || p.States[hop] == api.Pending)
 		if p.States[hop] != p.States[before] && !spokenFor {
 			s := cause(staleStatus, p.Changed[before], "The status of %s is %s in %s, and %s in %s, which %s writes.",
-				p.Name, p.show(before), before, p.show(hop), hop, hopWriters[hop])
+				p.Name, p.show(before), p.nameOf(before), p.show(hop), hop, hopWriters[hop])
 			return p.suspect(s, hopWriters[hop], changedAt(hop))
 		}
 	}
 	return nil
+}
+
+func (p policy) nameOf(hop history.Hop) string {
+	if hop == history.AtTemplate {
+		return "its " + p.firstHop()
+	}
+	return hop.String()
 }
 
 func changedAt(hop history.Hop) func(*judge.Policy) history.Time {

@@ -7,6 +7,10 @@ func packageUnknown(r remark) *symptom {
 	if note == nil {
 		return nil
 	}
-	return cause(unmodelled, note.T, "The package %s was installed, and no operator rule says what it brings.", note.Object).
-		try("Add to the scenario: operators: [{package: %s, kinds: [{apiVersion: ..., kind: ...}]}]", note.Object)
+	s := cause(unmodelled, note.T, "The package %s is assumed to exist, and no catalog or operator rule says what it brings.", note.Object).
+		try("Give its index under catalogs, or add to the scenario: operators: [{package: %s, kinds: [{apiVersion: ..., kind: ...}]}]", note.Object)
+	if note.Field != "" {
+		s.Message += " Did you mean " + note.Field + "?"
+	}
+	return r.about(note, s)
 }

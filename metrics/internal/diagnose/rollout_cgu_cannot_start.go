@@ -44,6 +44,10 @@ func (d *diagnosis) cannotStart(cgu history.CGU, managed []string) *symptom {
 		s.Class = rejected
 		s.Message += ". In " + invalid + ", " + d.Roots[invalid].TALM.Invalid + "."
 		s.try("TALM takes only ConfigurationPolicies that it can read with their template actions cut out. Rewrite %s so, or enforce it without TALM.", invalid)
+		if kind := foreignKind(d.Roots[invalid]); kind != "" {
+			s.try("TALM cannot manage a policy that holds any %s. Set remediationAction: enforce on %s, which TALM then skips; "+
+				"or give it no wave, and list it in no CGU. Either way ztp-done does not wait for it.", kind, invalid)
+		}
 		return d.from(s, invalid, history.Ref{})
 	case cgu.Reason == api.InvalidPlatformImage:
 		s.Class = rejected

@@ -60,6 +60,12 @@ func (c cluster) policyCauses() (causes []*symptom) {
 			continue
 		}
 		s := c.run.book.policy.first(policy{Policy: p, cluster: c, root: c.run.Roots[p.Name], rollout: unfinished})
+		if s.located {
+			s.Wanted, s.Actual = "", "" // they are of another object
+		}
+		if s.beside != nil {
+			causes = addCause(causes, s.beside)
+		}
 		if !s.blameless {
 			causes = addCause(causes, s)
 		} else if !p.Compliant() {

@@ -48,6 +48,10 @@ type symptom struct {
 	blameless bool
 	// settled: it is the whole story. Nothing is blamed for it, and a fault in itself takes no effects.
 	settled bool
+	// beside is a second cause in the same policy, which mending this one would leave.
+	beside *symptom
+	// located: its object, policy and source are those at fault, not those of the policy that it holds up.
+	located bool
 }
 
 func cause(class string, at history.Time, format string, args ...any) *symptom {

@@ -28,6 +28,7 @@ type Cluster struct {
 	Clock     history.ClockSync
 	Claim     history.Claim
 	Lease     history.Lease
+	Update    history.Update
 
 	Done, Discovered bool
 	// DoneAt is when ztp-done was last set or removed.
@@ -47,9 +48,15 @@ type Cluster struct {
 	Sightings
 	// HostStates are all that an image-based host went through.
 	HostStates []*history.Host
-	// Troubles are those that last.
+	// Troubles and Unhealthy are those that last.
 	Troubles  []*history.Health
+	Unhealthy []*history.Unhealthy
 	Leftovers []*history.Leftover
+	Reboots   []*history.Reboot
+	Strays    []*history.Stray
+	Ignored   []*history.Ignored
+	// Subscriptions are as the last look at each found them.
+	Subscriptions []*history.Subscription
 
 	run     *Run
 	state   string
@@ -124,6 +131,18 @@ func (c *Cluster) keep(record history.Record) {
 		if r.Trouble != "" {
 			c.Troubles = append(c.Troubles, r)
 		}
+	case *history.Unhealthy:
+		c.addUnhealthy(r)
+	case *history.Update:
+		c.Update = *r
+	case *history.Reboot:
+		c.Reboots = append(c.Reboots, r)
+	case *history.Stray:
+		c.addStray(r)
+	case *history.Ignored:
+		c.addIgnored(r)
+	case *history.Subscription:
+		c.Subscriptions = append(slices.DeleteFunc(c.Subscriptions, func(s *history.Subscription) bool { return s.Object == r.Object }), r)
 	case *history.Leftover:
 		c.Leftovers = append(c.Leftovers, r)
 	default:

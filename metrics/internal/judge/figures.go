@@ -40,6 +40,9 @@ func (run *Run) outcomes() []result.Outcome {
 	outcomes := make([]result.Outcome, len(run.Clusters))
 	for i, c := range run.Clusters {
 		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded}
+		if run.RecordsReboots() {
+			outcomes[i].Reboots = new(len(c.Reboots))
+		}
 		if outcomes[i].State == result.Converged {
 			outcomes[i].ConvergedAt = c.Since.Seconds()
 		}

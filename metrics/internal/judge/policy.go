@@ -119,7 +119,7 @@ func (run *Run) CompareTurns(a, b string) int {
 func (c *Cluster) Wanting(object history.Ref) (names []string) {
 	for _, p := range c.InTurn() {
 		for _, wanted := range c.run.Roots[p.Name].Objects {
-			samePlace := wanted.Namespace == object.Namespace || wanted.Namespace == "" || object.Namespace == ""
+			samePlace := wanted.Namespace == object.Namespace || wanted.Namespace == "" || wanted.Namespace == api.Unresolved || object.Namespace == ""
 			if wanted.Kind == object.Kind && wanted.Name == object.Name && samePlace {
 				names = append(names, p.Name)
 			}

@@ -36,7 +36,7 @@ func (c *Cluster) clone() *Cluster {
 	kept := *c
 	kept.Episodes, kept.Policies = cloneEach(c.Episodes), cloneEach(c.Policies)
 	kept.Troubles, kept.Rewritings = slices.Clone(c.Troubles), slices.Clone(c.Rewritings)
-	kept.Outages = slices.Clone(c.Outages)
+	kept.Outages, kept.Unhealthy = slices.Clone(c.Outages), slices.Clone(c.Unhealthy)
 	return &kept
 }
 
@@ -62,6 +62,8 @@ func (c *Cluster) BeforeRemoval() *Cluster {
 	}
 	kept := *c.before
 	kept.Sightings = c.Sightings // a refusal's count comes only at the end
+	kept.Strays = c.Strays       // and these with the look at the start of its removal
+	kept.Ignored = c.Ignored
 	return &kept
 }
 

@@ -36,7 +36,7 @@ func (c *Cluster) Assess() (state string, hold history.Time) {
 		return result.Stalled, 0
 	case rollout != nil && rollout.Outcome == Blocked:
 		return result.Failed, blockedHold
-	case rollout != nil, c.Installed() == Unset, c.Available.Status != api.True:
+	case rollout != nil, c.Installed() == Unset, c.Available.Status != api.True, c.Update.Stage != "":
 		return result.Stalled, 0
 	}
 	return c.assessPolicies()

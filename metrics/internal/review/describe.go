@@ -46,6 +46,24 @@ func describe(run *judge.Run, record history.Record) (text string, minor bool) {
 	case *history.Size:
 		return fmt.Sprintf("%s of %s: %d bytes", r.Field, r.Object, r.Bytes), true
 	}
+	return describeNode(record)
+}
+
+func describeNode(record history.Record) (text string, minor bool) {
+	switch r := record.(type) {
+	case *history.Unhealthy:
+		return line(r.Object.String(), cmp.Or(r.State, "in order"), r.Reason), false
+	case *history.Reboot:
+		if r.Causes == nil {
+			return "node: reboots", false
+		}
+		return "node: reboots for " + diagnose.Objects(r.Causes), false
+	case *history.Update:
+		if r.Stage == "" {
+			return "node: has its configuration", true
+		}
+		return line(r.Object.String(), string(r.Stage)), r.Stage != history.Paused
+	}
 	return describeLife(record)
 }
 

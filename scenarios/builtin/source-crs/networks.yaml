@@ -4,6 +4,7 @@ metadata: {name: fronthaul, namespace: openshift-sriov-network-operator}
 spec:
   resourceName: fronthaul
   numVfs: 8
+  nodeSelector: {node-role.kubernetes.io/master: ""}
   nicSelector:
     pfNames: '{{hub fromConfigMap "" "hardware" "standard-ports" | toLiteral hub}}'
 ---

@@ -5,11 +5,6 @@ metadata:
   annotations: {ran.openshift.io/ztp-deploy-wave: "10"}
 spec: {managementState: Removed}
 ---
-apiVersion: logging.openshift.io/v1
-kind: ClusterLogging
-metadata: {name: instance, namespace: openshift-logging}
-spec: {managementState: Managed, collection: {type: vector}}
----
 apiVersion: ptp.openshift.io/v1
 kind: PtpConfig
 metadata: {name: fronthaul-clock, namespace: openshift-ptp}

@@ -9,6 +9,7 @@ spec:
     pages:
       - size: 1G
         count: '{{hub fromConfigMap "" "hardware" "standard-hugepages" | toInt hub}}'
+  nodeSelector: {node-role.kubernetes.io/master: ""}
   realTimeKernel: {enabled: true}
 ---
 apiVersion: tuned.openshift.io/v1

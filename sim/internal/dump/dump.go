@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -38,7 +39,7 @@ func Text(name string, cluster kube.Reader, secretsIn func(*kube.Object) []secre
 		}
 	}
 	if reached {
-		trees = withoutDigests(trees)
+		trees = withoutDigests(withoutGenerated(trees))
 	}
 	slices.SortStableFunc(trees, inOrder)
 	var out strings.Builder
@@ -60,6 +61,18 @@ func inOrder(a, b map[string]any) int {
 		strings.Compare(kube.GroupOf(kube.Text(a, "apiVersion")), kube.GroupOf(kube.Text(b, "apiVersion"))),
 		strings.Compare(refA.Kind, refB.Kind), strings.Compare(refA.Namespace, refB.Namespace), strings.Compare(refA.Name, refB.Name),
 	)
+}
+
+// withoutGenerated leaves only the metadata of the objects that operators generated or rendered, for they may hold a
+// Secret's value in another form and place. An SNO that starts from the dump generates them anew.
+func withoutGenerated(trees []map[string]any) []map[string]any {
+	for i, tree := range trees {
+		if kube.At(tree, "metadata", "annotations", machine.MadeFrom) != nil {
+			unmarked := map[string]any{"metadata": map[string]any{"annotations": map[string]any{machine.MadeFrom: nil}}}
+			trees[i] = kube.Without(kube.Map(kube.MergePatch(tree, unmarked)), "spec", "status", "scheduling")
+		}
+	}
+	return trees
 }
 
 // digest finds what kube.Digest returns.

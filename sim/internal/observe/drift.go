@@ -78,7 +78,7 @@ func (o *Observer) suspects(cluster string) (templates []*kube.Object, changed b
 	for _, row := range api.TemplateKinds {
 		for _, template := range w.sno.List(row.Kind, "") {
 			state, related := row.Status(template.Status)
-			if state != api.Compliant || !template.Live() || template.Labels[api.ParentPolicyLabel] == "" || evaluationLags(template) {
+			if state != api.Compliant || !template.Live() || template.Labels[api.ParentPolicyLabel] == "" || api.EvaluationLags(template) {
 				continue
 			}
 			newest := w.lastChange

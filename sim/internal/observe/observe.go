@@ -43,15 +43,20 @@ type Observer struct {
 	// bindings counts how often each root came to be bound to a cluster.
 	bindings map[kube.Key]int
 	noted    map[reconcile.Note]bool
-	refusals map[attempt]*history.Refused
-	onHub    activity
-	largest  map[kube.KindID]result.ObjectSize
-	counts   counts
+	// unchecked holds the SNOs on which, in this instant, something changed that bears on their health. It is true
+	// for those on which that may configure a node.
+	unchecked map[string]bool
+	refusals  map[attempt]*history.Refused
+	onHub     activity
+	largest   map[kube.KindID]result.ObjectSize
+	counts    counts
 
 	revisions revisions
 	swarm     swarm
 	// drifts holds what the last look found on each SNO.
 	drifts map[string][]history.Drift
+	// olmBusy is when OLM must have answered the last change on any SNO.
+	olmBusy history.Time
 	// lastHubChange and lastEdit are of the hub, and of any SNO.
 	lastHubChange, lastEdit history.Time
 }
@@ -78,6 +83,9 @@ type watched struct {
 	unlooked, bred bool
 	// added counts the objects that agents have made on it, less those that they deleted.
 	added int
+	// unhealthy and update are what the last looks at its health and its node found.
+	unhealthy []history.Unhealthy
+	update    history.Update
 	enforcement
 }
 
@@ -90,6 +98,7 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub k
 		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
 	}
 	o.revisions, o.drifts = newRevisions(), map[string][]history.Drift{}
+	o.unchecked = map[string]bool{}
 	for _, m := range p.Members {
 		o.fleet[m.Name] = &watched{}
 		if m.Instance != nil {
@@ -126,6 +135,7 @@ func (o *Observer) emit(cluster string, r history.Record) {
 		return
 	}
 	*r.Head() = history.Seen{T: o.Now(), Cluster: cluster}
+	o.withholdGenerated(cluster, r)
 	o.Secrets.On(cluster).Record(r)
 	o.pending = append(o.pending, r)
 }
@@ -143,7 +153,7 @@ func (o *Observer) Log(note reconcile.Note) {
 	defer o.mu.Unlock()
 	if !o.noted[note] && !o.ruleBred(note) {
 		o.noted[note] = true
-		o.emit(note.Cluster, &history.Note{Topic: note.Topic, Policy: note.Policy, Object: note.Object, Field: note.Field})
+		o.emit(note.Cluster, &history.Note{Topic: note.Topic, Policy: note.Policy, Object: note.Object, Field: note.Field, About: note.About})
 	}
 }
 
@@ -160,6 +170,13 @@ func (o *Observer) Flush() []history.Record {
 	}
 	o.checkRevisions()
 	o.checkSwarm()
+	for cluster, configured := range o.unchecked {
+		o.checkHealth(cluster, o.fleet[cluster])
+		if configured {
+			o.checkUpdate(cluster, o.fleet[cluster])
+		}
+	}
+	clear(o.unchecked)
 	records := o.pending
 	o.pending = nil
 	slices.SortStableFunc(records, func(a, b history.Record) int {

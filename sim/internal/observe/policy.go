@@ -79,8 +79,7 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 			d.Provides = append(d.Provides, kube.Text(t.Definition.Tree(), "spec", "names", "kind"))
 		} else if api.Subscription.Describes(ref.APIVersion, ref.Kind) {
 			spec := kube.At(t.Definition.Tree(), "spec")
-			crds, _ := o.plan.Rules.CRDs(kube.Text(spec, "name"), kube.Text(spec, "channel"))
-			for _, crd := range crds {
+			for _, crd := range o.plan.Rules.CRDs(kube.Text(spec, "name"), kube.Text(spec, "channel")) {
 				d.Provides = append(d.Provides, api.Defined(crd).Name)
 			}
 		}

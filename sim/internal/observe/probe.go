@@ -11,10 +11,13 @@ import (
 	"github.com/snosim/snosim/internal/tmpl"
 )
 
-// Probe takes the closing look at an SNO's policies: those that do not say Compliant, or all.
+// Probe takes the closing look at what reaches an SNO's node, and at its policies: those that do not say Compliant, or all.
 // explain compares the SNO with them field by field.
 func (o *Observer) Probe(cluster string, sno kube.Reader, all bool, explain func() map[string][]history.Mismatch) {
+	o.lookForStrays(cluster, sno)
+	o.lookForIgnored(cluster, sno)
 	mismatches := sync.OnceValue(explain)
+	probed := false
 	for _, policy := range sno.List(api.Policy, cluster) {
 		probe, compliant := probeTemplates(sno, policy)
 		if compliant && !all {
@@ -26,9 +29,12 @@ func (o *Observer) Probe(cluster string, sno kube.Reader, all bool, explain func
 			}
 		}
 		probe.Mismatches = mismatches()[policy.Name]
+		o.addBringers(sno, probe)
 		o.addAuthors(cluster, sno, probe)
 		o.Record(cluster, probe)
+		probed = true
 	}
+	o.probeSubscriptions(cluster, sno, probed)
 }
 
 // probeTemplates also reports whether the policy and all its templates say Compliant.

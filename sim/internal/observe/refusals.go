@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
 	"github.com/snosim/snosim/internal/api/message"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
@@ -30,6 +31,8 @@ func attemptOf(sno string, r kube.Request) (_ attempt, policy string) {
 	case r.Kind.Is(api.Event):
 		fields := kube.As[api.EventFields](r.Object.Rest)
 		a.object.Name, policy = fields.Reason, fields.InvolvedObject.Name
+	case machine.IsRendered(r.Object):
+		a.object.Name = withoutDigests(a.object.Name)
 	case r.Kind.Is(api.Policy) && strings.Contains(r.Object.Name, "."):
 		policy = r.Object.Name
 	case r.Kind.Is(api.Policy):
@@ -71,6 +74,9 @@ func (o *Observer) refused(sno, cluster string, r kube.Request, err error) {
 			Seen: history.Seen{T: o.Now(), Cluster: cluster}, Policy: policy, Object: key.object, Writer: r.Identity, Verb: string(r.Verb),
 			OnHub: sno == "", Code: code, Message: describe(r, err),
 		}
+		if !machine.IsRendered(r.Object) { // that is made from all of the pool's objects
+			record.MadeFrom = madeFrom(r.Object)
+		}
 		o.refusals[key] = record
 		if !record.Retryable() {
 			o.emit(cluster, new(*record))
@@ -82,7 +88,7 @@ func (o *Observer) refused(sno, cluster string, r kube.Request, err error) {
 
 // describe returns the server's words, less any value of a Secret that they quote.
 func describe(r kube.Request, err error) string {
-	words := err.Error()
+	words := withoutDigests(err.Error())
 	if r.Kind.Is(api.Secret) {
 		kube.MapText(r.Object.Rest.Tree(), func(text string) string {
 			if len(text) > len("stringData") {

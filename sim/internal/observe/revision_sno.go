@@ -96,7 +96,7 @@ func (c *change) templateBehind(sno kube.Reader, local *kube.Object) (unevaluate
 		case live == nil:
 		case awaited && !t.isSame(wantedTemplate{live, api.Enforces(actionOf(live))}):
 			return t.behind(history.BehindAtTemplate)
-		case evaluationLags(live):
+		case api.EvaluationLags(live):
 			unevaluated = cmp.Or(unevaluated, t.behind(history.BehindAtEvaluation))
 		}
 	}
@@ -112,10 +112,4 @@ func spokenFor(local *kube.Object, template string) bool {
 	return slices.ContainsFunc(kube.As[api.PolicyStatus](local.Status).Details, func(d api.TemplateDetails) bool {
 		return d.Meta.Name == template && len(d.History) > 0
 	})
-}
-
-// evaluationLags is false for a template whose status does not say which generation it is about.
-func evaluationLags(template *kube.Object) bool {
-	evaluated := kube.As[api.ConfigStatus](template.Status).LastEvaluatedGeneration
-	return evaluated != 0 && evaluated != template.Generation
 }

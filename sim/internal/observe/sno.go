@@ -1,9 +1,11 @@
 package observe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -23,7 +25,11 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	o.measure(&w.onSNO, cluster, c)
 	o.noteEnforcement(cluster, c)
 	o.noteEdit(cluster, c)
+	o.noteOLM(c)
 	o.noteState(cluster, sno, c)
+	if configures := slices.ContainsFunc(configuresNodes, c.Kind.Is); configures || hasCheckup(c.Kind) {
+		o.unchecked[cluster] = o.unchecked[cluster] || configures
+	}
 }
 
 // noteState follows the cluster's policies, and the objects that say how healthy it is.
@@ -35,6 +41,7 @@ func (o *Observer) noteState(cluster string, sno kube.Reader, c kube.Change) {
 		o.notePolicyEnforced(cluster, c.New)
 	case api.Node.ID:
 		o.healthChange(cluster, c, seeNode)
+		o.noteReboot(cluster, sno, c)
 	case api.CatalogSource.ID:
 		o.healthChange(cluster, c, seeCatalog)
 	case api.InstallPlan.ID:
@@ -54,17 +61,20 @@ func (o *Observer) healthChange(cluster string, c kube.Change, see func(*kube.Ob
 }
 
 func seeNode(node *kube.Object) history.Health {
-	state := node.Annotations[api.DaemonState]
-	if state != "Degraded" && state != "Unreconcilable" {
+	if !machine.Failed(node) {
 		return history.Health{}
 	}
 	reason, _, _ := strings.Cut(node.Annotations[api.DaemonReason], "{")
-	return history.Health{Trouble: state, Message: reason[:min(len(reason), 200)]}
+	reason = withoutDigests(reason)
+	return history.Health{Trouble: node.Annotations[api.DaemonState], Message: reason[:min(len(reason), 200)]}
 }
 
 func seeCatalog(catalog *kube.Object) history.Health {
+	if status := kube.As[api.CatalogStatus](catalog.Status); status.Reason == api.CatalogInvalid {
+		return history.Health{Trouble: status.Reason, Message: status.Message}
+	}
 	state := api.CatalogState(catalog)
-	if state == api.CatalogReady || state == "CONNECTING" {
+	if state == api.CatalogReady || state == api.CatalogConnecting {
 		return history.Health{}
 	}
 	return history.Health{Trouble: state}
@@ -72,7 +82,7 @@ func seeCatalog(catalog *kube.Object) history.Health {
 
 func seeInstallPlan(plan *kube.Object) history.Health {
 	status := kube.As[api.PhaseStatus](plan.Status)
-	if status.Phase == "Complete" {
+	if status.Phase == api.PlanComplete {
 		return history.Health{}
 	}
 	return history.Health{Trouble: strings.TrimSuffix(status.Phase+": "+status.Conditions.Get("Installed").Message, ": ")}

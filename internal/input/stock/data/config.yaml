@@ -7,11 +7,14 @@ config:
     status:
       capabilities: "${capabilities}"
       desired: {version: "${version}", image: "${image}"}
-      history: [{state: Completed, version: "${version}", image: "${image}", verified: false}]
+      history: [{state: Completed, version: "${version}", image: "${image}", verified: false, startedTime: &installed "2026-01-01T00:00:00Z", completionTime: *installed}]
+      availableUpdates: []
+      observedGeneration: 1
+      versionHash: AAAAAAAAAAA=
       conditions:
-        - {type: Available, status: "True"}
-        - {type: Failing, status: "False"}
-        - {type: Progressing, status: "False"}
+        - {type: Available, status: "True", lastTransitionTime: *installed}
+        - {type: Failing, status: "False", lastTransitionTime: *installed}
+        - {type: Progressing, status: "False", lastTransitionTime: *installed}
   - apiVersion: config.openshift.io/v1
     kind: Infrastructure
     metadata: {name: cluster}

@@ -33,21 +33,17 @@ objects:
     kind: Route
     metadata: {name: oauth-openshift, namespace: openshift-authentication}
     spec: {host: "oauth-openshift.apps.${domain}", to: {kind: Service, name: oauth-openshift}, tls: {termination: passthrough}}
-  - &catalog
-    apiVersion: operators.coreos.com/v1alpha1
-    kind: CatalogSource
-    metadata: {name: redhat-operators, namespace: openshift-marketplace, annotations: &default {operatorframework.io/managed-by: marketplace-operator}}
-    spec: {sourceType: grpc}
-    status: {connectionState: {lastObservedState: READY}}
-  - {<<: *catalog, metadata: {name: certified-operators, namespace: openshift-marketplace, annotations: *default}}
-  - {<<: *catalog, metadata: {name: community-operators, namespace: openshift-marketplace, annotations: *default}}
-  - {<<: *catalog, metadata: {name: redhat-marketplace, namespace: openshift-marketplace, annotations: *default}}
   - {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: global-operators, namespace: openshift-operators}, spec: {}}
   - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 00-master, labels: {machineconfiguration.openshift.io/role: master}}}
   - {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: {name: 00-worker, labels: {machineconfiguration.openshift.io/role: worker}}}
   - apiVersion: machineconfiguration.openshift.io/v1
     kind: MachineConfigPool
-    metadata: {name: master, labels: {pools.operator.machineconfiguration.openshift.io/master: ""}}
+    metadata:
+      name: master
+      labels:
+        pools.operator.machineconfiguration.openshift.io/master: ""
+        machineconfiguration.openshift.io/mco-built-in: ""
+        operator.machineconfiguration.openshift.io/required-for-upgrade: ""
     spec:
       paused: false
       machineConfigSelector: {matchLabels: {machineconfiguration.openshift.io/role: master}}
@@ -66,7 +62,11 @@ objects:
         - {type: Degraded, status: "False", reason: "", message: ""}
   - apiVersion: machineconfiguration.openshift.io/v1
     kind: MachineConfigPool
-    metadata: {name: worker, labels: {pools.operator.machineconfiguration.openshift.io/worker: ""}}
+    metadata:
+      name: worker
+      labels:
+        pools.operator.machineconfiguration.openshift.io/worker: ""
+        machineconfiguration.openshift.io/mco-built-in: ""
     spec:
       paused: false
       machineConfigSelector: {matchLabels: {machineconfiguration.openshift.io/role: worker}}

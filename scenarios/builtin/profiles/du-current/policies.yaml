@@ -16,6 +16,7 @@ policies:
       - path: source-crs/sriov-operator.yaml
       - path: source-crs/ptp-operator.yaml
       - path: source-crs/logging-operator.yaml
+        patches: [{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: logging, namespace: openshift-logging}, spec: {channel: stable-6.4}}]
       - path: source-crs/storage-operator.yaml
 ---
 apiVersion: policy.open-cluster-management.io/v1
@@ -32,6 +33,11 @@ policies:
       - path: source-crs/radio.yaml
       - path: source-crs/local-volume.yaml
       - path: source-crs/tuning.yaml
+        patches:
+          - apiVersion: performance.openshift.io/v2
+            kind: PerformanceProfile
+            metadata: {name: du}
+            spec: {hugepages: {defaultHugepagesSize: 1G}}
   - name: group-du-sno-network-policy
     manifests:
       - path: source-crs/networks.yaml

@@ -17,5 +17,6 @@ spec:
   bindingRules: {group-du-sno: ""}
   sourceFiles:
     - {policyName: config-policy, fileName: radio.yaml}
+    - {policyName: config-policy, fileName: log-collector.yaml}
     - {policyName: config-log-policy, fileName: log-forwarder.yaml}
     - {policyName: config-storage-policy, fileName: local-volume.yaml}
