@@ -7,6 +7,7 @@ linters:
   settings:
     funlen: {lines: 60, statements: 45}
     gocognit: {min-complexity: 30}
+    misspell: {ignore-rules: [nto]} # the node tuning operator, in its MachineConfigs' names
     nolintlint: {require-explanation: true, require-specific: true}
     forbidigo:
       analyze-types: true

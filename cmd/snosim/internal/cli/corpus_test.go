@@ -74,7 +74,12 @@ func TestCorpusRecorded(t *testing.T) {
 func TestCorpusFromInitToAFaultInTwoCommands(t *testing.T) {
 	profile := testkit.Corpus(t, "profiles/du-current")
 	t.Chdir(t.TempDir())
-	for _, args := range [][]string{{"init", profile}, {"run", "scenario.yaml", "--set", "faults=[{type: partition, clusters: {count: 2}, phase: policy, for: 10m}]"}} {
+	// The profile's CPU sets overlap, and nothing brings its SriovFecClusterConfig or that one's namespace.
+	const served = "operators=[{kinds: [{apiVersion: sriovfec.intel.com/v2, kind: SriovFecClusterConfig}]}]"
+	const mended = `timeline=[{at: 3h, clusters: all, apply: {apiVersion: v1, kind: Namespace, metadata: {name: vran-acceleration-operators}}},
+  {at: 0s, patch: {apiVersion: v1, kind: ConfigMap, metadata: {name: group-hardware-types-configmap, namespace: ztp-group},
+  data: {hw-type-platform-1-cpu-reserved: "0-1,32-33"}}}]`
+	for _, args := range [][]string{{"init", profile}, {"run", "scenario.yaml", "--set", served, "--set", mended, "--set", "faults=[{type: partition, clusters: {count: 2}, phase: policy, for: 10m}]"}} {
 		if code, out, errOut := snosim(t, args...); code != 0 {
 			t.Fatalf("%v: %s%s", args, out, errOut)
 		}

@@ -33,9 +33,9 @@ type evalFlags struct {
 func (p Process) evalCommand() *cobra.Command {
 	var f evalFlags
 	c := &cobra.Command{
-		Use: "eval --policy FILE [OBJECTS...]", Short: "Evaluate one ConfigurationPolicy against some objects; exit 1 if it is not Compliant",
-		Long: `Evaluate one ConfigurationPolicy, or a Policy's first, against a cluster that holds only the given files'
-or folders' objects. The last line is the compliance message.`,
+		Use: "eval --policy FILE [OBJECTS...]", Short: "Evaluate one ConfigurationPolicy or OperatorPolicy against some objects; exit 1 if it is not Compliant",
+		Long: `Evaluate one ConfigurationPolicy or OperatorPolicy, or a Policy's first, against a cluster that holds only the
+given files' or folders' objects. The last line is the compliance message.`,
 		Example: "  snosim eval --policy policy.yaml objects/\n  snosim eval --policy policy.yaml before.yaml --enforce --objects-out after.yaml",
 		RunE:    func(_ *cobra.Command, args []string) error { return p.eval(f, args) },
 	}
@@ -52,7 +52,7 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	if _, known := release.Releases[f.release]; !known {
 		return fmt.Errorf("unknown release %q (%s)", f.release, yamlfile.Suggest(f.release, kube.Keys(release.Releases)))
 	}
-	policy, err := readConfigPolicy(f.policy)
+	policy, err := readTemplate(f.policy)
 	var objects []manifest.Manifest
 	for _, path := range paths {
 		found, readErr := manifest.Files{}.Read(path)
@@ -71,7 +71,7 @@ func (p Process) eval(f evalFlags, paths []string) error {
 		inputs = append(inputs, m.Object)
 	}
 	cluster.Load(inputs...)
-	verdict, err := configpolicy.Evaluate(cluster.Client("eval"), site, leniently(policy.Object), f.enforce)
+	verdict, err := evaluate(cluster.Client("eval"), site, policy.Object, f.enforce)
 	if err != nil {
 		return yamlfile.Bad(policy.At, "%s", secrets.failure(err))
 	}
@@ -91,6 +91,13 @@ func (p Process) eval(f evalFlags, paths []string) error {
 	return nil
 }
 
+func evaluate(c *kube.Client, site *reconcile.Site, policy *kube.Object, enforce bool) (configpolicy.Verdict, error) {
+	if policy.Kind == api.OperatorPolicy.Name {
+		return evaluateOperatorPolicy(c, site, policy, enforce)
+	}
+	return configpolicy.Evaluate(c, site, leniently(policy), enforce)
+}
+
 // leniently reads a namespaceSelector's keys in any letter case, as upstream's own offline tool does.
 func leniently(policy *kube.Object) *kube.Object {
 	var lenient api.ConfigSpec
@@ -100,19 +107,17 @@ func leniently(policy *kube.Object) *kube.Object {
 
 var defaultNamespace = stock.Namespace("default")
 
-func readConfigPolicy(path string) (manifest.Manifest, error) {
+func readTemplate(path string) (manifest.Manifest, error) {
 	found, err := manifest.Files{}.Read(path)
 	for _, m := range found {
-		if m.Kind == api.ConfigurationPolicy.Name {
+		if api.TemplateKindOf(m.Kind) != nil {
 			return m, err
 		}
-		for _, t := range kube.As[api.PolicySpec](m.Spec).Templates {
-			if o, templateErr := t.Object(); templateErr == nil && o.Kind == api.ConfigurationPolicy.Name {
-				return manifest.Manifest{Object: o, At: m.At}, err
-			}
+		if known := api.KnownTemplates(m.Object); len(known) > 0 {
+			return manifest.Manifest{Object: known[0].Object, At: m.At}, err
 		}
 	}
-	return manifest.Manifest{}, cmp.Or(err, fmt.Errorf("%s holds no ConfigurationPolicy", path))
+	return manifest.Manifest{}, cmp.Or(err, fmt.Errorf("%s holds no ConfigurationPolicy or OperatorPolicy", path))
 }
 
 // evalKinds returns the kinds of the mappings or, without any, those of an SNO and of the objects.
@@ -134,7 +139,7 @@ func evalKinds(mappings string, objects []manifest.Manifest) (kube.Kinds, error)
 	if err != nil || len(documents) != 1 || !documents[0].IsList() {
 		return nil, cmp.Or(err, fmt.Errorf("%s must be a list of kinds, each with group, version, kind, plural and scope", mappings))
 	}
-	listed := []*kube.Kind{api.Namespace, api.Policy, api.ConfigurationPolicy}
+	listed := append([]*kube.Kind{api.Namespace, api.Policy}, api.KindsOfTemplates()...)
 	for _, item := range documents[0].Items {
 		field := func(name string) string {
 			return cmp.Or(item.Text(name), item.Text(strings.ToUpper(name[:1])+name[1:]))
