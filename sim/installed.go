@@ -27,7 +27,7 @@ func (s *sno) gate(cluster kube.Reader) *admission.Gate {
 }
 
 func (s *sno) doubt(o *kube.Object, sentence string) {
-	object := history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+	object := history.RefOf(o)
 	s.run.observer.Log(reconcile.Note{Cluster: s.Name, Topic: message.Doubted, Object: sentence, Field: object.String()})
 }
 

@@ -26,25 +26,21 @@ func (r *run) stockHub() error {
 		given[m.Ref()] = m.Object
 	}
 	// The user's copy of one of these is created in its place, so that it is no edit.
-	objects := slices.DeleteFunc(stockhub.Common(), func(o *kube.Object) bool { return o.Kind != api.Namespace.Name && given[refOf(o)] != nil })
+	objects := slices.DeleteFunc(stockhub.Common(), func(o *kube.Object) bool { return o.Kind != api.Namespace.Name && given[history.RefOf(o)] != nil })
 	local := r.hub.local
 	if local != nil {
 		objects = append(objects, local.stock()...)
 	}
 	admin := &kube.Client{Reader: r.hub, Identity: hosted.Admin, Handler: r.hub.Handle}
 	for _, o := range objects {
-		if err := putStock(admin, o, given[refOf(o)]); err != nil {
-			return fmt.Errorf("giving the hub its stock %s: %w", refOf(o), err)
+		if err := putStock(admin, o, given[history.RefOf(o)]); err != nil {
+			return fmt.Errorf("giving the hub its stock %s: %w", history.RefOf(o), err)
 		}
 	}
 	if local != nil {
 		local.start()
 	}
 	return nil
-}
-
-func refOf(o *kube.Object) history.Ref {
-	return history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
 }
 
 // putStock creates an object with its status. A namespace gets the labels of the user's own copy, which would be passed over later.

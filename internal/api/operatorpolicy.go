@@ -1,6 +1,7 @@
 package api
 
 import (
+	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -18,6 +19,17 @@ type OperatorPolicySpec struct {
 	Versions         []string         `json:"versions,omitempty"`
 	ComplianceConfig ComplianceConfig `json:"complianceConfig,omitzero"`
 	RemovalBehavior  RemovalBehavior  `json:"removalBehavior,omitzero"`
+}
+
+// ListedCSVs returns the names in an OperatorPolicy's versions. One entry may hold several, between commas.
+func ListedCSVs(versions []string) (names []string) {
+	for piece := range strings.SplitSeq(strings.Join(versions, ","), ",") {
+		name := strings.TrimSpace(piece)
+		if name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // ComplianceConfig gives the state that each circumstance leads to. A blank one

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/kube"
 )
 
 // FormatVersion is the version of the history and of result.json.
@@ -59,6 +60,11 @@ type Ref struct {
 	Kind      string `json:"kind,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
+}
+
+// RefOf names a stored object.
+func RefOf(o *kube.Object) Ref {
+	return Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
 }
 
 func (r Ref) String() string {

@@ -29,7 +29,8 @@ func (c controller) roll(key kube.Key) (left time.Duration, err error) {
 		if !isDue(node, spec) {
 			continue
 		}
-		if left = c.Wait(key, purpose, settle); left > 0 {
+		left = c.Wait(key, purpose, settle)
+		if left > 0 {
 			return left, nil
 		}
 		var updated *kube.Object

@@ -20,8 +20,7 @@ func (m *manager) newestListed(pkg string) (newest string) {
 		if packageIn(policy) != pkg {
 			continue
 		}
-		for name := range strings.SplitSeq(strings.Join(kube.As[api.OperatorPolicySpec](policy.Spec).Versions, ","), ",") {
-			name = strings.TrimSpace(name)
+		for _, name := range api.ListedCSVs(kube.As[api.OperatorPolicySpec](policy.Spec).Versions) {
 			if !strings.ContainsAny(name, "{} ") && operators.VersionIn(name).GT(operators.VersionIn(newest)) {
 				newest = name
 			}

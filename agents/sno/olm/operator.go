@@ -30,7 +30,8 @@ func (n *namespace) describe(s *subscription, plan *kube.Object) error {
 			add(csv, api.Conditions{{Type: phase.Phase, Status: api.True, Reason: phase.Reason, Message: phase.Message}})
 		}
 	}
-	if operator = n.API.Get(api.Operator, operator.Key()); operator == nil {
+	operator = n.API.Get(api.Operator, operator.Key())
+	if operator == nil {
 		return nil
 	}
 	return reconcile.Err(n.API.SetStatus(operator, kube.Of(status)))

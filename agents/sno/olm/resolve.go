@@ -108,7 +108,8 @@ func (n *namespace) solve(subscriptions []*subscription) (steps []*step, objecti
 		if next == nil {
 			continue
 		}
-		if objection = n.clash(next, steps); objection != "" {
+		objection = n.clash(next, steps)
+		if objection != "" {
 			return nil, objection
 		}
 		steps = append(steps, next)

@@ -67,7 +67,7 @@ func (p *pass) mismatches(failure error) []history.Mismatch {
 }
 
 func mismatchOf(problem history.Problem, o *kube.Object) history.Mismatch {
-	return history.Mismatch{Problem: problem, APIVersion: o.APIVersion, Object: history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}}
+	return history.Mismatch{Problem: problem, APIVersion: o.APIVersion, Object: history.RefOf(o)}
 }
 
 func inField(o *kube.Object, field string, wanted, actual any) history.Mismatch {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/message"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -80,8 +81,6 @@ func (p *pass) mark(subscription *kube.Object) *kube.Object {
 	return subscription.WithLabels(map[string]string{key: subscription.Labels[key]}).WithAnnotations(map[string]string{key: p.signature()})
 }
 
-var unreferenced = regexp.MustCompile(`clusterserviceversion (\S*) exists and is not referenced`)
-
 // checkResolution reads OLM's failure, which every Subscription of the namespace shows, whichever is at fault.
 func (p *pass) checkResolution(live *kube.Object, failure api.Condition) error {
 	quoted := says(api.SubscriptionCompliant, false, failure.Reason, failure.Message).about(api.NonCompliant, failure.Reason, live)
@@ -97,16 +96,16 @@ func (p *pass) checkResolution(live *kube.Object, failure api.Condition) error {
 	}
 	p.note(says(api.SubscriptionCompliant, false, api.Unsatisfiable, "constraints not satisfiable: refer to the Subscription for more details").
 		about(api.NonCompliant, api.Unsatisfiable, live))
-	if match := unreferenced.FindStringSubmatch(failure.Message); match != nil {
-		return p.intervene(live, match[1])
+	if orphan := message.OrphanIn(failure.Message); orphan != "" {
+		return p.intervene(live, orphan)
 	}
 	return nil
 }
 
 // mentions reports whether a message names the Subscription or its package, which have one name, and not merely a longer one.
-func mentions(message string, subscription *kube.Object) bool {
+func mentions(text string, subscription *kube.Object) bool {
 	namespace, name := regexp.QuoteMeta(subscription.Namespace), regexp.QuoteMeta(subscription.Name)
-	return regexp.MustCompile(`(subscription|package) (` + namespace + `/)?` + name + `($|[\s,:])`).MatchString(message)
+	return regexp.MustCompile(`(subscription|package) (` + namespace + `/)?` + name + `($|[\s,:])`).MatchString(text)
 }
 
 // intervene points a Subscription at the CSV that it stumbles over. The real controller does so under inform too.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -69,8 +68,8 @@ func followSecrets(ledger secret.Scope, kind *kube.Kind, key string, tree any) {
 	}
 }
 
-// resolveVersions returns the names of the CSVs that the policy lists. One entry may hold several, between commas.
-func (p *pass) resolveVersions() (versions []string, err error) {
+// resolveVersions returns the names of the CSVs that the policy lists.
+func (p *pass) resolveVersions() ([]string, error) {
 	if len(p.spec.Versions) == 0 {
 		return nil, nil
 	}
@@ -84,10 +83,5 @@ func (p *pass) resolveVersions() (versions []string, err error) {
 	if err = json.Unmarshal(resolved.JSON(), &entries); err != nil {
 		return nil, fmt.Errorf("failed to unmarshal the spec.versions field after template resolution: %w", err)
 	}
-	for name := range strings.SplitSeq(strings.Join(entries, ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			versions = append(versions, name)
-		}
-	}
-	return versions, nil
+	return api.ListedCSVs(entries), nil
 }

@@ -68,7 +68,7 @@ func Premature(cluster kube.Reader) []history.Ignored {
 	if len(own.Files)+len(own.Units)+len(own.SSHKey.Actions) == 0 {
 		return nil
 	}
-	return []history.Ignored{{Object: refOf(object), Why: history.Premature}}
+	return []history.Ignored{{Object: history.RefOf(object), Why: history.Premature}}
 }
 
 func (p disruptionPolicy) reboots(change setting) bool {

@@ -73,7 +73,3 @@ func Shared[T any](anchor *kube.Part, key string, build func() T) T {
 	}
 	return value.(T)
 }
-
-func refOf(o *kube.Object) history.Ref {
-	return history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
-}

@@ -51,7 +51,7 @@ func OriginOf(o *kube.Object) history.Ref { return sharesIn(o)[0].Ref }
 func sharesIn(o *kube.Object) []Share {
 	var shares []Share
 	if !IsMade(o) || json.Unmarshal([]byte(o.Annotations[MadeFrom]), &shares) != nil || len(shares) == 0 {
-		return []Share{{Ref: refOf(o)}}
+		return []Share{{Ref: history.RefOf(o)}}
 	}
 	return shares
 }

@@ -38,7 +38,7 @@ func AwaitingIOMMU(cluster kube.Reader, node *kube.Object) (policies []history.R
 		spec := kube.As[sriovPolicySpec](policy.Spec)
 		wants := spec.DeviceType == "vfio-pci" && spec.VFs > 0 && labels.ValidatedSetSelector(spec.NodeSelector).Matches(labels.Set(node.Labels))
 		if wants && cluster.Get(SriovNodeState, kube.Key{Namespace: policy.Namespace, Name: node.Name}) != nil {
-			policies = append(policies, refOf(policy))
+			policies = append(policies, history.RefOf(policy))
 		}
 	}
 	if policies == nil || hasIOMMU(cluster, node) {

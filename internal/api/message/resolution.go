@@ -39,8 +39,15 @@ func ParseResolution(text string) (r Resolution) {
 	if found := existsClause.FindStringSubmatch(text); found != nil {
 		r.Subscription = found[1]
 	}
-	if found := orphanClause.FindStringSubmatch(text); found != nil {
-		r.Orphan = found[1]
-	}
+	r.Orphan = OrphanIn(text)
 	return r
+}
+
+// OrphanIn returns the first CSV of which OLM says that no Subscription refers to it, or "".
+func OrphanIn(text string) string {
+	found := orphanClause.FindStringSubmatch(text)
+	if found == nil {
+		return ""
+	}
+	return found[1]
 }

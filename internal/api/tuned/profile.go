@@ -139,7 +139,7 @@ func TroubleOf(cluster kube.Reader, profile *kube.Object) Trouble {
 }
 
 func following(failed *kube.Object, reason, message string) Trouble {
-	return Trouble{Reason: reason, Message: message, Follows: history.Ref{Kind: failed.Kind, Namespace: failed.Namespace, Name: failed.Name}}
+	return Trouble{Reason: reason, Message: message, Follows: history.RefOf(failed)}
 }
 
 type profileStatus struct {

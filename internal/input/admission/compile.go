@@ -52,7 +52,8 @@ type compiler struct {
 
 func (c *checker) compile() (*program, yamlfile.Problems) {
 	k := &compiler{checker: c, variables: map[string]*expression{}, reads: map[string]bool{}, unbound: map[string]string{}}
-	if k.declare(); k.problems != nil {
+	k.declare()
+	if k.problems != nil {
 		return nil, k.problems
 	}
 	for i, v := range c.Variables {

@@ -82,7 +82,8 @@ func (e *evaluation) lazily(variable *expression) func() ref.Val {
 			return value
 		}
 		var failed *failure
-		if value, failed = e.eval(variable, e.values); failed != nil {
+		value, failed = e.eval(variable, e.values)
+		if failed != nil {
 			value = types.WrapErr(failed)
 		}
 		return value

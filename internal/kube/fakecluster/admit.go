@@ -98,7 +98,8 @@ func pruneListed(kind *kube.Kind, o, old *kube.Object) (unknown []string) {
 			shape[field] = nil
 		}
 		rest := prune(o.Rest, shape, "")
-		if o.Rest, unknown = rest.part, rest.unknown; len(o.Rest.Map()) == 0 {
+		o.Rest, unknown = rest.part, rest.unknown
+		if len(o.Rest.Map()) == 0 {
 			o.Rest = nil
 		}
 	}

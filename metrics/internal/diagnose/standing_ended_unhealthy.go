@@ -70,7 +70,8 @@ func (c cluster) unhealthySymptom(u *history.Unhealthy) *symptom {
 	if u.Culprit.Kind != "" {
 		s.Message += ", because of " + nameOfCulprit(u.Culprit)
 	}
-	if s.varies = strings.TrimRight(u.Message, ". \n"); s.varies != "" {
+	s.varies = strings.TrimRight(u.Message, ". \n")
+	if s.varies != "" {
 		s.Message += ": " + s.varies
 	}
 	s.Message += "."

@@ -31,7 +31,7 @@ func Text(name string, cluster kube.Reader, secretsIn func(*kube.Object) []secre
 			scopes := secretsIn(o)
 			reached = reached || slices.ContainsFunc(scopes, secret.Scope.Reached)
 			tree := Shown(o, scopes)
-			if manifest.RefOf(tree) == (history.Ref{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}) {
+			if manifest.RefOf(tree) == history.RefOf(o) {
 				trees = append(trees, tree)
 			} else {
 				unnamed++

@@ -51,7 +51,7 @@ func (o *Observer) countUpdate(a *activity, cluster string, r kube.Request) {
 	u.updates++
 	if u.updates == u.recordedUpdates+history.UpdateStep {
 		u.recordedUpdates = u.updates
-		o.emit(cluster, &history.Updates{Object: refOf(r.Object), Writer: r.Identity, OnHub: a == &o.onHub, Count: int(u.updates)})
+		o.emit(cluster, &history.Updates{Object: history.RefOf(r.Object), Writer: r.Identity, OnHub: a == &o.onHub, Count: int(u.updates)})
 	}
 	a.store(id, u)
 }
@@ -70,7 +70,7 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 		o.keepLargest(cluster, id, size)
 		if size.Bytes > size.Limit/16 && size.Bytes > int(u.recordedSize)/7*8 {
 			u.recordedSize = int32(size.Bytes)
-			o.emit(cluster, &history.Size{Object: refOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
+			o.emit(cluster, &history.Size{Object: history.RefOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
 		}
 	}
 	if a != &o.onHub || u.recordedSize > 0 {

@@ -21,7 +21,7 @@ func (o *Observer) cguChange(c kube.Change) {
 		if now == before[cluster] {
 			continue
 		}
-		record := &history.CGU{Object: refOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Reason: now.reason, Message: now.message}
+		record := &history.CGU{Object: history.RefOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Reason: now.reason, Message: now.message}
 		if now.state != before[cluster].state {
 			record.Order = order
 		}

@@ -33,7 +33,7 @@ func degradedBy(sno kube.Reader) history.Ref {
 	for _, node := range machine.Nodes(sno) {
 		if machine.Failed(node) {
 			fault := cmp.Or(machine.UpdateOf(sno, node, node.Annotations[api.DesiredConfig]).Fault, &machine.Fault{})
-			return cmp.Or(fault.Culprit, refOf(node))
+			return cmp.Or(fault.Culprit, history.RefOf(node))
 		}
 	}
 	return history.Ref{}
@@ -66,7 +66,7 @@ func seeNodeProfile(sno kube.Reader, profile *kube.Object) history.Unhealthy {
 	if lack.Maker == nil {
 		return seen
 	}
-	seen.Culprit = refOf(lack.Maker)
+	seen.Culprit = history.RefOf(lack.Maker)
 	if trouble := tuned.TroubleOf(sno, lack.Maker); trouble.Reason != "" && trouble.Follows.Kind == "" {
 		seen.Follows = seen.Culprit
 	}

@@ -61,7 +61,7 @@ func (o *Observer) leftovers(cluster string) {
 	}
 	for _, object := range append(left, o.hub.List(api.ClusterInstance, cluster)...) {
 		if object != nil && object.Deleting() {
-			o.emit(cluster, &history.Leftover{Object: refOf(object), Finalizers: strings.Join(object.Finalizers, ", ")})
+			o.emit(cluster, &history.Leftover{Object: history.RefOf(object), Finalizers: strings.Join(object.Finalizers, ", ")})
 		}
 	}
 }

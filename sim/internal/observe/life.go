@@ -31,7 +31,7 @@ func (o *Observer) lifeChange(cluster string, c kube.Change) {
 	if c.New == nil {
 		return
 	}
-	object := refOf(c.New)
+	object := history.RefOf(c.New)
 	switch c.Kind.ID {
 	case api.ManagedCluster.ID:
 		o.managedClusterChange(cluster, c)
@@ -74,7 +74,7 @@ func (o *Observer) arrival(cluster string, c kube.Change) {
 }
 
 func (o *Observer) managedClusterChange(cluster string, c kube.Change) {
-	object := refOf(c.New)
+	object := history.RefOf(c.New)
 	if status, differs := altered(c, seeAvailable); differs {
 		o.emit(cluster, &history.Available{Status: status, Object: object})
 	}
@@ -146,7 +146,7 @@ func (o *Observer) claimChange(cluster string, c kube.Change) {
 	}
 	latest := c.Latest()
 	claim.State = cmp.Or(claim.State, history.Gone)
-	claim.Object = refOf(latest)
+	claim.Object = history.RefOf(latest)
 	claim.Lifetime = history.TimeOf(api.Lifetime(latest, o.hub.Get(api.ClusterPool, api.PoolOf(latest))))
 	o.emit(cluster, &claim)
 }

@@ -206,7 +206,3 @@ func (o *Observer) checkBinding(p pair) {
 		o.emit(p.cluster, &history.Bound{Policy: api.ReplicaName(p.root), State: history.Gone})
 	}
 }
-
-func refOf(object *kube.Object) history.Ref {
-	return history.Ref{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
-}

@@ -36,7 +36,7 @@ func TestClusterOf(t *testing.T) {
 		{r.object(api.Policy, "ztp-install/copy", label(api.CGULabel, "mine")), ""},
 	} {
 		if got := r.ClusterOf(c.object); got != c.want {
-			t.Errorf("%s: got %q, want %q", refOf(c.object), got, c.want)
+			t.Errorf("%s: got %q, want %q", history.RefOf(c.object), got, c.want)
 		}
 	}
 }

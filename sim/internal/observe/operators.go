@@ -84,7 +84,7 @@ func (o *Observer) wasEdited(cluster string, id objectID) bool {
 func (o *Observer) seeSubscription(sno kube.Reader, subscription *kube.Object) *history.Subscription {
 	spec, status := kube.As[api.SubscriptionSpec](subscription.Spec), kube.As[api.SubscriptionStatus](subscription.Status)
 	seen := &history.Subscription{
-		Object: refOf(subscription), Package: spec.Package, Channel: spec.Channel, StartingCSV: spec.StartingCSV,
+		Object: history.RefOf(subscription), Package: spec.Package, Channel: spec.Channel, StartingCSV: spec.StartingCSV,
 		Manual: spec.Approval == api.ManualApproval, Installed: status.InstalledCSV,
 		Catalog: history.Ref{Kind: api.CatalogSource.Name, Namespace: spec.SourceNamespace, Name: spec.Source},
 		Since:   history.TimeOf(max(0, status.LastUpdated.Sub(o.epoch))),
@@ -127,8 +127,8 @@ func (o *Observer) addCatalogs(sno kube.Reader, seen *history.Subscription) {
 		return
 	}
 	for _, source := range sno.List(api.CatalogSource, "") {
-		seen.Catalogs = append(seen.Catalogs, refOf(source))
-		if refOf(source) != seen.Catalog {
+		seen.Catalogs = append(seen.Catalogs, history.RefOf(source))
+		if history.RefOf(source) != seen.Catalog {
 			continue
 		}
 		seen.Invalid = kube.As[api.CatalogStatus](source.Status).Message
@@ -155,7 +155,7 @@ func seeCSV(sno kube.Reader, csv *kube.Object) history.Unhealthy {
 		}
 	}
 	if newest != nil && (strings.Contains(status.Reason, api.OperatorGroup.Name) || status.Reason == "NoTargetNamespaces") {
-		seen.Culprit = refOf(newest)
+		seen.Culprit = history.RefOf(newest)
 		if newest.GenerateName != "" { // its name differs by cluster, and its policy gives none
 			seen.Culprit.Name = ""
 		}

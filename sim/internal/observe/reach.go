@@ -27,7 +27,7 @@ func (o *Observer) reach(root kube.Key) *history.Reach {
 func (o *Observer) route(placementBinding *kube.Object) history.Route {
 	named := binding.Of(placementBinding).PlacementRef
 	route := history.Route{
-		Binding:    refOf(placementBinding),
+		Binding:    history.RefOf(placementBinding),
 		Placement:  history.Ref{Kind: named.Kind, Namespace: placementBinding.Namespace, Name: named.Name},
 		Restricted: binding.Of(placementBinding).SubFilter != "",
 	}

@@ -26,7 +26,7 @@ type attempt struct {
 
 // attemptOf takes all compliance Events about one template as one attempt. It also returns the policy concerned.
 func attemptOf(sno string, r kube.Request) (_ attempt, policy string) {
-	a := attempt{sno, r.Identity, r.Verb, refOf(r.Object)}
+	a := attempt{sno, r.Identity, r.Verb, history.RefOf(r.Object)}
 	switch {
 	case r.Kind.Is(api.Event):
 		fields := kube.As[api.EventFields](r.Object.Rest)

@@ -75,7 +75,7 @@ func (o *Observer) answered(sno string, r kube.Request, warnings []string, err e
 		note := reconcile.Note{Cluster: cluster, Object: r.Kind.Name, Field: warning}
 		if !o.noted[note] && message.UnknownField(warning) {
 			o.noted[note] = true
-			o.emit(cluster, &history.Warning{Object: refOf(r.Object), Writer: r.Identity, Message: warning})
+			o.emit(cluster, &history.Warning{Object: history.RefOf(r.Object), Writer: r.Identity, Message: warning})
 		}
 	}
 	o.accepted(sno, r)

@@ -91,7 +91,7 @@ func (o *Observer) readerRevised(p pair, c kube.Change) {
 	}
 	if travelling := o.follow(p); travelling != nil && travelling.rendered == nil {
 		o.keepRendered(p, travelling, c)
-		travelling.input = refOf(c.Latest())
+		travelling.input = history.RefOf(c.Latest())
 	}
 }
 

@@ -66,7 +66,7 @@ func (o *Observer) countRewrite(cluster string, c kube.Change) {
 	if s.count < history.FirstRewrite {
 		return
 	}
-	rewrite := &history.Rewrite{Object: refOf(c.Latest()), Count: s.count, Policies: s.policies}
+	rewrite := &history.Rewrite{Object: history.RefOf(c.Latest()), Count: s.count, Policies: s.policies}
 	if editor := w.onSNO.objects[id].editor; !api.EnforcesPolicies(editor) {
 		rewrite.Overruled = editor
 	}

@@ -55,7 +55,7 @@ func (o *Observer) noteState(cluster string, sno kube.Reader, c kube.Change) {
 
 func (o *Observer) healthChange(cluster string, c kube.Change, see func(*kube.Object) history.Health) {
 	if health, differs := altered(c, see); differs {
-		health.Object = refOf(c.Latest())
+		health.Object = history.RefOf(c.Latest())
 		o.emit(cluster, new(health))
 	}
 }
@@ -137,7 +137,7 @@ func (o *Observer) noteEdit(cluster string, c kube.Change) {
 	a, id := &o.fleet[cluster].onSNO, objectID{c.Kind.ID, c.Latest().Key()}
 	u := a.objects[id]
 	if c.Writer != "" && u.editor != "" && alike(u.beforeEdit, c.New) {
-		undone := &history.Undone{Object: refOf(c.Latest()), Writer: c.Writer}
+		undone := &history.Undone{Object: history.RefOf(c.Latest()), Writer: c.Writer}
 		if u.editor != c.Writer {
 			undone.Overruled = u.editor
 		}

@@ -65,7 +65,7 @@ func (o *Observer) lookForStrays(cluster string, sno kube.Reader) {
 	for _, p := range all {
 		if !slices.Contains(p.pools, own) && !p.isMeantSo(reaching, own) {
 			id := objectID{kube.NewKind(p.APIVersion, p.Kind, "", false).ID, p.Key()}
-			o.emit(cluster, &history.Stray{Object: refOf(p.Object), Since: o.fleet[cluster].onSNO.objects[id].edited, Pools: p.pools, Makes: p.makes(own)})
+			o.emit(cluster, &history.Stray{Object: history.RefOf(p.Object), Since: o.fleet[cluster].onSNO.objects[id].edited, Pools: p.pools, Makes: p.makes(own)})
 		}
 	}
 }
@@ -74,7 +74,7 @@ func (o *Observer) lookForStrays(cluster string, sno kube.Reader) {
 // KubeletConfig is astray only if the profile itself is not.
 func (p placed) isMeantSo(reaching []placed, own string) bool {
 	if machine.IsMade(p.Object) {
-		return !slices.ContainsFunc(reaching, func(other placed) bool { return refOf(other.Object) == machine.OriginOf(p.Object) })
+		return !slices.ContainsFunc(reaching, func(other placed) bool { return history.RefOf(other.Object) == machine.OriginOf(p.Object) })
 	}
 	for _, pool := range p.pools {
 		name := strings.ReplaceAll(p.Name, pool, own)
@@ -94,7 +94,7 @@ func (p placed) doesAs(other placed) bool {
 func (p placed) makes(own string) []history.Ref {
 	switch p.Kind {
 	case api.MachineConfig.Name:
-		return []history.Ref{refOf(p.Object)}
+		return []history.Ref{history.RefOf(p.Object)}
 	case tuned.PerformanceProfile.Name:
 		return tuned.Makes(p.Object, own)
 	}

@@ -16,7 +16,7 @@ func (o *Observer) switchChange(cluster string, c kube.Change) {
 		return
 	}
 	if api.ConditionsOf(o.hub.Get(api.ManagedCluster, kube.Key{Name: cluster})).IsTrue(api.Joined) {
-		o.emit(cluster, &history.SwitchedOff{Object: refOf(c.New), Field: field})
+		o.emit(cluster, &history.SwitchedOff{Object: history.RefOf(c.New), Field: field})
 	}
 }
 

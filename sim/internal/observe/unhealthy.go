@@ -37,7 +37,7 @@ func (o *Observer) checkHealth(cluster string, w *watched) {
 	for _, c := range checkups {
 		for _, object := range w.sno.List(c.kind, "") {
 			if seen := c.see(w.sno, object); seen.State != "" {
-				seen.Object, seen.Message = refOf(object), withoutDigests(seen.Message)
+				seen.Object, seen.Message = history.RefOf(object), withoutDigests(seen.Message)
 				now = append(now, seen)
 			}
 		}

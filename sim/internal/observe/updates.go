@@ -45,13 +45,13 @@ func (o *Observer) checkUpdate(cluster string, w *watched) {
 func onItsWayToTheNode(sno kube.Reader) history.Update {
 	for _, node := range machine.Nodes(sno) {
 		if node.Annotations[machine.SriovState] == machine.RebootRequired {
-			return history.Update{Stage: history.Rebooting, Object: refOf(node)}
+			return history.Update{Stage: history.Rebooting, Object: history.RefOf(node)}
 		}
 		if update := dueFromItsPool(sno, node); update.Stage != "" {
 			return update
 		}
 		if machine.AwaitingIOMMU(sno, node) != nil {
-			return history.Update{Stage: history.Updating, Object: refOf(node)}
+			return history.Update{Stage: history.Updating, Object: history.RefOf(node)}
 		}
 	}
 	return history.Update{}
@@ -66,16 +66,16 @@ func dueFromItsPool(sno kube.Reader, node *kube.Object) history.Update {
 	current, desired, target := notes[api.CurrentConfig], notes[api.DesiredConfig], spec.Configuration.Name
 	switch {
 	case notes[api.PostConfigAction] == machine.Rebooting && current != desired:
-		return history.Update{Stage: history.Rebooting, Object: refOf(pool)}
+		return history.Update{Stage: history.Rebooting, Object: history.RefOf(pool)}
 	case desired != "" && current != desired:
-		return history.Update{Stage: history.Updating, Object: refOf(pool)}
+		return history.Update{Stage: history.Updating, Object: history.RefOf(pool)}
 	case target == "" || current == target:
 		return history.Update{}
 	case spec.Paused:
 		update := machine.UpdateOf(sno, node, target)
-		return history.Update{Stage: history.Paused, Object: refOf(pool), Reboots: update.Reboots, Causes: update.Causes()}
+		return history.Update{Stage: history.Paused, Object: history.RefOf(pool), Reboots: update.Reboots, Causes: update.Causes()}
 	}
-	return history.Update{Stage: history.Updating, Object: refOf(pool)}
+	return history.Update{Stage: history.Updating, Object: history.RefOf(pool)}
 }
 
 // onItsWayToAPool compares the SNO with what its operators would make of it, whether or not they run.
@@ -83,11 +83,11 @@ func (o *Observer) onItsWayToAPool(sno kube.Reader) history.Update {
 	now := o.clock.Now()
 	work := tuned.WorkOn(sno, now)
 	if writes := slices.Concat(work.Prompt, work.Tuned, machine.Generate(sno, o.plan.Rules.Admission, now)); len(writes) > 0 {
-		return history.Update{Stage: history.Generating, Object: refOf(writes[0].Object)}
+		return history.Update{Stage: history.Generating, Object: history.RefOf(writes[0].Object)}
 	}
 	for _, pool := range sno.List(api.MachineConfigPool, "") {
 		if pool.Live() && !machine.Render(sno, pool).ShowsIn(sno, pool) {
-			return history.Update{Stage: history.Rendering, Object: refOf(pool)}
+			return history.Update{Stage: history.Rendering, Object: history.RefOf(pool)}
 		}
 	}
 	return history.Update{}

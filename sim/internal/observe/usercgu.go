@@ -25,7 +25,7 @@ func (o *Observer) userCGUChange(c kube.Change) {
 	}
 	record := seeUserCGU(c.New)
 	if c.Old == nil || !reflect.DeepEqual(record, seeUserCGU(c.Old)) {
-		record.Object = refOf(c.Latest())
+		record.Object = history.RefOf(c.Latest())
 		o.emit("", record)
 	}
 }
@@ -37,7 +37,7 @@ func (o *Observer) closeUserCGUs() {
 			continue
 		}
 		record := seeUserCGU(cgu)
-		record.Object, record.Selector = refOf(cgu), o.emptySelector(kube.As[api.CGUSpec](cgu.Spec))
+		record.Object, record.Selector = history.RefOf(cgu), o.emptySelector(kube.As[api.CGUSpec](cgu.Spec))
 		if record.State == history.Invalid && record.Selector != "" {
 			o.emit("", record)
 		}
