@@ -116,14 +116,11 @@ func mistaken(known []api.Ref, ref api.Ref) string {
 		return "a kind's name has only ASCII letters, digits and hyphens"
 	}
 	group := kube.GroupOf(ref.APIVersion)
-	var namesakes []api.Ref
-	for _, k := range known {
+	namesakes := slices.DeleteFunc(slices.Clone(known), func(k api.Ref) bool { return k.Kind != ref.Kind })
+	for _, k := range slices.Concat(namesakes, known) { // the kind itself, in another version, comes before one like it
 		near := k.Kind == ref.Kind || yamlfile.SlipOf(ref.Kind, []string{k.Kind}) != ""
 		if near && kube.GroupOf(k.APIVersion) == group {
 			return didYouMean(k)
-		}
-		if k.Kind == ref.Kind {
-			namesakes = append(namesakes, k)
 		}
 	}
 	if !strings.Contains(group, ".") || slices.ContainsFunc(api.Builtin, func(k *kube.Kind) bool { return k.Group == group }) {

@@ -154,3 +154,62 @@ func TestSRIOVDoesNothingWithoutItsConfig(t *testing.T) {
 		t.Errorf("before 4.16: %s", f)
 	}
 }
+
+func TestALaterVersionThatNoListedHopLeadsToIsToldOf(t *testing.T) {
+	t.Parallel()
+	index := strings.Replace(radioIndex, "      currentCSVDesc", "      entries: [{name: radio.v1.0.0, version: 1.0.0}]\n      currentCSVDesc", 1)
+	catalogs := "catalogs: [{path: " + filepath.Join(testkit.Folder(t, "index.yaml", index), "index.yaml") + "}]"
+	listing := func(versions string) finished {
+		return runText(t, policy{Name: "p", Enforce: true, Template: "{apiVersion: policy.open-cluster-management.io/v1beta1, kind: OperatorPolicy, metadata: {name: radio}, " +
+			"spec: {complianceType: musthave, upgradeApproval: Automatic, subscription: {name: radio, startingCSV: radio.v1.0.0}, versions: [" + versions + "]}}"}.String(), oneSNO, catalogs)
+	}
+	for _, versions := range []string{"radio.v1.0.0", "radio.v0.9.0, radio.v1.0.0", "radio.v1.0.0, radio.v2.0.0"} {
+		if f := listing(versions).mustPass(t); len(f.Findings) != 0 {
+			t.Errorf("%s: %s", versions, f)
+		}
+	}
+	for _, versions := range []string{"radio.v1.0.0, radio.v20.0", "radio.v3.0.0"} {
+		f := listing(versions)
+		if len(f.Findings) != 1 {
+			t.Fatalf("%s: %s", versions, f)
+		}
+		testkit.Contains(t, f.Findings[0].Try, "only through radio.v2.0.0")
+	}
+}
+
+func TestAWrongVersionOfAnOperatorsKindIsNamed(t *testing.T) {
+	t.Parallel()
+	network := policy{Name: "net", Enforce: true, Objects: one("{apiVersion: sriovnetwork.openshift.io/v1beta1, kind: SriovNetwork, metadata: {name: fh, namespace: ops}}")}.String()
+	f := runText(t, network+subscribing(ownNamespace, "name: sriov-network-operator"), oneSNO, "deadline: 1h")
+	if len(f.Findings) != 2 {
+		t.Fatalf("got %s", f)
+	}
+	testkit.Contains(t, f.Findings[0].Message, "and the cluster serves it in sriovnetwork.openshift.io/v1.")
+	testkit.Contains(t, f.Findings[1].Try, "sriovnetwork.openshift.io/v1 SriovNetwork?")
+}
+
+func mirrorCatalog(image string) []string {
+	return one("{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: mirror, namespace: openshift-marketplace}, spec: {sourceType: grpc, image: " + image + "}}")
+}
+
+func TestACatalogsPlaceholderImageFailsTheRun(t *testing.T) {
+	t.Parallel()
+	f := runText(t, policy{Name: "catalog", Enforce: true, Objects: mirrorCatalog("$imageUrl")}.String(), oneSNO)
+	if f.Verdict != result.Failed || len(f.Findings) != 1 {
+		t.Fatalf("got %s", f)
+	}
+	testkit.Contains(t, f.Findings[0].Message+f.Findings[0].Source, "not a valid image reference", "policies.yaml:")
+}
+
+func TestACatalogInALaterWaveIsAnOrderingFault(t *testing.T) {
+	t.Parallel()
+	const subscription = "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: s, namespace: openshift-operators}, " +
+		"spec: {name: metallb-operator, source: mirror, sourceNamespace: openshift-marketplace}, status: {state: AtLatestKnown}}"
+	withCatalogIn := func(wave string) finished {
+		catalog := policy{Name: "catalog", Wave: wave, Objects: mirrorCatalog("registry.example.com/index:v1")}
+		return runText(t, policy{Name: "operator", Wave: "2", Objects: one(subscription)}.String()+catalog.String(), oneSNO)
+	}
+	withCatalogIn("1").mustPass(t)
+	first := withCatalogIn("3").Findings[0]
+	testkit.Contains(t, first.Class+": "+first.Message, "ordering: ", "which only the later policy ztp.catalog makes")
+}

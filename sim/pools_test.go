@@ -37,6 +37,10 @@ func TestWhatEndsBadlyOnANodeIsOneFinding(t *testing.T) {
 			"error: PerformanceProfile du ended Degraded (GettingMachineConfigPoolFailed)"},
 		"a Tuned that loses": {oneSNO, []string{performanceProfile("master", "0-1"), strings.Replace(tunedPatch("openshift-node-performance-du"), "19", "21", 1)}, true,
 			"patch never applies: it loses by priority to the Tuned of PerformanceProfile du."},
+		"two Tuneds with one profile": {oneSNO, []string{
+			performanceProfile("master", "0-1"), tunedPatch("openshift-node-performance-du"),
+			strings.Replace(tunedPatch("openshift-node-performance-du,openshift-node"), "metadata: {name: patch", "metadata: {name: site", 1),
+		}, true, "site defines the TuneD profile patch, which Tuned openshift-cluster-node-tuning-operator/patch has with other contents"},
 		"a KubeletConfig beside a profile": {oneSNO, []string{performanceProfile("master", "0-1"), morePods}, true, "replaces the whole kubelet.conf of"},
 		"an early disruption policy": {old, []string{
 			"{apiVersion: operator.openshift.io/v1, kind: MachineConfiguration, metadata: {name: cluster}, spec: {nodeDisruptionPolicy: {sshkey: {actions: [{type: None}]}}}}",

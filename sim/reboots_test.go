@@ -108,3 +108,28 @@ func TestSriovRebootsApart(t *testing.T) {
 		t.Errorf("got %+v", f.Reboots)
 	}
 }
+
+func TestAClusterWideSettingRebootsUnlessItIsTheDefault(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ version, kind, spec, cause string }{
+		{"4.16.3", "Node", "cgroupMode: v1", "Node cluster"},
+		{"4.16.3", "Node", "cgroupMode: v2", ""},
+		{"4.13.3", "Node", "cgroupMode: v1", ""},
+		{"4.13.3", "Node", "cgroupMode: v2", "Node cluster"},
+		{"4.21.0", "Proxy", "httpProxy: 'http://proxy.example.com'", "Proxy cluster"},
+		{"4.21.0", "Proxy", "trustedCA: {name: own}", ""},
+		{"4.21.0", "FeatureGate", "featureSet: TechPreviewNoUpgrade", "FeatureGate cluster"},
+		{"4.21.0", "APIServer", "tlsSecurityProfile: {type: Modern}", "APIServer cluster"},
+	} {
+		object := "{apiVersion: config.openshift.io/v1, kind: " + c.kind + ", metadata: {name: cluster}, spec: {" + c.spec + "}}"
+		fleet := "fleet: [{name: sno, count: 1, install: preinstalled, version: " + c.version + "}]"
+		f := runText(t, policy{Name: "config", Enforce: true, Objects: one(object)}.String(), fleet).mustPass(t)
+		causes := ""
+		for _, cause := range f.Reboots.Causes {
+			causes += cause.Object
+		}
+		if causes != c.cause || len(f.Findings) != 0 {
+			t.Errorf("%s on %s: rebooted for %q: %s", c.spec, c.version, causes, f)
+		}
+	}
+}

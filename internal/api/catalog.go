@@ -1,6 +1,10 @@
 package api
 
-import "github.com/snosim/snosim/internal/kube"
+import (
+	"github.com/distribution/reference"
+
+	"github.com/snosim/snosim/internal/kube"
+)
 
 // GlobalCatalogs is the namespace whose catalogs serve every other, and RedHatCatalog the chief of the default ones.
 const (
@@ -20,6 +24,20 @@ type CatalogSpec struct {
 	Image      string `json:"image,omitempty"`
 	Address    string `json:"address,omitempty"`
 	ConfigMap  string `json:"configMap,omitempty"`
+}
+
+// imageTemplate is the annotation from which OLM makes a CatalogSource's image, in place of the one in its spec.
+const imageTemplate = "olm.catalogImageTemplate"
+
+type imageFault bool
+
+// HasBadImage reports whether a CatalogSource's image is one that a kubelet cannot even parse.
+func HasBadImage(source *kube.Object) bool {
+	return source.Annotations[imageTemplate] == "" && bool(kube.Memo(source.Spec, func() imageFault {
+		image := kube.As[CatalogSpec](source.Spec).Image
+		_, err := reference.ParseNormalizedNamed(image)
+		return image != "" && err != nil
+	}))
 }
 
 // CatalogStatus is the status of a CatalogSource.

@@ -55,9 +55,9 @@ var lines = []struct {
 	{&Ignored{onSNO, thing, Replaced, 3, thing, []string{"worker"}, []string{"f"}, []string{"p"}, []Ref{thing}},
 		`{"t":5000,"type":"ignored","cluster":"sno1","object":` + thingJSON + `,"state":"replaced","since":3,"by":` + thingJSON +
 			`,"pools":["worker"],"fields":["f"],"profiles":["p"],"makes":[` + thingJSON + `]}`},
-	{&Subscription{onSNO, thing, "p", "c", "s", true, []string{"K"}, thing, []Ref{thing}, "i", []string{"o"}, []string{"g"}, "r", "m", 1000, "a", "b", "Installing", true, true, true},
+	{&Subscription{onSNO, thing, "p", "c", "s", true, []string{"K"}, thing, []Ref{thing}, "i", []string{"o"}, []string{"g"}, "r", "m", 1000, "a", "b", "Installing", true, true, true, true},
 		`{"t":5000,"type":"subscription","cluster":"sno1","object":` + thingJSON + `,"package":"p","channel":"c","startingCSV":"s","manual":true,"kinds":["K"],"catalog":` + thingJSON +
-			`,"catalogs":[` + thingJSON + `],"invalid":"i","offered":["o"],"groups":["g"],"reason":"r","message":"m","since":1000,"installed":"a","pending":"b","plan":"Installing","given":true,"pinned":true,"assumed":true}`},
+			`,"catalogs":[` + thingJSON + `],"invalid":"i","offered":["o"],"groups":["g"],"reason":"r","message":"m","since":1000,"installed":"a","pending":"b","plan":"Installing","given":true,"pinned":true,"listsLater":true,"assumed":true}`},
 	{&Discovery{onSNO, Created, thing}, `{"t":5000,"type":"discovery","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
 	{&Available{onSNO, "True", thing}, `{"t":5000,"type":"available","cluster":"sno1","state":"True","object":` + thingJSON + `}`},
 	{&ClockSync{onSNO, "False", thing}, `{"t":5000,"type":"clock","cluster":"sno1","state":"False","object":` + thingJSON + `}`},
@@ -67,7 +67,7 @@ var lines = []struct {
 	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b"},
 		`{"t":5000,"type":"cgu","object":` + thingJSON + `,"state":"waiting","reason":"r","message":"m","managed":["p"],"names":["n.p"],"objects":[` + thingJSON + `],"timeout":60,"selector":"a=b"}`},
 	{&Claim{onSNO, Served, "ClusterClaimed", thing, 60}, `{"t":5000,"type":"claim","cluster":"sno1","state":"served","reason":"ClusterClaimed","object":` + thingJSON + `,"since":60}`},
-	{&Health{onSNO, "Degraded", "m", thing}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `}`},
+	{&Health{onSNO, "Degraded", "m", thing, true}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `,"badImage":true}`},
 	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
 	{&SwitchedOff{onSNO, thing, "spec.a"}, `{"t":5000,"type":"off","cluster":"sno1","object":` + thingJSON + `,"field":"spec.a"}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
@@ -80,9 +80,9 @@ var lines = []struct {
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
 	{&Reach{onHub, "n.p", 2, []Route{{Ref{Name: "b"}, Ref{Name: "p"}, true, "r", "a=b", "m", "c=b", true, true}, {}}},
 		`{"t":5000,"type":"reach","policy":"n.p","count":2,"routes":[{"binding":{"name":"b"},"placement":{"name":"p"},"missing":true,"reason":"r","selector":"a=b","misconfigured":"m","near":"c=b","restricted":true,"edited":true},{}]}`},
-	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", "pkg", "K", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
+	{&Probe{onSNO, "n.p", "e", []string{"m"}, []Mismatch{{Differs, "v1", thing, "spec.a", "1", "2", true, "s", "n.q", "pkg", "K", "v2", &Edit{Deleted, "w", 7}, true}, {Problem: NotServed}, {Problem: Missing}, {Problem: Forbidden}}, []Template{{"v1", "Thing", "t"}}, true},
 		`{"t":5000,"type":"probe","cluster":"sno1","policy":"n.p","message":"e","names":["m"],"mismatches":[{"problem":"differs","apiVersion":"v1","object":` + thingJSON +
-			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","package":"pkg","after":"K","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
+			`,"field":"spec.a","wanted":"1","actual":"2","entries":true,"says":"s","rival":"n.q","package":"pkg","after":"K","servedIn":"v2","edit":{"verb":"deleted","writer":"w","since":7},"unmodelled":true},{"problem":"not-served","object":{}},{"problem":"missing","object":{}},{"problem":"forbidden","object":{}}],` +
 			`"templates":[{"apiVersion":"v1","kind":"Thing","name":"t"}],"onlyInformed":true}`},
 
 	{&Behind{onSNO, "n.p", BehindAtTemplate, thing}, `{"t":5000,"type":"behind","cluster":"sno1","policy":"n.p","state":"template","object":` + thingJSON + `}`},

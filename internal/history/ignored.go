@@ -19,6 +19,8 @@ const (
 	ChosenByNode Why = "chosenByNode"
 	// Displaced: the Tuned By wins, and does not include the profile of a PerformanceProfile.
 	Displaced Why = "displaced"
+	// Duplicated: the Tuned By defines Profiles too, with other contents.
+	Duplicated Why = "duplicated"
 	// Replaced: By writes kubelet.conf later, and without Fields.
 	Replaced Why = "replaced"
 	// Premature: the cluster's release does not read a nodeDisruptionPolicy yet.

@@ -101,6 +101,8 @@ type Health struct {
 	Trouble string `json:"reason,omitempty"`
 	Message string `json:"message,omitempty"`
 	Object  Ref    `json:"object,omitzero"`
+	// BadImage: a CatalogSource's image is not a valid image reference.
+	BadImage bool `json:"badImage,omitempty"`
 }
 
 // Lease is the last renewal of a cluster's lease that the hub saw in the run.

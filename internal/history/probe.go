@@ -55,6 +55,8 @@ type Mismatch struct {
 	// Package is an operator that is known to bring a kind that is not served, or to make a missing object. It waits for the object After, if that is set.
 	Package string `json:"package,omitempty"`
 	After   string `json:"after,omitempty"`
+	// ServedIn is the apiVersion in which a CRD of the cluster has a kind that is not served in the one wanted.
+	ServedIn string `json:"servedIn,omitempty"`
 	// Edit is the last change to more than the object's status. It is nil where edits are not recorded.
 	Edit *Edit `json:"edit,omitempty"`
 	// NoWriter stands in for Header.StatusKinds, in histories that lack those. Nothing sets it.

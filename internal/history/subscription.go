@@ -32,6 +32,8 @@ type Subscription struct {
 	Given bool `json:"given,omitempty"`
 	// Pinned: the input names the installed CSV, so an upgrade that waits is meant to.
 	Pinned bool `json:"pinned,omitempty"`
+	// ListsLater: an OperatorPolicy allows the installed CSV and a later one, and not the one that is Pending.
+	ListsLater bool `json:"listsLater,omitempty"`
 	// Assumed: no catalog of the scenario has the package, so those names are made up.
 	Assumed bool `json:"assumed,omitempty"`
 }

@@ -21,7 +21,7 @@ func (m *manager) connect(key kube.Key) (left time.Duration, err error) {
 	switch state := &status.ConnectionState.LastObservedState; {
 	case !serves(source):
 		status.Reason, status.Message = api.CatalogInvalid, invalidity(source)
-	case m.World.Has(plan.CatalogDead, m.Cluster):
+	case m.World.Has(plan.CatalogDead, m.Cluster), api.HasBadImage(source):
 		*state = unreachable
 	case api.CatalogState(source) == api.CatalogReady:
 		return 0, nil

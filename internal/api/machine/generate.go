@@ -67,6 +67,7 @@ func Generate(cluster kube.Reader, rules Objector, now clock.Time) (writes Write
 		}
 	}
 	generateRegistries(cluster, &writes)
+	generateClusterWide(cluster, &writes)
 	return writes
 }
 

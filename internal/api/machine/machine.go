@@ -25,7 +25,7 @@ var (
 	}
 
 	// Sources lists them all.
-	Sources = append([]*kube.Kind{KubeletConfig, RuntimeConfig, imageConfig}, mirrorKinds...)
+	Sources = append([]*kube.Kind{KubeletConfig, RuntimeConfig, imageConfig, nodeConfig, proxy, featureGate, apiServer}, mirrorKinds...)
 )
 
 // RoleLabel is what the stock pools select MachineConfigs by.
@@ -42,6 +42,7 @@ type Release int
 
 // The releases that brought a behaviour.
 const (
+	cgroupsV2           Release = 14
 	rendersCheckChanges Release = 16
 	disruptionPolicies  Release = 17
 	// unknownRelease is taken where no ClusterVersion tells. It is the stock SNO's.

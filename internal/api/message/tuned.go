@@ -8,3 +8,8 @@ func MissingProfile(said string) string {
 	name, _, _ := strings.Cut(rest, "'")
 	return name
 }
+
+// SelectsNoPool reports whether the Failure of a KubeletConfig or a ContainerRuntimeConfig is that it found no pool.
+func SelectsNoPool(text string) bool {
+	return strings.Contains(text, "could not find any MachineConfigPool")
+}

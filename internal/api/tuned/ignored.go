@@ -38,7 +38,29 @@ func Ignored(cluster kube.Reader, node, pool *kube.Object) (all []history.Ignore
 			all = append(all, c.withLosses(found, tuned))
 		}
 	}
-	return append(all, c.displaced()...)
+	return slices.Concat(all, c.displaced(), c.duplicated())
+}
+
+// duplicated returns the Tuneds that define a profile anew, after one whose name comes first.
+func (c contest) duplicated() (all []history.Ignored) {
+	type definition struct {
+		by   *kube.Object
+		data string
+	}
+	first := map[string]definition{}
+	for _, tuned := range slices.DeleteFunc(slices.Clone(c.tuneds), isStock) {
+		for _, profile := range kube.As[tunedSpec](tuned.Spec).Profiles {
+			earlier, defined := first[profile.Name]
+			if !defined {
+				first[profile.Name] = definition{tuned, profile.Data}
+			} else if earlier.data != profile.Data {
+				all = append(all, history.Ignored{
+					Object: machine.OriginOf(tuned), Why: history.Duplicated, By: machine.OriginOf(earlier.by), Profiles: []string{profile.Name},
+				})
+			}
+		}
+	}
+	return all
 }
 
 func isUsers(tuned *kube.Object) bool { return !machine.IsMade(tuned) && !isStock(tuned) }

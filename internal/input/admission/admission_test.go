@@ -53,6 +53,7 @@ func TestABrokenRuleGivesItsLineAndCause(t *testing.T) {
 		"rules: []": "needs apiVersion, kind and rules",
 		"controller: true\n  rules: [{require: 'true', message: m}]":                        "no simulated controller asks for the rules of Widget",
 		"atEnd: true\n  webhook: w\n  rules: [{require: 'true', message: m}]":               "mean nothing at the end",
+		"byCRD: true\n  webhook: w\n  rules: [{require: 'true', message: m}]":               "mean nothing to a CRD",
 		"code: 403\n  rules: [{require: 'true', message: m}]":                               "code is 400 or 403, and needs errors: first",
 		"related: {apiVersion: v1, kind: Secret}\n  rules: [{require: 'true', message: m}]": "cannot read Secrets",
 	} {
@@ -121,7 +122,7 @@ func TestARefusalThatDependsOnOtherObjectsIsWorthAnotherTry(t *testing.T) {
 func TestTheSRIOVWebhookIsOffUnlessItsConfigTurnsItOn(t *testing.T) {
 	const group = "{apiVersion: sriovnetwork.openshift.io/v1, "
 	const refused, taken = "denied the request: resource name", "An SNO takes SriovNetworkNodePolicy default/fh only because the webhook " +
-		"operator-webhook.sriovnetwork.openshift.io is off (SriovOperatorConfig default does not set enableOperatorWebhook). " +
+		"operator-webhook.sriovnetwork.openshift.io is off when it is written (SriovOperatorConfig default is not there yet, or does not set enableOperatorWebhook). " +
 		`It would refuse it for spec.resourceName: resource name "du-fh"`
 	policy := testkit.Objects(t, group+"kind: SriovNetworkNodePolicy, metadata: {name: fh, namespace: default}, spec: {resourceName: du-fh}}")[0]
 	for _, c := range []struct{ version, name, spec, want string }{

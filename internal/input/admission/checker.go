@@ -75,6 +75,9 @@ func (c *checker) mistakes() (problems yamlfile.Problems) {
 	if c.AtEnd && (c.Controller || c.Webhook != "" || c.RunsIf != "" || c.Errors != "") {
 		problems.Add(c.written.Locate("atEnd"), "controller, webhook, errors and runsIf mean nothing at the end", "leave them out")
 	}
+	if c.ByCRD && (c.AtEnd || c.Controller || c.Webhook != "" || c.RunsIf != "" || c.Errors != "") {
+		problems.Add(c.written.Locate("byCRD"), "atEnd, controller, webhook, errors and runsIf mean nothing to a CRD", "leave them out")
+	}
 	if c.Controller {
 		problems = append(problems, c.controllerMistakes()...)
 	}

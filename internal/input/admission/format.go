@@ -9,6 +9,7 @@ type Check struct {
 	Kind       string            `json:"kind" doc:"The kind's name."`
 	Webhook    string            `json:"webhook,omitempty" doc:"The webhook's name in a refusal. Default: scenario.snosim."`
 	Controller bool              `json:"controller,omitempty" doc:"True if the write is accepted, and the kind's controller reports the first error."`
+	ByCRD      bool              `json:"byCRD,omitempty" doc:"True if the refusal is worded as that of the kind's CRD, and names no webhook."`
 	AtEnd      bool              `json:"atEnd,omitempty" doc:"True if no write is refused: the objects are looked at as the run ends, and a broken rule is a warning."`
 	Errors     Gathering         `json:"errors,omitempty" doc:"Whether a refusal lists all errors with their fields, or only the first message. Default: all."`
 	Code       int               `json:"code,omitempty" doc:"For errors: first, the refusal's HTTP code, 400 or 403. Default: 400."`

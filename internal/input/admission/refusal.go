@@ -20,7 +20,9 @@ func (c *checker) webhook() string { return cmp.Or(c.Webhook, "scenario.snosim")
 // refusal words a verdict with errors as an API server passes on a webhook's.
 func (c *checker) refusal(o *kube.Object, v *verdict, withhold bool) error {
 	status := c.answer(o, v, withhold)
-	status.Message = fmt.Sprintf("admission webhook %q denied the request: %s", c.webhook(), status.Message)
+	if !c.ByCRD {
+		status.Message = fmt.Sprintf("admission webhook %q denied the request: %s", c.webhook(), status.Message)
+	}
 	if v.passing {
 		status.Details = cmp.Or(status.Details, &metav1.StatusDetails{})
 		status.Details.Causes = append(status.Details.Causes, metav1.StatusCause{Type: kube.CausePassing})
@@ -75,7 +77,7 @@ func (f fault) clause(withhold bool) string {
 
 // whyOff is a clause on why an error does not refuse the write.
 func (c *checker) whyOff() string {
-	why := "the webhook " + c.webhook() + " is off"
+	why := "the webhook " + c.webhook() + " is off when it is written"
 	if c.IfOff != "" {
 		why += " (" + c.IfOff + ")"
 	}

@@ -105,6 +105,7 @@ func TestABrokenCatalogGivesFilePlaceAndCause(t *testing.T) {
 		{"schema: olm.package\nname: [\n", ":2: did not find expected node content"},
 		{"schema: olm.channel\npackage: radio\nname: 4.20\n", ":1: name is a number (a name or a version needs quotes)"},
 		{"a: 1\n---\n\nkind: ConfigMap\n", ":4: this object has no schema, and is no PackageManifest"},
+		{"WARN[0000] a notice\n" + sound, ":1: this is a line of opm's log"},
 		{"", "holds no package"},
 		{sound + `{"schema": "olm.bundle", "name": "r3"}`, ":5: this olm.bundle names no package"},
 		{sound + `{"schema": "olm.channel", "package": "radio"}`, ":5: this olm.channel has no name"},

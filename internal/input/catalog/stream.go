@@ -68,6 +68,8 @@ func (t *textFile) close() { _ = t.file.Close() } // it was only read
 
 var opensJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
+var opensLog = regexp.MustCompile(`^((INFO|WARN|ERRO|FATA)\[\d+]|time="[^"]*" level=)`)
+
 // lenient lets through what opm's own decoder does.
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
@@ -79,6 +81,9 @@ func eachDocument(path string, take func(at place, document []byte)) error {
 	}
 	defer text.close()
 	start, _ := text.Peek(1024) // a shorter file is no fault
+	if opensLog.Match(start) {
+		return yamlfile.Bad(yamlfile.Position{File: path, Line: 1}, "this is a line of opm's log: save only its standard output")
+	}
 	if opensJSON.Match(start) {
 		return eachJSON(path, text, take)
 	}

@@ -1,9 +1,11 @@
 package diagnose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
 	"github.com/snosim/snosim/internal/history"
 )
 
@@ -21,6 +23,11 @@ func reachesNoNode(sc scope) (found []*symptom) {
 const masterSelector = `pools.operator.machineconfiguration.openshift.io/master: ""`
 
 func (c cluster) straySymptom(stray *history.Stray) *symptom {
+	if slices.Contains(stray.Pools, machine.Master) {
+		s := cause(reference, stray.Since, "%s reaches no node: it is for the pool master, which no longer has the SNO's node.", stray.Object)
+		c.locate(s, history.Ref{Kind: api.MachineConfigPool.Name, Name: machine.Master}).Field = "spec.nodeSelector"
+		return s.try(`The pool master must select node-role.kubernetes.io/master: "", and at most one custom pool may select the node too.`)
+	}
 	s := cause(reference, stray.Since, "%s reaches no node: no pool selects it.", stray.Object)
 	if stray.Pools != nil {
 		s = cause(reference, stray.Since, "%s reaches no node: it is for the pool %s, which has none on the SNO.", stray.Object, strings.Join(stray.Pools, " and "))

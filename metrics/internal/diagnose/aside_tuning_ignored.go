@@ -50,6 +50,10 @@ func (c cluster) tuningSymptom(i *history.Ignored) *symptom {
 		s := cause(reference, i.Since, "The kernel arguments of %s and its includes do not reach the node: it is chosen by the node's labels, and only machineConfigLabels make a MachineConfig.", i.Object)
 		c.locate(s, i.Object).Field = "spec.recommend"
 		return s.try("Recommend it with %s, and without match.", masterConfigLabels)
+	case history.Duplicated:
+		s := cause(conflict, i.Since, "%s defines the TuneD profile %s, which %s has with other contents. A node gets only one of the two.", i.Object, strings.Join(i.Profiles, ","), i.By)
+		c.locate(s, i.Object).Field = "spec.profile"
+		return s.try("Give one of them another name. The run takes that of %s.", i.By)
 	case history.Displaced:
 		s := cause(reference, i.Since, "The tuning and the kernel arguments of %s do not reach the node: %s wins, and does not include its profile.", i.Object, i.By)
 		c.locate(s, i.By).Field = "spec.profile"

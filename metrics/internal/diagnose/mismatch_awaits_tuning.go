@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/snosim/snosim/internal/api/tuned"
+	"github.com/snosim/snosim/internal/history"
 )
 
 // awaitsTuning finds a policy that waits for what an ignored Tuned would make: a MachineConfig, or the node's Profile.
 func awaitsTuning(m mismatch) *symptom {
 	c := m.policy.cluster
 	for _, ignored := range c.Ignored {
-		if !slices.ContainsFunc(ignored.Makes, m.awaits) && !slices.ContainsFunc(ignored.Profiles, m.awaitsOnNode) {
+		lacked := ignored.Why != history.Duplicated && slices.ContainsFunc(ignored.Profiles, m.awaitsOnNode)
+		if !lacked && !slices.ContainsFunc(ignored.Makes, m.awaits) {
 			continue
 		}
 		if s := c.tuningSymptom(ignored); s != nil {

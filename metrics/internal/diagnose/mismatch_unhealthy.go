@@ -23,7 +23,7 @@ func unhealthy(m mismatch) *symptom {
 		for _, health := range m.troubles() {
 			harmless := health.Trouble == api.CatalogInvalid && health.Object != m.Object // OLM passes over such a catalog
 			if health.Object.Kind == kind && !harmless {
-				return cmp.Or(m.policy.unapproved(health), troubleSymptom(health)).effect(unmet, "Policy %s is not met.", m.policy.Name)
+				return cmp.Or(m.policy.unapproved(health), m.policy.cluster.troubleSymptom(health)).effect(unmet, "Policy %s is not met.", m.policy.Name)
 			}
 		}
 	}
@@ -41,7 +41,10 @@ func (m mismatch) troubles() []*history.Health {
 	return append(slices.DeleteFunc(slices.Clone(all), isOthers), all...)
 }
 
-func troubleSymptom(h *history.Health) *symptom {
+func (c cluster) troubleSymptom(h *history.Health) *symptom {
+	if h.BadImage {
+		return c.unpullableSymptom(h)
+	}
 	if h.Trouble == api.CatalogInvalid {
 		return cause(rejected, h.T, "OLM refuses %s: %s.", h.Object, h.Message).on(h.Object, "spec").try("Give it sourceType: grpc, and an image.")
 	}

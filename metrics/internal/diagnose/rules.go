@@ -100,6 +100,7 @@ var book = rulebook{
 		{"capability-off", ranked(1, capabilityOff)},
 		{"operator-blocked", ranked(1, operatorBlocked)},
 		{"kind-not-brought", ranked(5, kindNotBrought)},
+		{"version-not-served", ranked(1, versionNotServed)},
 		{"kind-lacking", ranked(5, kindLacking)},
 		{"namespace-lacking", ranked(1, namespaceLacking)},
 		{"awaits-refused", ranked(1, awaitsRefused)},
@@ -172,6 +173,7 @@ var book = rulebook{
 		{"ended-unhealthy", endedUnhealthy},
 		{"generated-refused", generatedRefused},
 		{"pool-paused", poolPaused},
+		{"catalog-unpullable", catalogUnpullable},
 		{"not-installed", notInstalled},
 	},
 	// A warning, note or assumption in the history.

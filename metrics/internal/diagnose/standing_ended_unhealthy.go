@@ -20,15 +20,13 @@ var cures = map[string]string{
 
 	"PerformanceProfile GettingMachineConfigPoolFailed": `Give it the nodeSelector of exactly one pool. An SNO's is node-role.kubernetes.io/master: "". ` +
 		"If the pool is made outside these policies, give it among the group's objects.",
-	"PerformanceProfile BadMachineConfigLabels": "Set machineConfigLabel to a label that the pool's machineConfigSelector selects.",
+	"PerformanceProfile BadMachineConfigLabels": "Mend what the message names. The pool needs a label of its own, and its machineConfigSelector must select the profile's machineConfigLabel.",
 
 	"ClusterServiceVersion UnsupportedOperatorGroup":        "Give the OperatorGroup the targetNamespaces that the operator supports. One without any asks for all namespaces.",
 	"ClusterServiceVersion InterOperatorGroupOwnerConflict": "Install the operator in one namespace only.",
 	"ClusterServiceVersion":                                 "Give the namespace exactly one OperatorGroup, with targets that exist. openshift-operators has its own from the start.",
 
-	"Profile":                "Mend the name in the Tuned's recommend or include. A PerformanceProfile NAME makes the profile openshift-node-performance-NAME.",
-	"KubeletConfig":          selectsPoolLabels,
-	"ContainerRuntimeConfig": selectsPoolLabels,
+	"Profile": "Mend the name in the Tuned's recommend or include. A PerformanceProfile NAME makes the profile openshift-node-performance-NAME.",
 }
 
 // groupCures are for the OperatorGroups that a user does not write: OpenShift's, and the one that an OperatorPolicy generates.
@@ -37,7 +35,7 @@ var groupCures = map[string]string{
 	"":                 "Give the OperatorPolicy a spec.operatorGroup with targetNamespaces. The group that it generates asks for all namespaces.",
 }
 
-const selectsPoolLabels = `Mend what the message names. machineConfigPoolSelector matches a pool's labels, such as ` + masterSelector + "."
+const selectsPoolLabels = `machineConfigPoolSelector matches a pool's labels, such as ` + masterSelector + "."
 
 // endedUnhealthy finds the objects that say at the end that they have failed, whatever the policies say.
 func endedUnhealthy(sc scope) (found []*symptom) {
@@ -104,6 +102,8 @@ func cureFor(u *history.Unhealthy) string {
 	switch {
 	case u.Reason == "UnsupportedOperatorGroup" && groupCures[u.Culprit.Name] != "":
 		return groupCures[u.Culprit.Name]
+	case message.SelectsNoPool(u.Message):
+		return selectsPoolLabels
 	case u.Meant != "":
 		return fmt.Sprintf("Did you mean %q? Mend the name in the Tuned's recommend or include.", u.Meant)
 	case u.Object.Kind == tuned.Profile.Name && u.Culprit.Kind == tuned.PerformanceProfile.Name:

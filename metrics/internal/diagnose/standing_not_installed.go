@@ -33,7 +33,7 @@ func (s subscription) waiting() *symptom {
 	switch {
 	case s.Installed != "" && s.Plan == api.RequiresApproval && !s.Pinned:
 		return s.at("", cause(falseSuccess, s.Since, "The operator of %s stays at %s, and no policy says so: nobody approved its upgrade to %s.", s.Object, s.Installed, s.Pending).
-			try("For TALM to approve it, have its policy check status.state: AtLatestKnown, and soak. An OperatorPolicy needs upgradeApproval: Automatic.").warning())
+			try("%s", s.howToApprove()).warning())
 	case s.Installed != "":
 		return nil
 	case s.Plan == api.RequiresApproval:
@@ -45,4 +45,11 @@ func (s subscription) waiting() *symptom {
 	}
 	return s.at("", cause(falseSuccess, s.Since, "The operator of %s was never installed, and no policy says so: %s.", s.Object, why).
 		try("Have its policy check status.state: AtLatestKnown. TALM approves a plan only while that policy is not met.").warning())
+}
+
+func (s subscription) howToApprove() string {
+	if s.ListsLater {
+		return "Its OperatorPolicy lists a later version, and OLM goes there only through " + s.Pending + ". List each hop in versions, and check their spelling."
+	}
+	return "For TALM to approve it, have its policy check status.state: AtLatestKnown, and soak. An OperatorPolicy needs upgradeApproval: Automatic."
 }

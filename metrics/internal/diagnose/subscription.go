@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,6 +79,11 @@ func (s subscription) unsatisfiable(said message.Resolution) *symptom {
 		return cause(class, s.Since, "%s cannot be resolved: %s.", s.Object, fmt.Sprintf(format, args...))
 	}
 	switch {
+	case said.Lack == message.NoCatalog && s.Catalog.Name == "":
+		return s.at("spec.source", because(reference, "it has no source").try("Name a CatalogSource, such as %s in %s.", api.RedHatCatalog, api.GlobalCatalogs))
+	case said.Lack == message.NoCatalog && s.laterMaker() != "":
+		return s.at("spec.source", because(ordering, "it names %s, which only the later policy %s makes", s.Catalog, s.laterMaker()).
+			try("TALM takes policies by wave, then by name, and never passes one that is not met: give %s an earlier wave.", s.laterMaker()))
 	case said.Lack == message.NoCatalog:
 		why, try := s.lacksCatalog()
 		return s.at("spec.source", s.cluster.withoutMarketplace(because(reference, "it names %s, %s", s.Catalog, why).try("%s", try)))
@@ -106,6 +110,21 @@ func (s subscription) unsatisfiable(said message.Resolution) *symptom {
 		try("Keep one. An OperatorPolicy names its Subscription after the package, and does not see one of another name."))
 }
 
+// laterMaker returns a policy that has yet to make its CatalogSource, and whose turn comes after that of its own; or "".
+func (s subscription) laterMaker() string {
+	own := s.cluster.Wanting(s.Object)
+	if own == nil || slices.Contains(s.Catalogs, s.Catalog) {
+		return ""
+	}
+	for _, maker := range s.cluster.Wanting(s.Catalog) {
+		waits := !s.cluster.run.Roots[maker].Enforced && !s.cluster.Policy(maker).Compliant()
+		if waits && s.cluster.run.CompareTurns(own[0], maker) < 0 {
+			return maker
+		}
+	}
+	return ""
+}
+
 func (s subscription) lacksCatalog() (why, try string) {
 	var usable []string
 	for _, catalog := range s.Catalogs {
@@ -122,7 +141,10 @@ func (s subscription) lacksCatalog() (why, try string) {
 	case slices.Contains(s.Catalogs, s.Catalog):
 		return "which its namespace cannot see", "A catalog serves only its own namespace, unless it is in " + api.GlobalCatalogs + "."
 	}
-	return "which the cluster does not have", "Make that CatalogSource in an earlier policy, or name one that is there: " + cmp.Or(strings.Join(usable, ", "), "there is none") + "."
+	if usable == nil {
+		return "which the cluster does not have", "Make that CatalogSource in an earlier policy. The cluster has no other: OperatorHub cluster, or its site, turns the default ones off."
+	}
+	return "which the cluster does not have", "Make that CatalogSource in an earlier policy, or name one that is there: " + strings.Join(usable, ", ") + "."
 }
 
 // ungrouped explains a Subscription that OLM passes over in silence.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/blang/semver/v4"
+
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
@@ -46,10 +48,21 @@ func (o *Observer) addBringers(sno kube.Reader, probe *history.Probe) {
 		switch m := &probe.Mismatches[i]; m.Problem {
 		case history.NotServed:
 			m.Package, m.After = o.plan.Rules.Bringer(m.APIVersion, m.Object.Kind)
+			m.ServedIn = servedIn(sno, m)
 		case history.Missing:
 			m.Package, m.After = o.plan.Rules.Awaited(sno, m.Object.Kind)
 		}
 	}
+}
+
+// servedIn returns the apiVersion in which a CRD of the SNO has a mismatch's kind, or "".
+func servedIn(sno kube.Reader, m *history.Mismatch) string {
+	for _, kind := range api.AllDefined(sno.List(api.CRD, "")) {
+		if kind.Describes(m.APIVersion, m.Object.Kind) && sno.Lookup(m.APIVersion, m.Object.Kind) == nil {
+			return kind.APIVersion
+		}
+	}
+	return ""
 }
 
 // probeSubscriptions records those that are in trouble or still wait, or all.
@@ -106,19 +119,39 @@ func (o *Observer) seeSubscription(sno kube.Reader, subscription *kube.Object) *
 		})
 	}
 	if installed := sno.Get(api.CSV, inNamespace(status.InstalledCSV)); installed != nil && seen.Pending != "" {
-		seen.Pinned = isPinned(sno, spec, installed)
+		allowed := listedBeside(sno, installed.Name)
+		later := slices.ContainsFunc(allowed, func(csv string) bool { return mayBeLater(csv, installed.Name) })
+		named := installed.Name == spec.StartingCSV || allowed != nil
+		seen.Pinned = named && !later && staysWith(spec, installed)
+		seen.ListsLater = later && !slices.Contains(allowed, seen.Pending)
 	}
 	return seen
 }
 
-// isPinned reports whether the input names the installed CSV, and has not moved the Subscription to another channel or catalog since.
-func isPinned(sno kube.Reader, spec *api.SubscriptionSpec, installed *kube.Object) bool {
-	lists := func(policy *kube.Object) bool {
-		return slices.ContainsFunc(kube.As[api.OperatorPolicySpec](policy.Spec).Versions, func(entry string) bool { return strings.Contains(entry, installed.Name) })
+// listedBeside returns the versions of the OperatorPolicies that list a CSV, or start from it.
+func listedBeside(sno kube.Reader, csv string) (all []string) {
+	for _, policy := range sno.List(api.OperatorPolicy, "") {
+		spec := kube.As[api.OperatorPolicySpec](policy.Spec)
+		listed := api.ListedCSVs(spec.Versions)
+		lists := slices.ContainsFunc(spec.Versions, func(entry string) bool { return strings.Contains(entry, csv) }) // a template may hold it
+		if lists || kube.Text(spec.Subscription.Tree(), "startingCSV") == csv {
+			all = append(all, listed...)
+		}
 	}
+	return all
+}
+
+// mayBeLater takes a name that shows no version, beside one that does, for a slip.
+func mayBeLater(listed, installed string) bool {
+	version, has := operators.VersionIn(listed), operators.VersionIn(installed)
+	unreadable := version.EQ(semver.Version{}) && !strings.ContainsAny(listed, "{} ") // those are pieces of a template
+	return version.GT(has) || unreadable && version.NE(has)
+}
+
+// staysWith reports whether a Subscription has the channel and the catalog that its CSV came from.
+func staysWith(spec *api.SubscriptionSpec, installed *kube.Object) bool {
 	from := api.OriginOf(installed)
-	stayed := from == api.Origin{} || from.Source == spec.Catalog().String() && (spec.Channel == "" || from.Channel == spec.Channel)
-	return stayed && (installed.Name == spec.StartingCSV || slices.ContainsFunc(sno.List(api.OperatorPolicy, ""), lists))
+	return from == api.Origin{} || from.Source == spec.Catalog().String() && (spec.Channel == "" || from.Channel == spec.Channel)
 }
 
 // addCatalogs tells what there is to subscribe to, where a resolution failed.

@@ -77,7 +77,7 @@ func seeCatalog(catalog *kube.Object) history.Health {
 	if state == api.CatalogReady || state == api.CatalogConnecting {
 		return history.Health{}
 	}
-	return history.Health{Trouble: state}
+	return history.Health{Trouble: state, BadImage: state != "" && api.HasBadImage(catalog)}
 }
 
 func seeInstallPlan(plan *kube.Object) history.Health {

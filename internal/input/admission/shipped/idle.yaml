@@ -8,6 +8,12 @@
     - {name: recommended, is: "spec.?recommend.orValue([])"}
     - {name: defined, is: "([object] + others).map(config, config.?spec.?profile.orValue([]).map(p, p.?name.orValue(''))).flatten()"}
     - {name: matchers, is: "recommended.map(r, r.?match.orValue([])).flatten()"}
+    # The recommends of all PtpConfigs that the node is known to meet.
+    - name: met
+      is: >-
+        ([object] + others).map(config, config.?spec.?recommend.orValue([])).flatten().filter(r, has(r.priority) && nodes.exists(node,
+          r.?match.orValue([]).exists(m, m.?nodeName.orValue('') == node.metadata.name || m.?nodeLabel.orValue('') in node.metadata.labels)))
+    - {name: lowest, is: "met.map(r, int(r.priority)).min()"}
   rules:
     - require: related == [] || related.exists(config, config.metadata.namespace == object.metadata.namespace)
       field: metadata.namespace
@@ -16,6 +22,23 @@
       require: item in defined
       field: spec.recommend.profile
       message: no PtpConfig has the profile '${item}', so the operator fails to find all the profiles and configures none
+    - when: minor < 22
+      each: recommended.map(r, r.?profile.orValue(''))
+      require: size(defined.filter(name, name == item)) < 2
+      field: spec.recommend.profile
+      message: more than one profile is named '${item}', so the operator fails to find all the profiles and configures none
+    - each: recommended
+      require: item.?match.orValue([]) != []
+      field: spec.recommend.match
+      message: the operator passes over a recommend without match, as that of '${item.?profile.orValue('')}' is
+    - each: matchers.map(m, m.?nodeLabel.orValue(''))
+      require: "!item.contains('=')"
+      field: spec.recommend.match
+      message: the operator takes a nodeLabel for a label's key, so no node meets '${item}'
+    - each: recommended.filter(r, r in met)
+      require: met.exists(r, r.priority == lowest && r.?profile == item.?profile)
+      field: spec.recommend.priority
+      message: the operator runs only the profiles of the lowest priority that the node meets, ${lowest}, and '${item.?profile.orValue('')}' has ${item.priority}
     # A real node has more labels than a simulated one, such as those of its hardware. Its name and its roles are known.
     - when: matchers != [] && nodes != []
       require: >-
@@ -51,8 +74,20 @@
       message: the SR-IOV operator reads only its own namespace, ${related[0].metadata.namespace}
 
 - apiVersion: config.openshift.io/v1
-  kind: ImageDigestMirrorSet
+  kind: Image
   atEnd: true
-  rules: &laterKind
-    - {require: minor >= 13, field: kind, message: "OpenShift has this kind only from 4.13, so a real SNO of this version does not serve it"}
-- {apiVersion: config.openshift.io/v1, kind: ImageTagMirrorSet, atEnd: true, rules: *laterKind}
+  variables:
+    - {name: sources, is: "spec.?registrySources.orValue({})"}
+  rules:
+    - require: sources.?allowedRegistries.orValue([]) == [] || sources.?blockedRegistries.orValue([]) == []
+      field: spec.registrySources
+      message: only one of allowedRegistries and blockedRegistries may be given, so the machine-config controller passes on no registry setting and no mirror
+
+- apiVersion: operators.coreos.com/v1alpha1
+  kind: Subscription
+  atEnd: true
+  rules:
+    - each: others.filter(other, other.metadata.name < object.metadata.name)
+      require: item.?spec.?name.orValue('') != spec.?name.orValue('')
+      field: spec.name
+      message: the Subscription ${item.metadata.name} has the same package, and OLM resolves both only if they come together and ask for the same bundle

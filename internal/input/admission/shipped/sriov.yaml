@@ -6,7 +6,7 @@
   related: {apiVersion: sriovnetwork.openshift.io/v1, kind: SriovOperatorConfig, name: default}
   # Before 4.16 the operator makes that object itself, with the webhook on.
   runsIf: "related == [] ? minor < 16 : related[0].spec.?enableOperatorWebhook.orValue(minor < 16)"
-  ifOff: SriovOperatorConfig default does not set enableOperatorWebhook
+  ifOff: SriovOperatorConfig default is not there yet, or does not set enableOperatorWebhook
   variables:
     - {name: name, is: object.metadata.name}
     # The operator once kept a policy of this name for itself.
