@@ -99,10 +99,10 @@ func TestExtraManifestsAreThereFromFirstBoot(t *testing.T) {
 		"  sctp.yaml: |\n    " + config + "\n" +
 		"  profile.yaml: |\n    {apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {name: du}, spec: {cpu: {reserved: 0-1, isolated: 2-7}, nodeSelector: {node-role.kubernetes.io/master: ''}}}\n" +
 		"  scheduler.yaml: |\n    {apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}, spec: {profile: HighNodeUtilization}}\n"
-	f := runFleet(t, "fleet: [{name: edge, count: 2, pattern: site.yaml}]", []string{config}, "site.yaml", quayside+"  cpuPartitioningMode: AllNodes\n"+manifests).mustPass(t)
+	f := runFleet(t, "fleet: [{name: edge, count: 2, pattern: site.yaml}]", []string{config}, "site.yaml", quayside+"  cpuPartitioningMode: AllNodes\n  proxy: {httpProxy: 'http://proxy.example.com'}\n"+manifests).mustPass(t)
 	f.mustNotHaveRebooted(t)
 	pool := f.run.snos["edge00002"].cluster.Get(api.MachineConfigPool, kube.Key{Name: "master"})
-	testkit.Contains(t, string(pool.Status.JSON()), `"90-sctp"`, `"01-master-cpu-partitioning"`, `"50-performance-du"`, `"50-nto-master"`, `"99-master-generated-kubelet"`)
+	testkit.Contains(t, string(pool.Status.JSON()), `"90-sctp"`, `"01-master-cpu-partitioning"`, `"50-performance-du"`, `"50-nto-master"`, `"98-master-generated-proxy"`, `"99-master-generated-kubelet"`)
 	testkit.Contains(t, f.onSNO("config.openshift.io/v1", "Scheduler", "", "cluster"), "HighNodeUtilization", `"mastersSchedulable":true`)
 	testkit.Contains(t, f.onSNO("config.openshift.io/v1", "Infrastructure", "", "cluster"), `"cpuPartitioning":"AllNodes"`)
 }
