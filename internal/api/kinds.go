@@ -21,6 +21,10 @@ var (
 	Lease          = builtin("coordination.k8s.io/v1", "Lease", namespaced, false)
 	CRD            = builtin("apiextensions.k8s.io/v1", "CustomResourceDefinition", clusterScoped, true)
 	ServiceAccount = builtin("v1", "ServiceAccount", namespaced, false)
+	Job            = builtin("batch/v1", "Job", namespaced, true)
+
+	ClusterRole        = builtin("rbac.authorization.k8s.io/v1", "ClusterRole", clusterScoped, false)
+	ClusterRoleBinding = builtin("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", clusterScoped, false)
 )
 
 // The kinds of the policy stack.
@@ -63,6 +67,15 @@ var (
 	ClusterClaim        = custom("hive.openshift.io/v1", "ClusterClaim", namespaced)
 )
 
+// The kinds of upgrades. An SNO serves ImageBasedUpgrade once the lifecycle agent is installed.
+var (
+	ManifestWork           = custom("work.open-cluster-management.io/v1", "ManifestWork", namespaced)
+	ManifestWorkReplicaSet = custom("work.open-cluster-management.io/v1alpha1", "ManifestWorkReplicaSet", namespaced)
+	GroupUpgrade           = custom("lcm.openshift.io/v1alpha1", "ImageBasedGroupUpgrade", namespaced)
+	PreCachingConfig       = custom("ran.openshift.io/v1alpha1", "PreCachingConfig", namespaced)
+	ImageBasedUpgrade      = custom("lca.openshift.io/v1", "ImageBasedUpgrade", clusterScoped)
+)
+
 // The OpenShift kinds that an SNO's agents use.
 var (
 	CatalogSource     = custom("operators.coreos.com/v1alpha1", "CatalogSource", namespaced)
@@ -80,7 +93,7 @@ var (
 
 // Builtin lists the kinds of Kubernetes itself that a fake cluster serves.
 var Builtin = []*kube.Kind{
-	Namespace, ConfigMap, Secret, Event, Node, Deployment, Lease, CRD, ServiceAccount,
+	Namespace, ConfigMap, Secret, Event, Node, Deployment, Lease, CRD, ServiceAccount, Job, ClusterRole, ClusterRoleBinding,
 	builtin("v1", "Pod", namespaced, true),
 	builtin("v1", "PodTemplate", namespaced, false),
 	builtin("v1", "ReplicationController", namespaced, true),
@@ -93,12 +106,9 @@ var Builtin = []*kube.Kind{
 	builtin("apps/v1", "DaemonSet", namespaced, true),
 	builtin("apps/v1", "StatefulSet", namespaced, true),
 	builtin("apps/v1", "ReplicaSet", namespaced, true),
-	builtin("batch/v1", "Job", namespaced, true),
 	builtin("batch/v1", "CronJob", namespaced, true),
 	builtin("rbac.authorization.k8s.io/v1", "Role", namespaced, false),
 	builtin("rbac.authorization.k8s.io/v1", "RoleBinding", namespaced, false),
-	builtin("rbac.authorization.k8s.io/v1", "ClusterRole", clusterScoped, false),
-	builtin("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", clusterScoped, false),
 	builtin("networking.k8s.io/v1", "NetworkPolicy", namespaced, false),
 	builtin("networking.k8s.io/v1", "Ingress", namespaced, true),
 	builtin("networking.k8s.io/v1", "IngressClass", clusterScoped, false),
@@ -123,10 +133,7 @@ var HubCustom = []*kube.Kind{
 	ClusterInstance, BareMetalHost, DataImage, InfraEnv, Agent, NMStateConfig, AgentClusterInstall, ImageClusterInstall,
 	ClusterDeployment, ClusterImageSet, ClusterPool, ClusterClaim,
 	custom(PolicyGroup+"/v1beta1", "PolicyAutomation", namespaced),
-	custom("work.open-cluster-management.io/v1", "ManifestWork", namespaced),
-	custom("work.open-cluster-management.io/v1alpha1", "ManifestWorkReplicaSet", namespaced),
-	custom("lcm.openshift.io/v1alpha1", "ImageBasedGroupUpgrade", namespaced),
-	custom("ran.openshift.io/v1alpha1", "PreCachingConfig", namespaced),
+	ManifestWork, ManifestWorkReplicaSet, GroupUpgrade, PreCachingConfig,
 }
 
 // BuiltinKinds and HubKinds are for looking up what any cluster, and any hub, serves. Do not change them.

@@ -34,6 +34,19 @@ const (
 	Tuned          Hop = "tuned"
 	ConfigUpdate   Hop = "configUpdate"
 	Reboot         Hop = "reboot"
+
+	Payload         Hop = "payload"
+	PlatformUpgrade Hop = "platformUpgrade"
+	Precache        Hop = "precache"
+	Backup          Hop = "backup"
+	Work            Hop = "work"
+	Stateroot       Hop = "stateroot"
+	SeedPrecache    Hop = "seedPrecache"
+	PrePivot        Hop = "prePivot"
+	Pivot           Hop = "pivot"
+	PostPivot       Hop = "postPivot"
+	Rollback        Hop = "rollback"
+	Cleanup         Hop = "cleanup"
 )
 
 // Distribution is given by five points of its quantile function, which is linear between them.
@@ -62,7 +75,8 @@ type Default struct {
 	Distribution Distribution
 }
 
-// Defaults lists every hop. Only the first two are published figures; the rest are assumptions.
+// Defaults lists every hop. The first two are published distributions. Some of the upgrades' medians follow
+// single published runs, as docs/upgrades.md says. The rest are assumptions.
 var Defaults = []Default{
 	{Install, "assisted install, from its install object to completion", seconds(2626, 3979, 4895, 5352, 8444)},
 	{ImageInstall, "image-based install, likewise", seconds(351, 576, 678, 716, 759)},
@@ -86,6 +100,18 @@ var Defaults = []Default{
 	{Tuned, "a Tuned to its kernel arguments; over 5 s, they cost a second reboot before OpenShift 4.22", seconds(1, 3, 12, 16, 20)},
 	{ConfigUpdate, "the machine-config daemon writing a configuration", seconds(20, 40, 70, 80, 90)},
 	{Reboot, "a node's reboot", seconds(120, 170, 215, 240, 270)},
+	{Payload, "the cluster-version operator fetching and checking a release", seconds(10, 20, 40, 50, 60)},
+	{PlatformUpgrade, "a release accepted to every operator but machine-config updated", seconds(2700, 3300, 3900, 4200, 4800)},
+	{Precache, "TALM's pre-caching Job", seconds(300, 600, 1100, 1300, 1500)},
+	{Backup, "TALM's backup Job", seconds(60, 120, 200, 240, 280)},
+	{Work, "the work agent applying a ManifestWork, or feeding its status back", seconds(1, 2, 3, 4, 5)},
+	{Stateroot, "image-based Prep: setting up the new stateroot", seconds(70, 90, 130, 150, 180)},
+	{SeedPrecache, "image-based Prep: pulling the seed's images", seconds(15, 24, 60, 90, 120)},
+	{PrePivot, "image-based Upgrade: backup and export", seconds(3, 6, 20, 30, 40)},
+	{Pivot, "image-based Upgrade: the reboot into the seed, until the cluster answers", seconds(480, 580, 700, 760, 840)},
+	{PostPivot, "image-based Upgrade: manifests and restore, once the cluster is healthy", seconds(20, 40, 90, 110, 130)},
+	{Rollback, "an image-based rollback's reboot, until the cluster answers", seconds(380, 450, 540, 580, 640)},
+	{Cleanup, "an image-based abort or finalize", seconds(5, 15, 30, 40, 50)},
 }
 
 // Table holds the distribution of every hop.

@@ -17,6 +17,8 @@ var (
 	BMCError         = trouble("bmc-error", "the host's BMC does not answer")
 	CatalogDead      = trouble("catalog-dead", "every CatalogSource of the SNO is unreachable", "olm")
 	InstallPlanStuck = trouble("installplan-stuck", "approved InstallPlans stay Installing", "olm")
+	UpgradeFailed    = trouble("upgrade-failed", "a platform upgrade does not complete; an image-based one rolls back after the pivot", "cluster-version")
+	PrecacheFailed   = trouble("precache-failed", "pre-caching fails, whether TALM's or that of an image-based Prep")
 
 	PowerLoss = define("power-loss", FaultInfo{
 		Meaning: "the SNO and all its agents stop",

@@ -77,6 +77,8 @@ var effectsOf = map[string][]string{
 	"bmc-error, clusters: sno00002":         {"sno00002: bmc-error"},
 	"catalog-dead, clusters: sno00001":      {"sno00001: catalog-dead", "sno00001 olm: looks again"},
 	"installplan-stuck, clusters: sno00001": {"sno00001: installplan-stuck", "sno00001 olm: looks again"},
+	"upgrade-failed, clusters: sno00001":    {"sno00001: upgrade-failed", "sno00001 cluster-version: looks again"},
+	"precache-failed, clusters: sno00002":   {"sno00002: precache-failed"},
 
 	"power-loss, clusters: sno00001": {"sno00001 olm: down, no own API, no hub", "sno00001 gc: down, no own API, no hub"},
 	"power-loss, clusters: sno00003": nil,
