@@ -34,6 +34,13 @@ const (
 	MissingBlocker         = "MissingBlockingCR"
 	IncompleteBlocker      = "IncompleteBlockingCR"
 	InvalidPlatformImage   = "InvalidPlatformImage"
+	NotAllTemplatesExist   = "NotAllManifestTemplatesExist"
+)
+
+// How a cluster's remediation ended.
+const (
+	ClusterComplete = "complete"
+	ClusterTimedOut = "timedout"
 )
 
 // CGUSpec is the spec of a ClusterGroupUpgrade.
@@ -47,7 +54,17 @@ type CGUSpec struct {
 	Strategy              RemediationStrategy    `json:"remediationStrategy"`
 	BatchTimeoutAction    string                 `json:"batchTimeoutAction,omitempty"`
 	Actions               CGUActions             `json:"actions,omitzero"`
+	PreCaching            bool                   `json:"preCaching,omitempty"`
+	PreCachingConfig      Ref                    `json:"preCachingConfigRef,omitzero"`
+	Backup                bool                   `json:"backup,omitempty"`
+	WorkTemplates         []string               `json:"manifestWorkTemplates,omitempty"` // ManifestWorkReplicaSets beside the CGU
 }
+
+// RollsOutWorks reports whether the CGU rolls out ManifestWorks. TALM then reads none of its policies.
+func (s *CGUSpec) RollsOutWorks() bool { return len(s.WorkTemplates) > 0 }
+
+// Enabled reports whether the CGU may start.
+func (s *CGUSpec) Enabled() bool { return s.Enable == nil || *s.Enable }
 
 // RemediationStrategy cuts the clusters into batches. Timeout is in minutes.
 type RemediationStrategy struct {
@@ -82,6 +99,8 @@ type CGUStatus struct {
 	Plan                   [][]string        `json:"remediationPlan,omitempty"`
 	Clusters               []ClusterState    `json:"clusters,omitempty"`
 	Progress               CGUProgress       `json:"status,omitzero"`
+	Precaching             *PrecachingStatus `json:"precaching,omitempty"`
+	Backup                 *BackupStatus     `json:"backup,omitempty"`
 }
 
 // ClusterState is how a cluster's remediation ended: "complete" or "timedout".
@@ -89,6 +108,13 @@ type ClusterState struct {
 	Name          string         `json:"name"`
 	State         string         `json:"state"`
 	CurrentPolicy *CurrentPolicy `json:"currentPolicy,omitempty"`
+	CurrentWork   *CurrentWork   `json:"currentManifestWork,omitempty"`
+}
+
+// CurrentWork is the template at which a cluster timed out, and what its ManifestWork then showed.
+type CurrentWork struct {
+	Name   string         `json:"name"`
+	Status ResourceStatus `json:"status,omitzero"`
 }
 
 // CurrentPolicy is where a cluster was when it timed out.
@@ -106,10 +132,11 @@ type CGUProgress struct {
 	Clusters              map[string]ClusterProgress `json:"currentBatchRemediationProgress,omitempty"`
 }
 
-// ClusterProgress is one cluster's place in the list of policies.
+// ClusterProgress is one cluster's place in the list of policies, or of ManifestWork templates.
 type ClusterProgress struct {
 	State            string     `json:"state"`
 	PolicyIndex      int        `json:"policyIndex"`
+	WorkIndex        *int       `json:"manifestWorkIndex,omitempty"` // nil before the first, and after the last
 	FirstCompliantAt clock.Time `json:"firstCompliantAt,omitempty"`
 }
 
