@@ -71,10 +71,12 @@ func (r *run) header() *history.Header {
 	return h
 }
 
+var upgradeKinds = []*kube.Kind{api.ClusterVersion, api.ImageBasedUpgrade}
+
 // statusKinds returns the kinds on an SNO whose status an agent or an operator rule writes.
 func (r *run) statusKinds() []string {
 	kinds := append(r.Rules.StatusKinds(), api.Namespace.Name)
-	for _, kind := range slices.Concat(api.SpokeCustom, []*kube.Kind{machine.KubeletConfig, machine.RuntimeConfig, tuned.PerformanceProfile, tuned.Profile}) {
+	for _, kind := range slices.Concat(api.SpokeCustom, []*kube.Kind{machine.KubeletConfig, machine.RuntimeConfig, tuned.PerformanceProfile, tuned.Profile}, upgradeKinds) {
 		kinds = append(kinds, kind.Name)
 	}
 	slices.Sort(kinds)

@@ -33,6 +33,8 @@ type ruleCase struct {
 	// Name is the object's in Shows. Other is a patch that makes a second object.
 	Name  string         `json:"name"`
 	Other map[string]any `json:"other"`
+	// Stored is a patch of the whole object, which makes the one that the SNO holds already.
+	Stored map[string]any `json:"stored"`
 	// Namespace is the object's in Shows. Alone leaves the file's other objects out of it.
 	Namespace string `json:"namespace"`
 	Alone     bool   `json:"alone"`
@@ -71,10 +73,14 @@ func newSNO(t *testing.T, rules *Set, version, arch string, served ...*kube.Obje
 	return s
 }
 
-// said creates an object, and returns all that the server, the gate and the controller have against it.
+// said creates or updates an object, and returns all that the server, the gate and the controller have against it.
 func (s *sno) said(o *kube.Object) string {
 	s.doubts = nil
-	if _, err := s.Client("test").Create(o); err != nil {
+	write := s.Client("test").Create
+	if held := s.Get(s.Lookup(o.APIVersion, o.Kind), o.Key()); held != nil {
+		write, o = s.Client("test").Update, held.WithSpec(o.Spec)
+	}
+	if _, err := write(o); err != nil {
 		return err.Error()
 	}
 	s.gate.Review()
@@ -100,6 +106,9 @@ func (file *caseFile) try(t *testing.T, c ruleCase) (shown []string) {
 	}
 	if c.Other != nil {
 		there = append(there, patched(t, file.Sound, "other", c.Other))
+	}
+	if c.Stored != nil {
+		there = append(there, patched(t, kube.Map(kube.MergePatch(file.Sound, c.Stored)), "", nil))
 	}
 	bad := patched(t, file.Sound, c.Name, c.Shows)
 	bad.Namespace = cmp.Or(c.Namespace, bad.Namespace)

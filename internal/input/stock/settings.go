@@ -92,7 +92,7 @@ func (s *Settings) values() *strings.Replacer {
 	proxy := kube.With[any](kube.Of(s.Network.Proxy).Map(), "trustedCA", map[string]any{"name": ""})
 	return strings.NewReplacer(
 		"${version}", version, "${minor}", api.MinorOf(version), "${kubernetes}", kubernetesOf(version),
-		"${image}", escaped(cmp.Or(s.Image, "quay.io/openshift-release-dev/ocp-release:"+version+"-x86_64")),
+		"${image}", escaped(cmp.Or(s.Image, ReleaseImage(version))),
 		"${platform}", escaped(platform), "${platformClaim}", escaped(cmp.Or(platformClaims[platform], platform)),
 		"${topology}", cmp.Or(s.Topology, "SingleReplica"), "${architecture}", cmp.Or(s.Architecture, "amd64"),
 		"${cpuPartitioning}", partitioning, "${networkType}", escaped(cmp.Or(s.Network.Type, "OVNKubernetes")),
