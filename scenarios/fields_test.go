@@ -61,6 +61,11 @@ func cgu(name, spec string) string {
 	return fmt.Sprintf("---\napiVersion: ran.openshift.io/v1alpha1\nkind: ClusterGroupUpgrade\nmetadata: {name: %s, namespace: ztp}\nspec:\n  remediationStrategy: {maxConcurrency: 1}\n  %s\n", name, spec)
 }
 
+// workAs is a ManifestWork with an executor, which is not modelled.
+func workAs(name string) string {
+	return fmt.Sprintf("---\napiVersion: work.open-cluster-management.io/v1\nkind: ManifestWork\nmetadata: {name: %s, namespace: ztp}\nspec:\n  workload: {}\n  executor: {subject: {type: ServiceAccount}}\n", name)
+}
+
 func site(t *testing.T, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(testkit.Read(t, "builtin/sites/assisted.yaml"))
 }
@@ -74,8 +79,8 @@ func TestFieldsAreCheckedOnEveryWayToTheHub(t *testing.T) {
 	for _, way := range []string{asPolicies, asRevision, asApplied, asPatch} {
 		t.Run(way, func(t *testing.T) {
 			checkSayings(t, map[string]saying{
-				"sound":      says(way, cgu("a", "backup: false")),
-				"unmodelled": says(way, cgu("a", "backup: true"), "error unmodelled p.yaml:7: In ClusterGroupUpgrade ztp/a, spec.backup is not modelled"),
+				"sound":      says(way, cgu("a", "backup: true")),
+				"unmodelled": says(way, workAs("a"), "error unmodelled p.yaml:7: In ManifestWork ztp/a, spec.executor is not modelled"),
 				"slip":       says(way, cgu("a", "enabled: true"), "refused", `p.yaml:7: ClusterGroupUpgrade ztp/a has an unknown field "spec.enabled" (did you mean "enable"?)`),
 				"type":       says(way, cgu("a", "enable: 'true'"), "refused", "p.yaml:7: the hub refuses ClusterGroupUpgrade ztp/a: spec.enable cannot be a YAML string"),
 				"metadata":   says(way, strings.Replace(cgu("a", ""), "namespace:", "namepsace:", 1), "refused", "p.yaml:4:", `did you mean "namespace"?`),
@@ -142,7 +147,6 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 	lookup := edited(testkit.Policy{Objects: []string{testkit.ConfigMap("a", `{{hub (lookup "example.com/v1" "Thing" "ztp" "a").spec.x hub}}`)}})
 	checkSayings(t, map[string]saying{
 		"bare template":  says(asPolicies, object("policy.open-cluster-management.io/v1", "ConfigurationPolicy", "spec: {}"), "error unmodelled", "Nothing acts on ConfigurationPolicy ztp/a"),
-		"work":           says(asPolicies, object("work.open-cluster-management.io/v1", "ManifestWork", "spec: {workload: {}}"), "error unmodelled", "Nothing acts on ManifestWork"),
 		"generator":      says(asApplied, object("ran.openshift.io/v1", "PolicyGenTemplate", "spec: {}"), "error unmodelled", "makes no policy"),
 		"strange kind":   says(asPolicies, object("example.com/v1", "Thing", "spec: {}"), "warning unmodelled", "Nothing acts on Thing ztp/a"),
 		"an SNO's kind":  says(asPolicies, object("ptp.openshift.io/v1", "PtpConfig", "spec: {}"), "warning unmodelled", "put it in a Policy"),
@@ -150,8 +154,8 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 		"for templates":  says(asPolicies, object("v1", "Secret", "")+object("v1", "ConfigMap", "")+object("v1", "ServiceAccount", "")),
 		"wrong group":    says(asPolicies, object("apps.open-cluster-management.io/v1", "Placement", "spec: {}"), "refused", "did you mean cluster.open-cluster-management.io/v1beta1 Placement?"),
 		"not of a fleet": says(asPolicies, site(t), "error unmodelled", "The fleet does not hold ClusterInstance site/site"),
-		"folded": says(asPolicies, cgu("a", "backup: true")+cgu("b", "backup: true")+cgu("c", "backup: true")+cgu("d", "backup: true")+cgu("e", "backup: true"),
-			"p.yaml:7: In ClusterGroupUpgrade ztp/a, ztp/b, ztp/c and 2 more, spec.backup"),
+		"folded": says(asPolicies, workAs("a")+workAs("b")+workAs("c")+workAs("d")+workAs("e"),
+			"p.yaml:7: In ManifestWork ztp/a, ztp/b, ztp/c and 2 more, spec.executor"),
 	})
 }
 

@@ -24,13 +24,14 @@ func (l *loader) tryPolicies() {
 	for _, revision := range l.revisions() {
 		hub := fakecluster.New(l.hubKinds(), &clock.Stepped{})
 		hub.PolicyWebhook = l.Behaviour.PolicyWebhook
-		for _, m := range revision {
+		for _, m := range slices.DeleteFunc(slices.Clone(revision), isGroupUpgrade) {
 			_, err := hub.Handle(kube.Request{Verb: kube.Create, Object: m.Object})
 			if err != nil && hub.Lookup(m.APIVersion, m.Kind) != nil && !refused[m.Object] {
 				l.problems.Add(m.At, fmt.Sprintf("the hub refuses %s: %s", m.Ref(), l.Scrub.Replace(err.Error())), "")
 			}
 		}
 	}
+	l.tryGroupUpgrades()
 	for _, m := range l.hubObjects() {
 		switch {
 		case api.Policy.Describes(m.APIVersion, m.Kind):

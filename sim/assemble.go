@@ -16,6 +16,7 @@ import (
 	"github.com/snosim/snosim/agents/hub/talm"
 	"github.com/snosim/snosim/agents/sno/clusterversion"
 	"github.com/snosim/snosim/agents/sno/framework"
+	"github.com/snosim/snosim/agents/sno/jobs"
 	"github.com/snosim/snosim/agents/sno/klusterlet"
 	"github.com/snosim/snosim/agents/sno/lifecycle"
 	"github.com/snosim/snosim/agents/sno/machineconfig"
@@ -48,7 +49,7 @@ var hubAgents = []reconcile.Agent{
 func snoAgents(rules *operators.Set) []reconcile.Agent {
 	return []reconcile.Agent{
 		klusterlet.Agent, framework.Agent, configPolicy(rules), marketplace.Agent, olm.New(rules), operator.New(rules),
-		tuning.Agent, machineconfig.Controller, machineconfig.Daemon, clusterversion.Agent, lifecycle.Agent, garbage.Agent,
+		tuning.Agent, machineconfig.Controller, machineconfig.Daemon, jobs.Agent, clusterversion.Agent, lifecycle.Agent, garbage.Agent,
 	}
 }
 

@@ -47,6 +47,8 @@ type sno struct {
 	cluster       kube.Cluster
 	real          *realSpoke
 	hub           *hubView
+	// followRare is set once the SNO has a connection of its own.
+	followRare atomic.Pointer[func()]
 }
 
 func newSNO(r *run, f *fleet, m *plan.Member) *sno {
@@ -74,6 +76,8 @@ func (s *sno) hubChanged(c kube.Change) {
 	if s.installed.Load() {
 		if s.sharesWatches() {
 			s.loop.Notify(c, true)
+		} else if follow := s.followRare.Load(); follow != nil && c.Kind.Is(rare) {
+			(*follow)()
 		}
 	} else if c.Kind.Is(api.ManagedCluster) && api.Imported(c.New) {
 		s.run.driver.AddSNO(&s.loop)

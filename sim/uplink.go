@@ -3,10 +3,12 @@ package sim
 import (
 	"cmp"
 	"net/http"
+	"sync"
 	"time"
 
 	"k8s.io/client-go/util/flowcontrol"
 
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/remote"
 )
@@ -27,7 +29,7 @@ func (s *sno) connect() (kube.Cluster, error) {
 	}
 	view := remote.New(r.life, connection, r.hub.kinds)
 	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
-	scopes := snoScopes(s.fleet.hubKinds, s.Name)
+	scopes := snoScopes(s.fleet.hubKinds.without(rare), s.Name)
 	qps := cmp.Or(r.Load.QPS, 5)
 	s.hub.limit = flowcontrol.NewTokenBucketRateLimiter(float32(qps*r.paced.Speed), max(1, int(2*qps)))
 	for len(scopes) > 0 && r.life.Err() == nil { // a busy hub may refuse at first
@@ -37,8 +39,18 @@ func (s *sno) connect() (kube.Cluster, error) {
 			time.Sleep(time.Second / 2)
 		}
 	}
+	follow := sync.OnceFunc(func() {
+		r.running.Go(func() { view.FollowWhenServed(identityOf(s.Name), snoScopes(kindSet{rare}, s.Name)[0]) })
+	})
+	s.followRare.Store(&follow)
+	if len(r.hub.List(rare, s.Name)) > 0 {
+		follow()
+	}
 	return view, nil
 }
+
+// rare is the kind that most SNOs never get. Each opens its watch when the hub first has one for it.
+var rare = api.ManifestWork
 
 type delayed struct {
 	http.RoundTripper

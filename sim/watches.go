@@ -24,6 +24,8 @@ func (s kindSet) with(kinds ...*kube.Kind) kindSet {
 	return s
 }
 
+func (s kindSet) without(kind *kube.Kind) kindSet { return slices.DeleteFunc(slices.Clone(s), kind.Is) }
+
 // watched holds the kinds that some agents' watches name. A watch of every kind names none.
 type watched struct {
 	// own are on the cluster that the agents run on. onHub are those that an SNO's agents watch on the hub.

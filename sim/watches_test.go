@@ -47,7 +47,11 @@ func TestAnSNOWatchesOnlyItsOwnObjectsOnTheHub(t *testing.T) {
 	t.Parallel()
 	agents := snoAgents(operators.NewSet(nil))
 	for name, site := range everySite() {
-		wantScopes(t, name, snoScopes(watchedBy(site, agents...).onHub, "sno1"),
+		onHub := watchedBy(site, agents...).onHub
+		if !onHub.has(rare) {
+			t.Errorf("%s: no agent watches %s", name, rare.Name)
+		}
+		wantScopes(t, name, snoScopes(onHub.without(rare), "sno1"),
 			"ManagedCluster /sno1", "ManagedClusterAction sno1/", "ManagedClusterAddOn sno1/", "ManagedClusterView sno1/", "Policy sno1/", "Secret sno1/")
 	}
 }

@@ -146,6 +146,8 @@ type ViewScope struct {
 	Group     string `json:"apiGroup,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
+	// Interval is the seconds between refreshes; zero means the default.
+	Interval int `json:"updateIntervalSeconds,omitempty"`
 }
 
 // ResultStatus is the status of a view or an action.

@@ -13,6 +13,12 @@ const (
 	FeedbackSynced = "StatusFeedbackSynced"
 )
 
+// WorkFinalizer holds a ManifestWork until its cluster has removed its objects.
+const WorkFinalizer = ClusterGroup + "/manifest-work-cleanup"
+
+// AggregateToWork is the label of a ClusterRole that adds to the work agent's rights.
+const AggregateToWork = "open-cluster-management.io/aggregate-to-work"
+
 // ExpectedValuesAnnotation holds a JSON list of ExpectedValue, on a ManifestWork and on its template.
 const ExpectedValuesAnnotation = TALMPrefix + "expectedValues"
 

@@ -67,6 +67,28 @@ func (siteWebhook) Validate(_ context.Context, a admission.Attributes, _ admissi
 	return nil
 }
 
+// groupUpgradeRules stands in for the CEL rules of the ImageBasedGroupUpgrade's CRD.
+type groupUpgradeRules struct{ *admission.Handler }
+
+func (groupUpgradeRules) Validate(_ context.Context, a admission.Attributes, _ admission.ObjectInterfaces) error {
+	kind := a.GetKind().GroupKind()
+	if kind != api.GroupUpgrade.ID.Value() || a.GetSubresource() != "" {
+		return nil
+	}
+	old, err := customObject(a.GetOldObject())
+	if err != nil {
+		return err
+	}
+	next, err := customObject(a.GetObject())
+	if err != nil || next == nil {
+		return err
+	}
+	if problems := api.CheckGroupUpgrade(old, next); problems != nil {
+		return apierrors.NewInvalid(kind, next.Name, problems)
+	}
+	return nil
+}
+
 // customObject returns nil where there is no object of a custom kind.
 func customObject(object runtime.Object) (*kube.Object, error) {
 	custom, isCustom := object.(*unstructured.Unstructured)

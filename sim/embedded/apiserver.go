@@ -91,6 +91,7 @@ func (s *server) serve(listener net.Listener, etcdURL string) error {
 	for _, generic := range []*genericserver.Config{&config.ApiExtensions.GenericConfig.Config, config.KubeAPIs.ControlPlane.Generic} {
 		generic.AdmissionControl = admission.NewChainHandler(generic.AdmissionControl,
 			onCreate{admission.NewHandler(admission.Create), s.options.PolicyWebhook}, siteWebhook{admission.NewHandler(admission.Create, admission.Update)},
+			groupUpgradeRules{admission.NewHandler(admission.Create, admission.Update)},
 			operatorAdmission{admission.NewHandler(admission.Create, admission.Update), s.options.Admission})
 	}
 	front := &config.Aggregator.GenericConfig.Config

@@ -10,6 +10,7 @@ import (
 )
 
 // Detector labels a cluster with its vendor, cloud, ID and version, once it has reported its claims.
+// The same process deletes the actions that have been answered.
 var Detector = reconcile.Agent{Name: "cluster-info", Start: func(env *reconcile.Env) []reconcile.Controller {
 	hasClaims := func(c kube.Change) bool {
 		return c.New.Live() && len(kube.As[api.ClusterStatus](c.New.Status).Claims) > 0
@@ -17,7 +18,7 @@ var Detector = reconcile.Agent{Name: "cluster-info", Start: func(env *reconcile.
 	return []reconcile.Controller{{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return detect(env, key) }),
 		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(hasClaims)},
-	}}
+	}, actionCollector(env)}
 }}
 
 // autoDetect is the value of a label that asks to be detected. Any other value, or none, stays.

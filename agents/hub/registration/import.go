@@ -14,6 +14,9 @@ var Importer = reconcile.Agent{Name: "cluster-import", Start: func(env *reconcil
 			reconcile.Self(api.ManagedCluster), reconcile.Mapped(api.ClusterDeployment, reconcile.NamespaceAsName).Where(reconcile.NotStatus),
 			reconcile.Mapped(api.Secret, reconcile.NamespaceAsName).Where(func(c kube.Change) bool { return c.Latest().Name == api.AutoImportSecret }),
 		},
+	}, {
+		Reconcile: reconcile.Once(func(key kube.Key) error { return dropWorks(env, key.Name) }),
+		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(func(c kube.Change) bool { return !c.New.Live() })},
 	}}
 }}
 
@@ -33,4 +36,20 @@ func importCluster(env *reconcile.Env, key kube.Key) error {
 		reason, message = "ManagedClusterImporting", "Importing resources are applied, wait for resources be available"
 	}
 	return reconcile.Err(api.SetConditions(env.API, cluster, conditions.Set(env.Now(), api.ImportSucceeded, status, reason, message)))
+}
+
+// dropWorks deletes the ManifestWorks of a cluster that leaves the hub. It does not wait for the klusterlet, which goes too.
+func dropWorks(env *reconcile.Env, cluster string) error {
+	if env.API.Get(api.ManagedCluster, kube.Key{Name: cluster}).Live() {
+		return nil
+	}
+	if err := env.API.Delete(env.API.List(api.ManifestWork, cluster)...); err != nil {
+		return err
+	}
+	for _, work := range env.API.List(api.ManifestWork, cluster) {
+		if err := env.API.RemoveFinalizer(work, api.WorkFinalizer); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// How a cluster's remediation ended.
-const complete, timedOut = "complete", "timedout"
-
 // act changes the labels and annotations of the clusters that still exist.
 func (u *upgrade) act(actions api.ClusterActions, clusters ...string) error {
 	if u.Release.LabelMapsOnly {
@@ -41,7 +38,7 @@ func changed(entries, added map[string]string, removed []string) map[string]stri
 func (u *upgrade) complete(clusters ...string) error {
 	u.status.Clusters = slices.Clip(u.status.Clusters)
 	for _, name := range clusters {
-		u.status.Clusters = append(u.status.Clusters, api.ClusterState{Name: name, State: complete})
+		u.status.Clusters = append(u.status.Clusters, api.ClusterState{Name: name, State: api.ClusterComplete})
 		u.tell("CguSuccess", "cluster "+name+" upgrade finished successfully")
 	}
 	return u.act(u.spec.Actions.AfterCompletion, clusters...)

@@ -63,7 +63,7 @@ func (u *upgrade) completedByBlockers(clusters []string) []string {
 			continue
 		}
 		for _, cluster := range other.Clusters {
-			if cluster.State == complete {
+			if cluster.State == api.ClusterComplete {
 				completions[cluster.Name]++
 			}
 		}

@@ -11,27 +11,38 @@ import (
 )
 
 const (
-	namespaceLabel = api.TALMPrefix + "clusterGroupUpgradeNamespace"
-	longestName    = 63
-	longestObject  = 253
+	namespaceLabel   = api.TALMPrefix + "clusterGroupUpgradeNamespace"
+	suffixAnnotation = "cluster-group-upgrades-operator/name-suffix"
+	longestName      = 63
+	longestObject    = 253
 )
 
 func upgradeOf(o *kube.Object) kube.Key {
 	return kube.Key{Namespace: o.Labels[namespaceLabel], Name: o.Labels[api.CGULabel]}
 }
 
+// ownLabels are those by which a CGU finds what it made.
+func (u *upgrade) ownLabels() map[string]string {
+	return map[string]string{api.CGULabel: u.cgu.Name, namespaceLabel: u.cgu.Namespace}
+}
+
 func (u *upgrade) newObject(kind *kube.Kind, key kube.Key) *kube.Object {
-	return kind.New(key.Namespace, key.Name).WithLabels(map[string]string{
-		"app": "openshift-cluster-group-upgrades", "velero.io/exclude-from-backup": "true", api.CGULabel: u.cgu.Name, namespaceLabel: u.cgu.Namespace,
-	})
+	o := kind.New(key.Namespace, key.Name)
+	o.Labels = kube.Union(u.ownLabels(), map[string]string{"app": "openshift-cluster-group-upgrades", "velero.io/exclude-from-backup": "true"})
+	return o
 }
 
 // safeName cuts a name to fit and adds a suffix, which is drawn and so needs no remembering.
 func (u *upgrade) safeName(limit int, words ...string) string {
 	base := strings.ToLower(u.cgu.Name + "-" + strings.Join(words, "-"))
-	suffix := u.cgu.Annotations["cluster-group-upgrades-operator/name-suffix"]
+	return u.suffixed(limit, base, base)
+}
+
+// suffixed draws the suffix for a purpose, unless the CGU gives one.
+func (u *upgrade) suffixed(limit int, base, purpose string) string {
+	suffix := u.cgu.Annotations[suffixAnnotation]
 	if suffix == "" {
-		suffix = u.Draws.For("talm", u.cgu.Namespace, base).Suffix()
+		suffix = u.Draws.For("talm", u.cgu.Namespace, purpose).Suffix()
 	}
 	return base[:max(1, min(len(base), limit-len(suffix)-1))] + "-" + suffix
 }

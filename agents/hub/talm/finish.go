@@ -12,17 +12,25 @@ type ending struct{ progressing, succeeded verdict }
 
 type verdict struct{ reason, message string }
 
-const noneCompleted = "No clusters available for remediation after filtering out non-completed clusters from blocking CGUs"
-
 var (
-	allMet      = verdict{api.Completed, "All clusters are compliant with all the managed policies"}
-	remediated  = ending{allMet, allMet}
-	nothingToDo = ending{allMet, verdict{api.Completed, "All clusters already compliant with the specified managed policies"}}
-	noneLeft    = ending{verdict{api.Completed, noneCompleted}, verdict{"Failed", noneCompleted}}
+	allMet       = verdict{api.Completed, "All clusters are compliant with all the managed policies"}
+	remediated   = ending{allMet, allMet}
+	nothingToDo  = ending{allMet, verdict{api.Completed, "All clusters already compliant with the specified managed policies"}}
+	allRolledOut = verdict{api.Completed, "All manifestworks rolled out successfully on all clusters"}
+	rolledOut    = ending{allRolledOut, allRolledOut}
 )
 
-func tooLong(where string) ending {
-	late := verdict{"TimedOut", "Policy remediation took too long" + where}
+func noneLeft(why string) ending {
+	message := "No clusters available for remediation " + why
+	return ending{verdict{api.Completed, message}, verdict{"Failed", message}}
+}
+
+func (u *upgrade) tooLong(where string) ending {
+	what := "Policy remediation"
+	if u.rollsOutWorks() {
+		what = "Manifestwork rollout"
+	}
+	late := verdict{"TimedOut", what + " took too long" + where}
 	return ending{late, late}
 }
 
@@ -31,15 +39,36 @@ func (u *upgrade) finish(e ending) error {
 	u.set(api.Succeeded, api.StatusOf(e.succeeded.reason == api.Completed), e.succeeded.reason, e.succeeded.message)
 	u.tell("Cgu"+e.succeeded.reason, "finished: "+e.succeeded.message)
 	u.status.Progress = api.CGUProgress{StartedAt: u.status.Progress.StartedAt, CompletedAt: u.Now()}
-	if deleteObjects := u.spec.Actions.AfterCompletion.DeleteObjects; deleteObjects != nil && !*deleteObjects {
+	if !u.deletesObjects() {
 		return nil
 	}
-	return u.cleanUp()
+	if err := u.cleanUp(); err != nil {
+		return err
+	}
+	return u.cleanUpErrands()
+}
+
+func (u *upgrade) deletesObjects() bool {
+	deleteObjects := u.spec.Actions.AfterCompletion.DeleteObjects
+	return deleteObjects == nil || *deleteObjects
+}
+
+// letGo cleans up after a CGU that is being deleted.
+func (u *upgrade) letGo() error {
+	if err := u.cleanUp(); err != nil {
+		return err
+	}
+	if !u.status.Ended() || !u.deletesObjects() {
+		if err := u.cleanUpErrands(); err != nil {
+			return err
+		}
+	}
+	return u.API.RemoveFinalizer(u.cgu, finalizer)
 }
 
 // generated finds, kind by kind in the order of deletion, the objects that a CGU made.
 var generated = func() (indexes []*kube.Index) {
-	for _, kind := range []*kube.Kind{api.PlacementBinding, api.PlacementRule, api.Policy, api.View, api.Action} {
+	for _, kind := range []*kube.Kind{api.PlacementBinding, api.PlacementRule, api.Policy, api.View, api.Action, api.ManifestWork} {
 		indexes = append(indexes, &kube.Index{Kind: kind, Values: func(o *kube.Object) []string {
 			if key := upgradeOf(o); key.Name != "" && !api.IsReplica(o) {
 				return []string{key.String()}
@@ -76,7 +105,7 @@ func (u *upgrade) discard(kind *kube.Kind, objects []*kube.Object) error {
 	if !u.Release.DeleteOneByOne {
 		objects = slices.CompactFunc(objects, func(a, b *kube.Object) bool { return a.Namespace == b.Namespace })
 		for i, o := range objects {
-			objects[i] = u.newObject(kind, kube.Key{Namespace: o.Namespace})
+			objects[i] = kind.New(o.Namespace, "").WithLabels(u.ownLabels())
 		}
 	}
 	return u.API.Delete(objects...)

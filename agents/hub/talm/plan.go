@@ -33,7 +33,7 @@ func batchSize(maxConcurrency, clusters int) int {
 func (u *upgrade) plan(clusters []string, roots []*kube.Object) (compliant []string) {
 	behind := map[string]bool{}
 	for _, cluster := range clusters {
-		behind[cluster] = slices.ContainsFunc(roots, func(root *kube.Object) bool {
+		behind[cluster] = u.rollsOutWorks() || slices.ContainsFunc(roots, func(root *kube.Object) bool {
 			unmet, _ := needs(root, cluster)
 			return unmet
 		})

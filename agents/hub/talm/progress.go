@@ -21,13 +21,14 @@ func (u *upgrade) nextBatch() {
 	u.status.Progress.CurrentBatchStartedAt = 0
 }
 
-func (u *upgrade) startBatch() {
+func (u *upgrade) startBatch() error {
 	p := &u.status.Progress
 	p.CurrentBatchStartedAt, p.Clusters = u.Now(), map[string]api.ClusterProgress{}
 	for _, cluster := range u.batch() {
 		p.Clusters[cluster] = api.ClusterProgress{State: "NotStarted"}
 	}
 	u.tell("CguStarted", fmt.Sprintf("batch index %d upgrade started", p.CurrentBatch))
+	return u.cleanUpLastBatch()
 }
 
 // root returns the root of a policy in the plan. One that was deleted fails the pass.
@@ -48,7 +49,9 @@ func (u *upgrade) progress() (time.Duration, error) {
 		return 0, errPanic
 	}
 	if p.CurrentBatchStartedAt == 0 {
-		u.startBatch()
+		if err := u.startBatch(); err != nil {
+			return 0, err
+		}
 	}
 	if u.Now() > u.deadline() {
 		return 0, u.giveUp()
@@ -78,23 +81,27 @@ func (u *upgrade) routine() time.Duration {
 	return cmp.Or(u.Left(u.status.Progress.CurrentBatchStartedAt.Add(atLeisure)), atLeisure)
 }
 
-// advanceBatch returns the clusters that are not yet complete, by the index of their current policy.
+// advanceBatch returns the clusters that are not yet complete, by the index of their current policy or template.
 func (u *upgrade) advanceBatch() (waiting map[int][]string, err error) {
 	p := &u.status.Progress
 	p.Clusters = kube.Union(p.Clusters)
 	waiting = map[int][]string{}
+	advance := u.advance
+	if u.rollsOutWorks() {
+		advance = u.advanceWork
+	}
 	for _, cluster := range u.batch() {
 		at := p.Clusters[cluster]
 		if at.State == api.Completed {
 			continue
 		}
-		at, err = u.advance(cluster, at)
+		at, err = advance(cluster, at)
 		if err != nil {
 			return nil, err
 		}
 		p.Clusters[cluster] = at
 		if at.State != api.Completed {
-			waiting[at.PolicyIndex] = append(waiting[at.PolicyIndex], cluster)
+			waiting[indexOf(at)] = append(waiting[indexOf(at)], cluster)
 			continue
 		}
 		if err := u.complete(cluster); err != nil {
@@ -105,6 +112,13 @@ func (u *upgrade) advanceBatch() (waiting map[int][]string, err error) {
 		}
 	}
 	return waiting, nil
+}
+
+func indexOf(at api.ClusterProgress) int {
+	if at.WorkIndex != nil {
+		return *at.WorkIndex
+	}
+	return at.PolicyIndex
 }
 
 // advance moves a cluster past every policy that it meets or is not listed by. It never goes back.
@@ -135,6 +149,14 @@ func (u *upgrade) advance(cluster string, at api.ClusterProgress) (api.ClusterPr
 // remediate enforces each waiting cluster's current policy, and then approves its InstallPlans.
 func (u *upgrade) remediate(waiting map[int][]string) (time.Duration, error) {
 	indexes := slices.Sorted(maps.Keys(waiting))
+	if u.rollsOutWorks() {
+		for _, index := range indexes {
+			if err := u.placeWorks(index, waiting[index]); err != nil {
+				return 0, err
+			}
+		}
+		return u.routine(), nil
+	}
 	for _, index := range indexes {
 		if err := u.enforce(index, waiting[index]); err != nil {
 			return 0, err
@@ -157,6 +179,7 @@ func (u *upgrade) remediate(waiting map[int][]string) (time.Duration, error) {
 }
 
 // conclude ends a CGU whose last batch is complete, once the clusters of the earlier ones comply too.
+// A rollout of ManifestWorks does not look back, so it succeeds although earlier batches timed out.
 func (u *upgrade) conclude() (time.Duration, error) {
 	for _, cluster := range slices.Concat(u.status.Plan[:len(u.status.Plan)-1]...) {
 		for index := range u.status.Policies {
@@ -170,5 +193,8 @@ func (u *upgrade) conclude() (time.Duration, error) {
 		}
 	}
 	u.tell("CguSuccess", fmt.Sprintf("all clusters in the batch index %d are compliant with managed policies", u.status.Progress.CurrentBatch))
+	if u.rollsOutWorks() {
+		return 0, u.finish(rolledOut)
+	}
 	return 0, u.finish(remediated)
 }

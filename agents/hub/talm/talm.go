@@ -1,5 +1,6 @@
 // Package talm models the Topology Aware Lifecycle Manager: it gives each new cluster a
-// ClusterGroupUpgrade (CGU), and works a CGU off by enforcing its inform policies one after another.
+// ClusterGroupUpgrade (CGU), and works a CGU off by enforcing its inform policies one after another,
+// or by rolling out ManifestWorks. It turns an ImageBasedGroupUpgrade into CGUs of the second sort.
 package talm
 
 import (
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/api"
@@ -27,11 +29,12 @@ const (
 
 type manager struct {
 	*reconcile.Env
-	assumed map[string]bool // what it has said
+	assumed map[string]bool         // what it has said
+	stepped map[kube.Key]clock.Time // when a CGU's pre-caching or backup last took a step
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	m := manager{env, map[string]bool{}}
+	m := manager{env, map[string]bool{}, map[kube.Key]clock.Time{}}
 	upgrades := reconcile.Controller{Hop: timing.TALM, Workers: 5, Cost: 100 * time.Millisecond, Reconcile: m.reconcile}
 	upgrades.Watches = []reconcile.Watch{reconcile.Self(api.CGU).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: m.upgradesOf}}
 	if env.Release.OneCGUWorker {
@@ -40,13 +43,18 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	if !env.Release.ViewsUnwatched {
 		upgrades.Watches = append(upgrades.Watches, reconcile.Mapped(api.View, upgradeOf).Where(func(c kube.Change) bool { return !reconcile.NotStatus(c) }))
 	}
-	return []reconcile.Controller{upgrades, {
+	clusters := reconcile.Controller{
 		Hop: timing.TALM, Reconcile: m.watchCluster, Initial: []kube.Key{{}},
 		Watches: []reconcile.Watch{
 			reconcile.Self(api.ManagedCluster).Where(m.mayNeedUpgrade),
 			reconcile.Mapped(api.CGU, func(o *kube.Object) kube.Key { return kube.Key{Name: o.Name} }).Where(func(c kube.Change) bool { return c.New == nil }),
 		},
-	}}
+	}
+	if !env.Release.WorkRollouts {
+		return []reconcile.Controller{upgrades, clusters}
+	}
+	upgrades.Watches = append(upgrades.Watches, reconcile.Mapped(api.ManifestWork, upgradeOf).Where(doneOrGone))
+	return []reconcile.Controller{upgrades, clusters, m.groupUpgrades()}
 }
 
 func isDone(cluster *kube.Object) bool {

@@ -30,9 +30,9 @@ func (u *upgrade) giveUpBatch() error {
 	}
 	switch {
 	case canary:
-		return u.finish(tooLong(" on canary clusters"))
+		return u.finish(u.tooLong(" on canary clusters"))
 	case u.spec.BatchTimeoutAction == "Abort":
-		return u.finish(tooLong(" on some clusters"))
+		return u.finish(u.tooLong(" on some clusters"))
 	}
 	u.nextBatch()
 	return nil
@@ -42,7 +42,7 @@ func (u *upgrade) giveUp() error {
 	if err := u.recordTimeouts(); err != nil {
 		return err
 	}
-	return u.finish(tooLong(""))
+	return u.finish(u.tooLong(""))
 }
 
 // recordTimeouts lists the batch's clusters that began and did not complete.
@@ -53,8 +53,10 @@ func (u *upgrade) recordTimeouts() error {
 		if at.State != inProgress {
 			continue
 		}
-		state := api.ClusterState{Name: cluster, State: timedOut}
-		if at.PolicyIndex < len(u.status.Policies) {
+		state := api.ClusterState{Name: cluster, State: api.ClusterTimedOut}
+		if u.rollsOutWorks() {
+			state.CurrentWork = u.currentWork(cluster, at)
+		} else if at.PolicyIndex < len(u.status.Policies) {
 			state.CurrentPolicy = &api.CurrentPolicy{Name: u.status.Policies[at.PolicyIndex].Name, Status: api.NonCompliant}
 		}
 		u.status.Clusters = append(u.status.Clusters, state)

@@ -18,23 +18,23 @@ var errPanic = errors.New("the pass panicked")
 // upgrade is one pass over one CGU.
 type upgrade struct {
 	manager
-	cgu    *kube.Object
-	spec   *api.CGUSpec
-	status api.CGUStatus
-	events [][2]string // reason and message, recorded once the status is written
+	cgu       *kube.Object
+	spec      *api.CGUSpec
+	status    api.CGUStatus
+	metRoots  []*kube.Object // the roots of the policies that need no remediation, once validated
+	workNames []string       // by template, once asked for
+	events    [][2]string    // reason and message, recorded once the status is written
 }
 
 func (m manager) reconcile(key kube.Key) (after time.Duration, err error) {
 	cgu := m.API.Get(api.CGU, key)
 	if cgu == nil {
+		delete(m.stepped, key)
 		return 0, nil
 	}
 	u := &upgrade{manager: m, cgu: cgu, spec: kube.As[api.CGUSpec](cgu.Spec), status: *kube.As[api.CGUStatus](cgu.Status)}
 	if cgu.Deleting() {
-		if err = u.cleanUp(); err != nil {
-			return 0, err
-		}
-		return 0, m.API.RemoveFinalizer(cgu, finalizer)
+		return 0, u.letGo()
 	}
 	if u.cgu, err = m.API.AddFinalizer(cgu, finalizer); err != nil {
 		return 0, err
@@ -105,15 +105,24 @@ func (u *upgrade) begin() (time.Duration, error) {
 	if err := u.noteSubscriptions(roots); err != nil {
 		return 0, err
 	}
-	if u.spec.Enable != nil && !*u.spec.Enable {
+	planned := slices.Concat(u.status.Plan...)
+	if after, err := u.precache(planned, roots); after > 0 || err != nil {
+		return after, err
+	}
+	if u.status.Precaching != nil && planned != nil {
+		if planned = succeeded(planned, u.status.Precaching.Clusters); len(planned) == 0 {
+			return 0, u.finish(noneLeft("(Precaching failed)"))
+		}
+	}
+	if !u.spec.Enabled() {
 		u.set(api.Progressing, api.False, "NotEnabled", "Not enabled")
 		return atLeisure, nil
 	}
-	return u.start(roots, compliant)
+	return u.start(roots, planned, compliant)
 }
 
 // start sets an enabled CGU going. Its clock runs even while it is blocked.
-func (u *upgrade) start(roots []*kube.Object, compliant []string) (time.Duration, error) {
+func (u *upgrade) start(roots []*kube.Object, planned, compliant []string) (time.Duration, error) {
 	if u.status.Progress.StartedAt == 0 {
 		u.status.Progress.StartedAt = u.Now()
 	}
@@ -121,14 +130,23 @@ func (u *upgrade) start(roots []*kube.Object, compliant []string) (time.Duration
 		u.set(api.Progressing, api.False, reason, message)
 		return later, nil
 	}
-	u.tell("CguStarted", "started remediating policies")
-	if u.followsBlockers() {
-		clusters := u.completedByBlockers(slices.Concat(u.status.Plan...))
-		if len(clusters) == 0 {
-			return 0, u.finish(noneLeft)
-		}
-		compliant = append(compliant, u.plan(clusters, roots)...)
+	if after := u.backUp(planned); after > 0 {
+		u.set(api.Progressing, api.False, "NotStarted", "Cluster backup is in progress")
+		return after, nil
 	}
+	u.tell("CguStarted", "started remediating policies")
+	if u.status.Backup != nil && len(planned) > 0 {
+		if planned = succeeded(planned, u.status.Backup.Clusters); len(planned) == 0 {
+			return 0, u.finish(noneLeft("(Backup failed)"))
+		}
+	}
+	if u.followsBlockers() {
+		if planned = u.completedByBlockers(planned); len(planned) == 0 {
+			return 0, u.finish(noneLeft("after filtering out non-completed clusters from blocking CGUs"))
+		}
+	}
+	// The clusters that dropped out leave the plan without a trace, except that a canary among them is called complete.
+	compliant = append(compliant, u.plan(planned, roots)...)
 	if err := u.complete(unique(compliant)...); err != nil {
 		return 0, err
 	}
@@ -138,6 +156,10 @@ func (u *upgrade) start(roots []*kube.Object, compliant []string) (time.Duration
 	if len(u.status.Plan) == 0 {
 		return 0, u.finish(nothingToDo)
 	}
-	u.set(api.Progressing, api.True, "InProgress", "Remediating non-compliant policies")
+	doing := "Remediating non-compliant policies"
+	if u.rollsOutWorks() {
+		doing = "Rolling out manifestworks"
+	}
+	u.set(api.Progressing, api.True, inProgress, doing)
 	return atOnce, nil
 }

@@ -25,8 +25,19 @@ func (m manager) inspect(root *kube.Object) *managed.Policy {
 	return managed.Inspect(root)
 }
 
+func (m manager) inspectAll(roots []*kube.Object) []*managed.Policy {
+	policies := make([]*managed.Policy, len(roots))
+	for i, root := range roots {
+		policies[i] = m.inspect(root)
+	}
+	return policies
+}
+
 // validate returns the roots of the policies to remediate, or why the CGU cannot run.
 func (u *upgrade) validate(clusters []string) ([]*kube.Object, *objection, error) {
+	if u.rollsOutWorks() {
+		return nil, u.findTemplates(), nil
+	}
 	roots, objection, err := u.findPolicies(clusters)
 	if objection == nil && err == nil {
 		objection, err = u.checkPlatform(roots)
@@ -99,6 +110,7 @@ func (u *upgrade) findPolicies(clusters []string) ([]*kube.Object, *objection, e
 			return nil, nil, errPanic
 		case !u.inspect(root).ChecksStatus && allCompliant(root, clusters):
 			u.status.CompliantBefore = append(u.status.CompliantBefore, name)
+			u.metRoots = append(u.metRoots, root)
 		default:
 			roots = append(roots, root)
 			u.status.Policies = append(u.status.Policies, api.Ref{Namespace: root.Namespace, Name: name})
@@ -114,21 +126,23 @@ func (u *upgrade) findPolicies(clusters []string) ([]*kube.Object, *objection, e
 }
 
 func (u *upgrade) checkPlatform(roots []*kube.Object) (*objection, error) {
-	policies := make([]*managed.Policy, len(roots))
-	for i, root := range roots {
-		policies[i] = u.inspect(root)
-	}
-	platform := managed.PlatformOf(policies...)
+	platform := managed.PlatformOf(u.inspectAll(roots)...)
 	switch {
 	case platform.Panics:
 		return nil, errPanic
 	case platform.Objection != "":
 		return &objection{api.InvalidPlatformImage, platform.Objection, atLeisure}, nil
+	case platform.Templated && u.spec.PreCaching:
+		return &objection{api.InvalidPlatformImage, "templatized ClusterVersion fields not supported with precaching", atLeisure}, nil
 	case platform.AsksGraph:
-		u.assume(fmt.Sprintf("The update graph at %s is assumed to offer version %s in channel %s. TALM asks it, and starts no ClusterGroupUpgrade for a version that it does not find there.",
-			platform.Upstream, platform.Version, platform.Channel))
+		u.assumeOffered(platform)
 	}
 	return nil, nil
+}
+
+func (m manager) assumeOffered(platform managed.Platform) {
+	m.assume(fmt.Sprintf("The update graph at %s is assumed to offer version %s in channel %s. TALM asks it, and starts no ClusterGroupUpgrade for a version that it does not find there.",
+		platform.Upstream, platform.Version, platform.Channel))
 }
 
 // assume says each thing once, however many CGUs rest on it.

@@ -1,5 +1,5 @@
 // Package klusterlet models the agent that joins an SNO to the hub: it reports availability and claims,
-// renews the lease, runs the add-ons, and answers views and actions.
+// renews the lease, runs the add-ons, answers views and actions, and applies ManifestWorks.
 package klusterlet
 
 import (
@@ -29,6 +29,8 @@ type klusterlet struct {
 	period time.Duration
 	// viewed spares an SNO with no view a search on every change.
 	viewed bool
+	// applied holds the works that it has applied, or tried to, since it started.
+	applied map[kube.Key]application
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
@@ -49,6 +51,9 @@ func start(env *reconcile.Env) []reconcile.Controller {
 			reconcile.Self(api.View).Hub().Where(reconcile.NotStatus), {Keys: k.viewsOf},
 		}},
 		{Hop: timing.View, Reconcile: reconcile.Once(k.act), Watches: []reconcile.Watch{reconcile.Self(api.Action).Hub()}},
+		{Hop: timing.Work, Reconcile: k.syncWork, Watches: []reconcile.Watch{
+			reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf},
+		}},
 	}
 }
 

@@ -3,6 +3,7 @@ package klusterlet
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -28,7 +29,7 @@ func (k *klusterlet) viewsOf(c kube.Change, add func(kube.Key)) {
 	}
 }
 
-// viewPeriod is how often a view that has been answered is refreshed.
+// viewPeriod is how often a view that has been answered is refreshed, unless it says otherwise.
 const viewPeriod = 30 * time.Second
 
 func (k *klusterlet) answerView(key kube.Key) (time.Duration, error) {
@@ -39,40 +40,29 @@ func (k *klusterlet) answerView(key kube.Key) (time.Duration, error) {
 	k.viewed = true
 	scope, before := kube.As[api.ViewSpec](view.Spec).Scope, kube.As[api.ResultStatus](view.Status).Conditions
 	if len(before) > 0 {
-		if left := k.Wait(key, "refresh", k.Left(before[0].LastTransitionTime.Tick(viewPeriod, k.Now()))); left > 0 {
+		period := viewPeriod
+		if scope.Interval > 0 {
+			period = time.Duration(min(scope.Interval, math.MaxInt32)) * time.Second
+		}
+		if left := k.Wait(key, "refresh", k.Left(before[0].LastTransitionTime.Tick(period, k.Now()))); left > 0 {
 			return left, nil
 		}
 	}
 	status := api.ResultStatus{Conditions: before.Set(k.Now(), "Processing", api.False, "GetResourceFailed",
 		fmt.Sprintf("failed to get resource with err: %s %q not found", cmp.Or(scope.Kind, scope.Resource), scope.Name))}
-	for _, kind := range k.API.Stored() {
-		if !names(scope, kind) {
-			continue
-		}
-		if o := k.API.Get(kind, kube.Key{Namespace: scope.Namespace, Name: scope.Name}); o != nil {
-			status.Result = kube.OfObject(o)
-			status.Conditions = before.Set(k.Now(), "Processing", api.True, "GetResourceProcessing", "Watching resources successfully")
-		}
+	if o := k.find(scope); o != nil {
+		status.Result = kube.OfObject(o)
+		status.Conditions = before.Set(k.Now(), "Processing", api.True, "GetResourceProcessing", "Watching resources successfully")
 	}
 	return 0, reconcile.Err(k.Hub.SetStatus(view, kube.Of(status)))
 }
 
-// act carries out an action once; its outcome, good or bad, is the action's last word.
-func (k *klusterlet) act(key kube.Key) error {
-	action := k.Hub.Get(api.Action, key)
-	if !action.Live() || len(kube.As[api.ResultStatus](action.Status).Conditions) > 0 {
-		return nil
+// find returns the object that a scope names, or nil.
+func (k *klusterlet) find(scope api.ViewScope) (found *kube.Object) {
+	for _, kind := range k.API.Stored() {
+		if names(scope, kind) {
+			found = cmp.Or(k.API.Get(kind, kube.Key{Namespace: scope.Namespace, Name: scope.Name}), found)
+		}
 	}
-	spec := kube.As[api.ActionSpec](action.Spec)
-	o, err := kube.ObjectOf(spec.Kube.Template)
-	if err == nil {
-		o = o.Copy()
-		o.Namespace = cmp.Or(o.Namespace, spec.Kube.Namespace)
-		_, err = k.API.Do(kube.Request{Verb: kube.Verb(strings.ToLower(spec.ActionType)), Object: o})
-	}
-	conditions := api.Conditions{}.Set(k.Now(), api.Completed, api.True, "ActionDone", "Resource action is done.")
-	if err != nil {
-		conditions = conditions.Set(k.Now(), api.Completed, api.False, spec.ActionType+"ResourceFailed", err.Error())
-	}
-	return reconcile.Err(k.Hub.SetStatus(action, kube.Of(api.ResultStatus{Conditions: conditions})))
+	return found
 }

@@ -57,6 +57,8 @@ type Behaviour struct {
 	PartialBlocking     bool // annotations let a CGU go on after blockers that failed, and with only the clusters that they completed
 	PlacesOnlyAvailable bool // its placements select a cluster only while that is Available
 	ListsLateCanaries   bool // a canary batch that runs out of time is listed in status.clusters
+	PreCachingConfigs   bool // it serves the kind PreCachingConfig, and a CGU can name one
+	WorkRollouts        bool // a CGU can roll out ManifestWorks, and it serves the kind ImageBasedGroupUpgrade
 
 	// Registration and provisioning.
 	ClockSync            bool // the hub reports skew, and the klusterlet then stops writing status
@@ -90,7 +92,7 @@ var Releases = map[string]Behaviour{
 		PolicyWebhook: true, FullTemplates: true, StrictTemplates: true, HubErrorsAtSync: true, StickyState: true,
 		TerseMessages: true, ServerCheck: true, EventByteLimit: 4096, EmptyUpgrade: true, Soak: true, PartialBlocking: true,
 		ClockSync: true, ClusterInstances: true, FullPlacements: true, FullPolicies: true, InformOnly: true, FullConfig: true,
-		OperatorPolicies: true,
+		OperatorPolicies: true, PreCachingConfigs: true, WorkRollouts: true,
 	},
 }
 

@@ -20,6 +20,8 @@ var readAs = map[*kube.Kind]any{
 	api.KlusterletAddonConfig: api.AddonConfigSpec{}, api.View: api.ViewSpec{}, api.Action: api.ActionSpec{}, api.BareMetalHost: api.HostSpec{},
 	api.DataImage: api.URL{}, api.InfraEnv: api.InfraEnvSpec{}, api.Agent: api.AgentSpec{}, api.AgentClusterInstall: api.InstallSpec{},
 	api.ImageClusterInstall: api.InstallSpec{}, api.ClusterDeployment: api.DeploymentSpec{}, api.ClusterPool: api.PoolSpec{}, api.ClusterClaim: api.ClaimSpec{},
+	api.GroupUpgrade: api.GroupUpgradeSpec{}, api.PreCachingConfig: api.PreCachingConfigSpec{},
+	api.ManifestWork: api.WorkSpec{}, api.ManifestWorkReplicaSet: api.WorkSetSpec{},
 }
 
 // marked returns the table's side of readAs.
@@ -55,6 +57,7 @@ func TestWhatIsMarkedActedIsRead(t *testing.T) {
 	// These are read as untyped maps, or need only be well-formed.
 	otherwise := []string{
 		"ClusterDeployment.platform", "ClusterPool.platform", "ClusterDeployment.clusterInstallRef.group", "ClusterDeployment.clusterInstallRef.version",
+		"ImageBasedGroupUpgrade.ibuSpec", "ManifestWorkReplicaSet.manifestWorkTemplate", // handed on whole
 	}
 	var walk func(path string, listed, read *Field)
 	walk = func(path string, listed, read *Field) {

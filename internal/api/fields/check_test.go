@@ -139,22 +139,22 @@ func TestKubernetesOwnKindsAndStrangeOnes(t *testing.T) {
 
 func TestAUsersCRDGivesTheNamesAndTheTableTheMarks(t *testing.T) {
 	crd := kube.As[apiextensionsv1.CustomResourceDefinitionSpec](kube.OfTree(treeOf(t, `
-group: ran.openshift.io
-names: {kind: ClusterGroupUpgrade}
+group: work.open-cluster-management.io
+names: {kind: ManifestWork}
 versions:
   - {name: v0, served: false}
   - name: v2
     served: true
     schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, required: [pace], properties: {
-      pace: {type: integer}, backup: {type: boolean}, enable: {type: boolean}}}}}}`)))
+      pace: {type: integer}, executor: {type: boolean}, workload: {type: boolean}}}}}}`)))
 	kinds := Defined(crd)
 	if len(kinds) != 1 {
 		t.Fatalf("got %d versions", len(kinds))
 	}
 	for object, want := range map[string]string{
-		"{spec: {enable: true}}":                 "invalid spec.pace",
-		"{spec: {pace: 1, backup: true}}":        "unmodelled spec.backup!; unmodelled spec.pace!",
-		"{spec: {pace: 1, managedPolicies: []}}": "unknown spec.managedPolicies!; unmodelled spec.pace!",
+		"{spec: {workload: true}}":               "invalid spec.pace",
+		"{spec: {pace: 1, executor: true}}":      "unmodelled spec.executor!; unmodelled spec.pace!",
+		"{spec: {pace: 1, manifestConfigs: []}}": "unknown spec.manifestConfigs!; unmodelled spec.pace!",
 	} {
 		if got := describe(kinds[0].Check(treeOf(t, object), Reading{})); got != want {
 			t.Errorf("%s: got %q, want %q", object, got, want)

@@ -26,6 +26,7 @@ type Policy struct {
 	Versions      []ClusterVersion
 	Dependencies  []kube.Key
 	Subscriptions []Subscription
+	Software      Software
 }
 
 // Stage is a part of TALM's validation. They run in this order, each over all policies.
@@ -64,6 +65,7 @@ func inspect(spec *kube.Part, knowsRaw bool) *Policy {
 	p.readVersions(entries)
 	p.readDependencies(fields["dependencies"])
 	p.readSubscriptions(entries)
+	p.Software = softwareOf(entries)
 	return p
 }
 

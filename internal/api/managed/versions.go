@@ -54,6 +54,8 @@ type Platform struct {
 	Panics bool
 	// AsksGraph is true if TALM goes on only when the update graph at Upstream offers Version in Channel.
 	AsksGraph bool
+	// Templated is true if a template in one of those three keeps TALM from asking.
+	Templated bool
 }
 
 // PlatformOf checks the ClusterVersions of a CGU's policies, which are in the CGU's order.
@@ -72,7 +74,8 @@ func PlatformOf(policies ...*Policy) Platform {
 	case slices.Contains(needed, ""):
 		platform.Objection = "policy with ClusterVersion must have upstream, channel, and version when image is not provided"
 	default:
-		platform.AsksGraph = !slices.ContainsFunc(needed, hasAction)
+		platform.Templated = slices.ContainsFunc(needed, hasAction)
+		platform.AsksGraph = !platform.Templated
 	}
 	return platform
 }

@@ -8,6 +8,6 @@ var (
 	}
 	SNOAgents = []string{
 		"klusterlet", "policy-framework", "config-policy", "marketplace", "olm", "operators",
-		"node-tuning", "machine-config-controller", "machine-config-daemon", "cluster-version", "lifecycle-agent", "garbage-collector",
+		"node-tuning", "machine-config-controller", "machine-config-daemon", "job-runner", "cluster-version", "lifecycle-agent", "garbage-collector",
 	}
 )

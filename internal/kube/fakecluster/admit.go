@@ -52,6 +52,8 @@ func (c *Cluster) admitAsServer(r kube.Request, o, old *kube.Object) (warnings [
 		}
 	case r.Kind.Definition != nil:
 		unknown, problems = admitCustom(r, o, old, validateMetadata(r.Kind, o, old))
+	case r.Kind.Is(api.GroupUpgrade):
+		unknown, problems = pruneListed(r.Kind, o, old), append(validateMetadata(r.Kind, o, old), api.CheckGroupUpgrade(old, o)...)
 	default:
 		unknown, problems = pruneListed(r.Kind, o, old), validateMetadata(r.Kind, o, old)
 	}
