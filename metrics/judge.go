@@ -3,20 +3,25 @@ package metrics
 import (
 	"slices"
 
+	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/expect"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics/internal/diagnose"
 	"github.com/snosim/snosim/metrics/internal/judge"
-	"github.com/snosim/snosim/metrics/internal/review"
+	"github.com/snosim/snosim/metrics/internal/rehearsed"
 )
 
 // Judge folds a history into a Result. A run feeds it as it goes, to know when it may end; a saved
 // history fed to a new one gives the same Result. It is for snosim's own packages, one goroutine at a time.
-type Judge struct{ run *judge.Run }
+type Judge struct {
+	run *judge.Run
+	// change is nil unless the run rehearsed one.
+	change *change.Record
+}
 
 // NewJudge starts on a history.
-func NewJudge(header *history.Header) *Judge { return &Judge{judge.New(header)} }
+func NewJudge(header *history.Header) *Judge { return &Judge{run: judge.New(header)} }
 
 // Add takes the next record.
 func (j *Judge) Add(r history.Record) { j.run.Add(r) }
@@ -34,17 +39,18 @@ func (j *Judge) ProgressAt(now history.Time) history.Progress {
 func (j *Judge) Doubts(cluster string) bool { return j.run.Cluster(cluster).Doubted }
 
 // Result judges what has been added. Without an end record the run counts as interrupted.
-func (j *Judge) Result() *Result { return resultOf(j.run) }
+func (j *Judge) Result() *Result { return resultOf(j.run, j.change) }
 
 // Review judges a saved history again, and keeps what the reports show. It is for snosim's own packages.
-func Review(file *history.File) *result.Review { return review.Of(file, resultOf) }
+func Review(file *history.File) *result.Review { return ReviewPlan(file, nil) }
 
-func resultOf(run *judge.Run) *Result {
+func resultOf(run *judge.Run, record *change.Record) *Result {
 	r := run.Figures()
 	r.Reboots = run.Reboots(diagnose.ReplaceName)
 	r.Findings = diagnose.Findings(run, r)
 	r.Assumptions = diagnose.Assumptions(run, r.Findings)
-	r.Expectations = expect.Judge(run.Header.Expect, r)
+	rehearsed.Judge(run, record, r)
+	r.Expectations = expect.Judge(rehearsed.Expected(run.Header.Expect, record), r)
 	switch {
 	case r.Verdict != "": // invalid or interrupted
 	case slices.ContainsFunc(r.Expectations, func(e Expectation) bool { return !e.Met }):

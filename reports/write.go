@@ -22,10 +22,13 @@ func Write(dir string, review *result.Review, defects ...Defect) error {
 	files["report.html"] = page
 	files["summary.md"] = markdown(review.Result, defects)
 	files["junit.xml"] = junit(junitSuiteOf(review.Result, defects))
+	if review.Plan != nil {
+		files["plan.md"] = PlanText(review.Result)
+	}
 	return WriteFiles(dir, files)
 }
 
-var runReport = regexp.MustCompile(`^(result\.json|report\.(html|txt)|summary\.md|junit\.xml|monitor_data\.csv|` +
+var runReport = regexp.MustCompile(`^(result\.json|report\.(html|txt)|(summary|plan)\.md|junit\.xml|monitor_data\.csv|` +
 	`((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances)-\d{8}-\d{6}\.(csv|stats)|deploy-time-\d{8}-\d{6})$`)
 
 // OfRun reports whether a file's name is one that Write gives.

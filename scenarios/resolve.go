@@ -33,6 +33,7 @@ func (l *loader) resolve(clusters int) {
 	for i := range l.Timeline {
 		l.Actions = append(l.Actions, l.action(i))
 	}
+	l.loadNext()
 	l.loadCatalogs()
 	l.loadCRDs()
 	l.assumeKinds()

@@ -34,21 +34,37 @@ type Options struct {
 
 // Load reads a built-in scenario by name, or a file. Its error lists every problem, a line each.
 func Load(nameOrPath string, options Options) (*Scenario, error) {
+	l, err := newLoader(nameOrPath, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.load(options.Clusters); err != nil {
+		return nil, err
+	}
+	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
+}
+
+// newLoader reads a scenario's document, and changes it as the options say.
+func newLoader(nameOrPath string, options Options) (*loader, error) {
 	document, err := read(plan.Path{Text: nameOrPath}, nil)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}, noted: map[string]bool{}, siteOf: map[string]*writtenSite{}}
 	l.override(options)
-	yamlfile.Decode(document, &l.Spec, &l.problems)
+	return l, nil
+}
+
+func (l *loader) load(clusters int) error {
+	yamlfile.Decode(l.document, &l.Spec, &l.problems)
 	l.check()
 	l.checkAdmission()
-	l.resolve(options.Clusters)
+	l.resolve(clusters)
 	if err := l.problems.Err(); err != nil {
-		return nil, err
+		return err
 	}
 	l.review()
-	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
+	return nil
 }
 
 // loader makes a Plan, and goes on after a problem so that users hear of all at once.
@@ -72,6 +88,8 @@ type loader struct {
 	firstObjects []firstObject
 	// noted holds the notes that have been published.
 	noted map[string]bool
+	// next is the new revision of a change, or nil.
+	next *revision
 }
 
 // review says what is doubtful in a scenario that can run, and what it lacks.

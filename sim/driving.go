@@ -16,7 +16,7 @@ func (r *run) newDriver() driver.Driver {
 	if r.paced != nil {
 		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.halt, Late: r.gauges.lateness.add}
 	}
-	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
+	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsOrChangesAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
 }
 
 // drive runs the loops to the end. An interrupt stops their requests at once, so that none works off a long queue first.

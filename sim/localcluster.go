@@ -107,6 +107,7 @@ func (l *localCluster) changed(c kube.Change) {
 	l.whole.Follow(c)
 	if l.up.Load() && !chatty(c.Kind) {
 		l.run.observer.LocalChange(l.cluster, c)
+		l.run.rehearsalSees(l.Name, c)
 		l.loop.Notify(c, false)
 	}
 }

@@ -60,6 +60,9 @@ func (r *run) header() *history.Header {
 		}
 	}
 	note(r.Manifests)
+	if r.Change != nil {
+		note(r.Change.Revision)
+	}
 	for _, a := range r.Actions {
 		note(a.Revision)
 		for _, tree := range a.Objects {
@@ -189,6 +192,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	r.record()
 	end := &history.End{Seen: history.Seen{T: r.observer.Now()}, Footer: footer}
 	r.judge.Add(end)
+	r.closeRehearsal()
 	result := r.judge.Result()
 	r.judged.Store(result)
 	if r.tell(); r.file == nil {
@@ -196,7 +200,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	}
 	r.file.Write(end)
 	text, err := json.MarshalIndent(result, "", "  ")
-	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics(), r.saveDumps())
+	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics(), r.saveDumps(), r.saveRehearsal())
 }
 
 // advise notes the parts of the scenario that came to nothing.

@@ -94,6 +94,7 @@ type run struct {
 	exporter   *metrics.Exporter
 
 	recording
+	rehearsing
 	// life ends, and running is waited for, when the run is over. fail ends it early, as invalid.
 	life     context.Context
 	fail     context.CancelCauseFunc
@@ -114,7 +115,7 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	r.life, r.fail = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer func() { err = errors.Join(err, r.close()) }()
 
-	for _, phase := range []func(context.Context) error{r.check, r.checkDump, r.startHub, r.assemble, r.answerAsserts, r.serveMetrics, r.startRecording} {
+	for _, phase := range []func(context.Context) error{r.check, r.checkDump, r.startRehearsal, r.startHub, r.assemble, r.answerAsserts, r.serveMetrics, r.startRecording, r.joinRehearsal} {
 		if err := phase(ctx); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}

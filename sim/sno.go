@@ -88,6 +88,7 @@ func (s *sno) hubChanged(c kube.Change) {
 func (s *sno) changed(c kube.Change) {
 	s.traceTemplates(c)
 	s.run.observer.SNOChange(s.Name, s.cluster, c)
+	s.run.rehearsalSees(s.Name, c)
 	if s.installed.Load() {
 		s.loop.Notify(c, false)
 	}

@@ -44,6 +44,7 @@ type Result struct {
 	API          API                     `json:"api" doc:"Requests that the API servers saw."`
 	Largest      []ObjectSize            `json:"largest" doc:"The largest object of each kind."`
 	Queues       []Queue                 `json:"queues" doc:"The work queue of each built-in hub controller."`
+	Plan         *Plan                   `json:"plan,omitempty" doc:"What the change did, in a run of snosim plan."`
 	Load         *Load                   `json:"load,omitempty" doc:"Wall-clock figures of a paced run."`
 
 	Findings     []Finding     `json:"findings" doc:"Why clusters are stuck, causes first, then warnings."`

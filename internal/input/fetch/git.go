@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,6 +49,8 @@ var otherRepository = []string{
 type git struct {
 	dir, url string
 	limits   limits
+	// workDir is set where dir is the user's own .git, which may be a file.
+	workDir string
 }
 
 func (g *git) command(ctx context.Context, args []string) *exec.Cmd {
@@ -61,7 +64,7 @@ func (g *git) command(ctx context.Context, args []string) *exec.Cmd {
 		return slices.Contains(otherRepository, name)
 	})
 	command.Env = slices.Concat(inherited, gitEnvironment, []string{"GIT_DIR=" + g.dir})
-	command.Dir = g.dir
+	command.Dir = cmp.Or(g.workDir, g.dir)
 	// In a session of its own, ssh has no terminal to ask on, and ends with git.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }

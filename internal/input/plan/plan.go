@@ -33,6 +33,8 @@ type Plan struct {
 	// Actions are the timeline's steps, and Victims each fault's clusters.
 	Actions []Action
 	Victims []Names
+	// Change is nil unless the run rehearses one.
+	Change *Change
 	// Real names the real spokes.
 	Real Names
 	// Expectations are the expressions to judge by.

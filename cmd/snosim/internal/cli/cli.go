@@ -118,7 +118,7 @@ invalid or snosim failed; 130 interrupted.`,
 	root.SetVersionTemplate("{{.Version}}")
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w (see %s --help)", err, c.CommandPath()) })
 	root.AddCommand(
-		p.runCommand(), p.sweepCommand(), p.listCommand(), p.validateCommand(), p.initCommand(), p.schemaCommand(), p.renderCommand(), p.evalCommand(),
+		p.runCommand(), p.planCommand(), p.sweepCommand(), p.listCommand(), p.validateCommand(), p.initCommand(), p.schemaCommand(), p.renderCommand(), p.evalCommand(),
 		p.explainCommand(), p.reportCommand(), p.compareCommand(), p.mergeCommand(), p.hubCommand(), p.cleanCommand(), p.jobCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Example: "  snosim version", Args: cobra.NoArgs,

@@ -18,6 +18,9 @@ func inputsOf(name string, scenario *scenarios.Scenario) []string {
 	for _, action := range loaded.Actions {
 		paths = append(paths, sourcesOf(action.Revision)...)
 	}
+	if loaded.Change != nil {
+		paths = append(paths, sourcesOf(loaded.Change.Revision)...)
+	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -25,7 +26,7 @@ const (
 )
 
 func ofRun(file string) bool {
-	return reports.OfRun(file) || file == history.FileName || file == scenarioFile || file == metricsFile
+	return reports.OfRun(file) || file == history.FileName || file == scenarioFile || file == metricsFile || file == change.FileName
 }
 
 func ofSuite(file string) bool { return reports.OfSuite(file) || file == suiteFile }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snosim/snosim/internal/agent/release"
+	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/expect"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -38,11 +39,20 @@ func judge(dir string) (*savedRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	record, err := change.Open(dir)
+	if err != nil {
+		return nil, err
+	}
 	merged := file.Header.WholeFleet == len(file.Header.Fleet)
-	return &savedRun{metrics.Review(file), defectsOf(savedScenario(dir)), merged}, nil
+	return &savedRun{metrics.ReviewPlan(file, record), defectsOf(savedScenario(dir)), merged}, nil
 }
 
-func (run *savedRun) summary() string { return reports.Summary(run.Result, run.defects...) }
+func (run *savedRun) summary() string {
+	if run.Plan != nil {
+		return reports.PlanText(run.Result)
+	}
+	return reports.Summary(run.Result, run.defects...)
+}
 
 // exitCode is the one with which the run ended, or its merge. A run that was killed had none, and counts as invalid.
 func (run *savedRun) exitCode() int {

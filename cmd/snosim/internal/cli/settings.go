@@ -43,8 +43,16 @@ func completeScenario(*cobra.Command, []string, string) (names []cobra.Completio
 }
 
 func (s *settings) load(name string, more ...string) (*scenarios.Scenario, error) {
+	options, err := s.options(more...)
+	if err != nil {
+		return nil, err
+	}
+	return scenarios.Load(name, options)
+}
+
+func (s *settings) options(more ...string) (scenarios.Options, error) {
 	if s.command.Flags().Changed("clusters") && s.clusters < 1 {
-		return nil, errors.New("--clusters needs a positive number")
+		return scenarios.Options{}, errors.New("--clusters needs a positive number")
 	}
 	var set []string
 	if s.command.Flags().Changed("seed") {
@@ -60,7 +68,7 @@ func (s *settings) load(name string, more ...string) (*scenarios.Scenario, error
 		set = append(set, "sourceCRs="+string(kube.Of(s.sourceCRs).JSON()))
 	}
 	set = slices.DeleteFunc(slices.Concat(set, s.set, more), func(setting string) bool { return setting == "" })
-	return scenarios.Load(name, scenarios.Options{Set: set, Clusters: s.clusters, Policies: s.policies})
+	return scenarios.Options{Set: set, Clusters: s.clusters, Policies: s.policies}, nil
 }
 
 // args returns the flags again, all but the seed, for a command line that repeats a run.

@@ -7,6 +7,7 @@ data:
   standard-hugepages: "8"
   standard-ports: '["ens1f0"]'
   fronthaul-vlan: "140"
+  sno00001-qos: "5"
   log-url: tcp://logs.example.com:9092
 ---
 apiVersion: cluster.open-cluster-management.io/v1beta2

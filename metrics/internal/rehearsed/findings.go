@@ -1,0 +1,111 @@
+package rehearsed
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snosim/snosim/internal/change"
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/result"
+)
+
+// stuckBefore returns the clusters that did not converge on the old revision, less those that only
+// awaited a CGU which the change enables.
+func stuckBefore(record *change.Record) map[string]bool {
+	awaiting, blocked := map[string]bool{}, map[string]bool{}
+	for _, f := range errorsOf(record.Before.Findings) {
+		enabled := f.Field == "spec.enable" && slices.ContainsFunc(record.Own, func(own history.Ref) bool { return own.String() == f.Object })
+		for _, name := range f.Names {
+			awaiting[name] = awaiting[name] || enabled
+			blocked[name] = blocked[name] || !enabled
+		}
+	}
+	stuck := map[string]bool{}
+	for _, name := range record.Before.Stuck {
+		if blocked[name] || !awaiting[name] {
+			stuck[name] = true
+		}
+	}
+	return stuck
+}
+
+var readsPlan = regexp.MustCompile(`\bplan\b`)
+
+// Expected leaves out the expectations that the old revision already fails, unless they are about the plan.
+func Expected(expressions []string, record *change.Record) []string {
+	if record == nil {
+		return expressions
+	}
+	return slices.DeleteFunc(slices.Clone(expressions), func(expression string) bool {
+		return slices.Contains(record.Before.Unmet, expression) && !readsPlan.MatchString(expression)
+	})
+}
+
+func errorsOf(findings []result.Finding) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Error })
+}
+
+// withRemarks adds what the rehearsal itself has to say. Errors stay first.
+func withRemarks(findings []result.Finding, record *change.Record, p *result.Plan) []result.Finding {
+	var remarks []result.Finding
+	for _, r := range record.Remarks {
+		f := result.Finding{Class: r.Class, Severity: result.Warning, Message: r.Message, Try: r.Try, Object: r.Object, Source: r.At.String(), Names: []string{}}
+		if r.Error {
+			f.Severity = result.Error
+		}
+		remarks = append(remarks, f)
+	}
+	for _, m := range p.Policies {
+		if m.Move == result.Waiting && record.Own == nil {
+			remarks = append(remarks, result.Finding{
+				Class: result.ClassUnmet, Severity: result.Error, Policy: m.Policy, Clusters: len(m.Names), Names: m.Names,
+				Message: fmt.Sprintf("Policy %s awaits a ClusterGroupUpgrade that the plan cannot guess, so what it does was not rehearsed.", m.Policy),
+				Try:     "Add the ClusterGroupUpgrades for the stages to the revision, with enable: false.",
+			})
+		}
+	}
+	for i := range remarks {
+		remarks[i].FirstSeen, remarks[i].Evidence, remarks[i].Effects = p.StartedAt, []string{}, []result.Effect{}
+	}
+	all := append(findings, remarks...)
+	slices.SortStableFunc(all, func(a, b result.Finding) int {
+		return slices.Index(result.Severities, a.Severity) - slices.Index(result.Severities, b.Severity)
+	})
+	return all
+}
+
+// newFindings returns those that the old revision does not have by itself, or has on fewer clusters.
+// What is only about clusters that were stuck already is not new, however it is worded by now.
+func newFindings(findings []result.Finding, record *change.Record, stuck map[string]bool) []result.Finding {
+	identity := identityWithout(record.Roots)
+	known := map[string]map[string]bool{}
+	for _, f := range record.Before.Findings {
+		if known[identity(f)] == nil {
+			known[identity(f)] = map[string]bool{}
+		}
+		for _, name := range f.Names {
+			known[identity(f)][name] = true
+		}
+	}
+	fresh := []result.Finding{}
+	for _, f := range findings {
+		had, existed := known[identity(f)]
+		spread := slices.ContainsFunc(f.Names, func(name string) bool { return !had[name] && !stuck[name] })
+		if spread || !existed && len(f.Names) == 0 {
+			fresh = append(fresh, f)
+		}
+	}
+	return fresh
+}
+
+// identityWithout returns what a finding is known by, whichever revision's folder it names.
+func identityWithout(roots []string) func(result.Finding) string {
+	var pairs []string
+	for _, root := range slices.SortedFunc(slices.Values(roots), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, root+"/", "")
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(f result.Finding) string { return f.Severity + " " + f.Class + " " + replacer.Replace(f.Message) }
+}
