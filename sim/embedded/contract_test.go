@@ -117,6 +117,18 @@ var contract = map[string]struct {
 		s.get(a)
 		s.get(b)
 	}, []string{"1 listed: l2", `"l1" not found`}},
+	"finalizers, and a delete by labels": {func(s *side) {
+		o := s.create(rule("name: held, labels: {pick: held}, finalizers: [example.com/hold]", "spec: {}"))
+		s.note(nil, s.client.Delete(api.PlacementRule.New("default", "").WithLabels(o.Labels)))
+		s.note(s.client.Get(api.PlacementRule, o.Key()), nil)
+	}, []string{"deletionTimestamp"}},
+	"the rules of a group upgrade": {func(s *side) {
+		const group = `{apiVersion: lcm.openshift.io/v1alpha1, kind: ImageBasedGroupUpgrade, metadata: {name: g, namespace: default},
+			spec: {ibuSpec: {stage: Idle}, plan: [{actions: [Prep]}]}}`
+		s.create(strings.Replace(group, "Prep", "Prep, Abort", 1))
+		s.create(group)
+		s.note(s.client.Apply(s.object(strings.NewReplacer("Prep", "Upgrade", "Idle", "Prep").Replace(group))))
+	}, []string{"422 ImageBasedGroupUpgrade", "invalid combinations", "ibuSpec is immutable", "plan is append only"}},
 	"event limit": {func(s *side) {
 		for i, e := range []*kube.Object{event("a", 1024, true), event("b", 1025, true), event("c", 3000, false)} {
 			_, err := s.client.Create(e)

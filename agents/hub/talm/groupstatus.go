@@ -110,7 +110,7 @@ func (g *group) labelClusters() error {
 
 // labelled adds a label for each action that has ended or, once the cluster is idle again, removes them all.
 func labelled(labels map[string]string, state api.GroupCluster) map[string]string {
-	if slices.ContainsFunc(state.Completed, func(done api.ActionMessage) bool { return stageOf[done.Action] == idle }) {
+	if slices.ContainsFunc(state.Completed, func(done api.ActionMessage) bool { return stageOf[done.Action] == api.StageIdle }) {
 		for _, action := range api.GroupActions {
 			labels = kube.Without(labels, completedLabel[action], failedLabel[action])
 		}

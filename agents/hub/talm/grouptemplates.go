@@ -10,12 +10,11 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-const idle = "Idle"
-
 // stageOf holds the stage to which each action sets a cluster's ImageBasedUpgrade.
-var stageOf = map[api.GroupAction]string{
-	api.ActionPrep: "Prep", api.ActionUpgrade: "Upgrade", api.ActionRollback: "Rollback",
-	api.ActionAbort: idle, api.ActionAbortOnFailure: idle, api.ActionFinalizeUpgrade: idle, api.ActionFinalizeRollback: idle,
+var stageOf = map[api.GroupAction]api.UpgradeStage{
+	api.ActionPrep: api.StagePrep, api.ActionUpgrade: api.StageUpgrade, api.ActionRollback: api.StageRollback,
+	api.ActionAbort: api.StageIdle, api.ActionAbortOnFailure: api.StageIdle,
+	api.ActionFinalizeUpgrade: api.StageIdle, api.ActionFinalizeRollback: api.StageIdle,
 }
 
 // ibuInputs is what an ibuSpec names that TALM copies from the hub.
@@ -49,8 +48,9 @@ func (g *group) newTemplate(action api.GroupAction) *kube.Object {
 	return template
 }
 
-func (g *group) newIBU(stage string) *kube.Object {
-	ibu := api.ImageBasedUpgrade.New("", "upgrade").WithSpec(kube.OfTree(kube.With(g.spec.IBU.Map(), "stage", any(stage))))
+func (g *group) newIBU(stage api.UpgradeStage) *kube.Object {
+	ibu := api.ImageBasedUpgrade.New("", api.OwnImageUpgrade.Name)
+	ibu.Spec = kube.OfTree(kube.With[any](g.spec.IBU.Map(), "stage", string(stage)))
 	for key, value := range g.ibgu.Annotations {
 		if strings.Contains(key, api.ImageBasedUpgrade.Group) {
 			ibu.Annotations = kube.With(ibu.Annotations, key, value)
@@ -92,17 +92,18 @@ func workRole() *kube.Object {
 
 // feedbackOf returns first the value that tells when a stage is reached. The second path ends in a stray quote,
 // as it does in TALM, and so matches nothing: the cause of a failure never reaches the hub.
-func feedbackOf(stage string) []api.FeedbackPath {
+func feedbackOf(stage api.UpgradeStage) []api.FeedbackPath {
 	path := func(name, condition, field string) api.FeedbackPath {
 		return api.FeedbackPath{Name: name, Path: fmt.Sprintf(".status.conditions[?(@.type==%q)].%s", condition, field)}
 	}
-	if stage == idle {
+	if stage == api.StageIdle {
+		idle := stage.Completed()
 		return []api.FeedbackPath{path("isIdle", idle, "status"), path("idleConditionReason", idle, "reason'"), path("idleConditionMessages", idle, "message")}
 	}
-	lower := strings.ToLower(stage)
+	lower := strings.ToLower(string(stage))
 	return []api.FeedbackPath{
-		path("is"+stage+"Completed", stage+"Completed", "status"),
-		path(lower+"InProgressConditionMessage", stage+"InProgress", "message'"),
-		path(lower+"CompletedConditionMessages", stage+"Completed", "message"),
+		path("is"+stage.Completed(), stage.Completed(), "status"),
+		path(lower+"InProgressConditionMessage", stage.InProgress(), "message'"),
+		path(lower+"CompletedConditionMessages", stage.Completed(), "message"),
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/managed"
+	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
 )
 
@@ -62,7 +63,7 @@ func (u *upgrade) softwareOf(roots []*kube.Object) (spec api.PrecachingSpec, err
 		return spec, errPanic
 	case platform.AsksGraph:
 		u.assumeOffered(platform)
-		spec.PlatformImage = "ocp-release:" + platform.Version // stands for the image that the graph would name
+		spec.PlatformImage = stock.ReleaseImage(platform.Version)
 	}
 	return spec, nil
 }

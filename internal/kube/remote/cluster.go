@@ -100,13 +100,19 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 func (c *Cluster) deleteAll(r kube.Request) error {
 	selected := r.Selected(c)
 	scope := Scope{Kind: r.Kind, Namespace: r.Object.Namespace, Labels: labels.Set(r.Object.Labels).String()}
-	_, _, err := c.Send(r.Identity, http.MethodDelete, scope.path(url.Values{}), nil)
+	if _, _, err := c.Send(r.Identity, http.MethodDelete, scope.path(url.Values{}), nil); err != nil {
+		return err
+	}
 	for _, o := range selected {
-		if err == nil && !api.Held(o) {
+		if !api.Held(o) {
 			c.drop(r.Kind, o, r.Identity)
+		} else if !c.isWatched(r.Kind) { // only an answer about the object itself shows that it is going
+			if _, err := c.Handle(kube.Request{Identity: r.Identity, Verb: kube.Delete, Kind: r.Kind, Object: o}); err != nil && !apierrors.IsNotFound(err) {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 func encode(r kube.Request) (method, path string, body []byte) {

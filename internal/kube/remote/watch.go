@@ -95,6 +95,12 @@ func (c *cache) markWatched(kind *kube.Kind) {
 	c.watched[kind.ID] = true
 }
 
+func (c *cache) isWatched(kind *kube.Kind) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.watched[kind.ID]
+}
+
 var errExpired = errors.New("the watch has expired")
 
 func (c *Cluster) follow(identity string, scope Scope, from string) {
