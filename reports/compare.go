@@ -66,6 +66,8 @@ func Compare(a, b *result.Result, limit Thresholds) (text string, regressed bool
 	}
 	stats("", result.PhasesOf(a), result.PhasesOf(b))
 	stats(" lag", result.HopsOf(a.Lag), result.HopsOf(b.Lag))
+	c.clustersRebootingMore(a, b, limit.Growth)
+	c.rebootsOfPlans(a, b)
 	if b.FailureRates.Overall < a.FailureRates.Overall {
 		limit.Growth = math.Inf(1) // clusters that get further write and reboot more
 	}
@@ -83,7 +85,7 @@ func Compare(a, b *result.Result, limit Thresholds) (text string, regressed bool
 	if c.regressed != nil {
 		verdict = "Regression: " + line(strings.Join(c.regressed, ", ")) + ".\n"
 	}
-	return paragraphs(incomparable(a, b), Table([]string{"", "before", "after", "change"}, c.rows), changes, verdict), c.regressed != nil
+	return paragraphs(incomparable(a, b), Table([]string{"", "before", "after", "change"}, c.rows), changes, rebootCaveat(b), verdict), c.regressed != nil
 }
 
 func incomparable(a, b *result.Result) string {

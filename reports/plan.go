@@ -11,7 +11,7 @@ import (
 // The most that plan.md lists of each thing. With the limits on texts, they keep it within a pull request's comment.
 const (
 	mostPlanFindings = 4
-	mostPlanItems    = 6
+	mostPlanItems    = 5
 	longestSentence  = 400
 	longestName      = 100
 )
@@ -54,6 +54,8 @@ func planVerdict(r *result.Result) string {
 	p, total := r.Plan, r.Clusters.Total
 	verdict := strings.ToUpper(r.Verdict)
 	switch {
+	case r.Verdict == result.Invalid && p.StartedAt == 0:
+		return verdict + ": the old revision did not run to its end, which is not the change's fault"
 	case r.Verdict != result.Passed && r.Verdict != result.Failed:
 		return fmt.Sprintf("%s: the change was not rehearsed to its end", verdict)
 	case p.Stalled > 0:
@@ -68,6 +70,9 @@ func planVerdict(r *result.Result) string {
 		return fmt.Sprintf("%s: an expectation is not met. %s", verdict, sentence(planEffect(r)))
 	case len(p.Unrehearsed) > 0:
 		return fmt.Sprintf("%s, but rehearsed only in part: %s", verdict, planEffect(r))
+	}
+	if len(p.Findings) > 0 {
+		verdict += " with " + plural(len(p.Findings), "new warning")
 	}
 	return verdict + ": " + planEffect(r)
 }
@@ -116,7 +121,7 @@ func planTime(r *result.Result) string {
 	case len(p.HubObjects) == 0:
 		return "The hub gets the same objects from both."
 	case p.Changed == 0:
-		return "On the hub, they differ in " + literals(p.HubObjects) + "."
+		return "The revisions differ in " + literals(p.HubObjects) + "."
 	case p.Window > 0:
 		return fmt.Sprintf("It takes %s, within the window of %s.", shortSpan(p.Seconds), shortSpan(p.Window))
 	}
@@ -138,6 +143,8 @@ func planFailures(r *result.Result) string {
 	}
 	if p.StuckBefore > 0 && r.Clusters.Converged == r.Clusters.Total {
 		items = append(items, "After the change, every cluster converges.")
+	} else if p.StuckBefore > 0 {
+		items = append(items, "If the change is meant to mend that, `snosim run` tells whether the new revision converges on new clusters.")
 	}
 	for _, e := range r.Expectations {
 		if !e.Met && !slices.Contains(result.PlanExpectations(p.Window), e.Expression) {

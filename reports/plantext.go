@@ -49,4 +49,4 @@ func literals(names []string) string {
 	return strings.Join(spans, ", ")
 }
 
-func clusterNames(names []string) string { return prose(some(names)) }
+func clusterNames(names []string) string { return prose(clip(some(names), 2*longestName)) }

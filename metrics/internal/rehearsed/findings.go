@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/metrics/internal/judge"
 )
 
 // stuckBefore returns the clusters that did not converge on the old revision, less those that only
@@ -47,9 +48,44 @@ func errorsOf(findings []result.Finding) []result.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Error })
 }
 
+// leftOut returns a cluster's unmet inform policies that no CGU took it through, once the revision's own have all succeeded.
+func leftOut(run *judge.Run, record *change.Record, c *judge.Cluster) (policies []string) {
+	for _, ref := range record.Own {
+		if u := run.UserCGU(ref); u == nil || u.State != history.Complete {
+			return nil
+		}
+	}
+	for _, p := range Standing(run, c.Name).Unmet {
+		taken := c.AnyRollout(func(e *judge.Episode) bool {
+			return slices.Contains(record.Own, e.CGU.Object) && run.UserCGU(e.CGU.Object).Manages(p.Name)
+		})
+		if !taken {
+			policies = append(policies, p.Name)
+		}
+	}
+	return policies
+}
+
+func leftOutFindings(clusters []cluster) (findings []result.Finding) {
+	var policies tally[string]
+	for _, c := range clusters {
+		for _, policy := range c.leftOut {
+			policies.add(policy, c.name)
+		}
+	}
+	for _, policy := range policies.widestFirst() {
+		findings = append(findings, result.Finding{
+			Class: result.ClassUnmet, Severity: result.Error, Policy: policy, Clusters: len(policies.names[policy]), Names: policies.names[policy],
+			Message: fmt.Sprintf("No ClusterGroupUpgrade of the revision takes policy %s to these clusters.", policy),
+			Try:     "Add the policy and the clusters to one. The plan makes no CGU beside the revision's own.",
+		})
+	}
+	return findings
+}
+
 // withRemarks adds what the rehearsal itself has to say. Errors stay first.
-func withRemarks(findings []result.Finding, record *change.Record, p *result.Plan) []result.Finding {
-	var remarks []result.Finding
+func withRemarks(findings []result.Finding, record *change.Record, p *result.Plan, clusters []cluster) []result.Finding {
+	remarks := leftOutFindings(clusters)
 	for _, r := range record.Remarks {
 		f := result.Finding{Class: r.Class, Severity: result.Warning, Message: r.Message, Try: r.Try, Object: r.Object, Source: r.At.String(), Names: []string{}}
 		if r.Error {
@@ -69,7 +105,7 @@ func withRemarks(findings []result.Finding, record *change.Record, p *result.Pla
 	for i := range remarks {
 		remarks[i].FirstSeen, remarks[i].Evidence, remarks[i].Effects = p.StartedAt, []string{}, []result.Effect{}
 	}
-	all := append(findings, remarks...)
+	all := append(remarks, findings...)
 	slices.SortStableFunc(all, func(a, b result.Finding) int {
 		return slices.Index(result.Severities, a.Severity) - slices.Index(result.Severities, b.Severity)
 	})

@@ -37,7 +37,7 @@ func Judge(run *judge.Run, record *change.Record, r *result.Result) {
 	p.Changes, p.Groups = changesOf(clusters), groupsOf(clusters)
 	p.RebootCauses, p.Left, p.Policies = causesOf(clusters), leftOf(clusters), movesOf(clusters)
 
-	r.Findings = withRemarks(r.Findings, record, p)
+	r.Findings = withRemarks(r.Findings, record, p, clusters)
 	p.Findings = newFindings(r.Findings, record, stuck)
 	if len(stuck) > 0 {
 		p.Blockers = append(p.Blockers, errorsOf(record.Before.Findings)...)
@@ -59,6 +59,8 @@ type cluster struct {
 	causes  []history.Ref
 	// waiting are its new and changed policies that are not met, though that holds no cluster up.
 	waiting []string
+	// leftOut are the policies that hold it up, and that none of the revision's own CGUs was for.
+	leftOut []string
 }
 
 func clusterOf(run *judge.Run, record *change.Record, c *judge.Cluster, converged bool) cluster {
@@ -76,6 +78,9 @@ func clusterOf(run *judge.Run, record *change.Record, c *judge.Cluster, converge
 		if converged && !p.Compliant() && max(p.BoundAt, p.RevisedAt, run.DefinedAt[p.Name]) >= record.At {
 			own.waiting = append(own.waiting, p.Name)
 		}
+	}
+	if !converged && record.Own != nil && !slices.Contains(record.Before.Stuck, c.Name) {
+		own.leftOut = leftOut(run, record, c)
 	}
 	// A revision's own upgrades may leave a stage for later. Without any, nothing of it was tried.
 	own.through = converged && (own.waiting == nil || record.Own != nil)

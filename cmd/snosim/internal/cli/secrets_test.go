@@ -87,7 +87,14 @@ func withSecret(t *testing.T, dir, value, policies string) map[string]string {
 		}
 		outputs[fmt.Sprint(args[0], len(args))] = said + complained
 	}
-	for _, path := range testkit.Glob(t, out, "*") {
+	return kube.Union(outputs, filesOfRun(t, out))
+}
+
+// filesOfRun returns the text of each file of a run folder, by name.
+func filesOfRun(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	outputs := map[string]string{}
+	for _, path := range testkit.Glob(t, dir, "*") {
 		text := testkit.Read(t, path)
 		if strings.HasSuffix(path, ".gz") {
 			unzipped, err := gzip.NewReader(strings.NewReader(text))
