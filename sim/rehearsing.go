@@ -71,7 +71,7 @@ func (r *run) startRehearsal(ctx context.Context) error {
 }
 
 func beforeOf(old *metrics.Result) change.Before {
-	before := change.Before{Findings: old.Findings}
+	before := change.Before{Findings: old.Findings, Assumptions: old.Assumptions}
 	for _, o := range old.Outcomes {
 		if o.State != result.Converged {
 			before.Stuck = append(before.Stuck, o.Cluster)

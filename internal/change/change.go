@@ -43,8 +43,9 @@ type Record struct {
 // Before is how a run of the old revision alone ended.
 type Before struct {
 	// Stuck names the clusters that did not converge.
-	Stuck    []string         `json:"stuck,omitempty"`
-	Findings []result.Finding `json:"findings,omitempty"`
+	Stuck       []string            `json:"stuck,omitempty"`
+	Findings    []result.Finding    `json:"findings,omitempty"`
+	Assumptions []result.Assumption `json:"assumptions,omitempty"`
 	// Unmet are the scenario's expectations that it fails.
 	Unmet []string `json:"unmet,omitempty"`
 }

@@ -115,7 +115,8 @@ func withRemarks(findings []result.Finding, record *change.Record, p *result.Pla
 // newFindings returns those that the old revision does not have by itself, or has on fewer clusters.
 // What is only about clusters that were stuck already is not new, however it is worded by now.
 func newFindings(findings []result.Finding, record *change.Record, stuck map[string]bool) []result.Finding {
-	identity := identityWithout(record.Roots)
+	rootless := withoutRoots(record.Roots)
+	identity := func(f result.Finding) string { return f.Severity + " " + f.Class + " " + rootless(f.Message) }
 	known := map[string]map[string]bool{}
 	for _, f := range record.Before.Findings {
 		if known[identity(f)] == nil {
@@ -136,12 +137,25 @@ func newFindings(findings []result.Finding, record *change.Record, stuck map[str
 	return fresh
 }
 
-// identityWithout returns what a finding is known by, whichever revision's folder it names.
-func identityWithout(roots []string) func(result.Finding) string {
+// newAssumptions returns those that the old revision does not need by itself.
+func newAssumptions(assumptions []result.Assumption, record *change.Record) (fresh []string) {
+	rootless, known := withoutRoots(record.Roots), map[string]bool{}
+	for _, a := range record.Before.Assumptions {
+		known[rootless(a.Message)] = true
+	}
+	for _, a := range assumptions {
+		if !known[rootless(a.Message)] {
+			fresh = append(fresh, a.Message)
+		}
+	}
+	return fresh
+}
+
+// withoutRoots returns what makes a message the same, whichever revision's folder it names.
+func withoutRoots(roots []string) func(message string) string {
 	var pairs []string
 	for _, root := range slices.SortedFunc(slices.Values(roots), func(a, b string) int { return len(b) - len(a) }) {
 		pairs = append(pairs, root+"/", "")
 	}
-	replacer := strings.NewReplacer(pairs...)
-	return func(f result.Finding) string { return f.Severity + " " + f.Class + " " + replacer.Replace(f.Message) }
+	return strings.NewReplacer(pairs...).Replace
 }

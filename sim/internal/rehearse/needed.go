@@ -20,14 +20,21 @@ import (
 // assignment is a policy on a cluster.
 type assignment struct{ policy, cluster string }
 
-// startNeeded makes a CGU for the inform policies that are not met, unless one has tried them already.
+// mostTries is how many CGUs take a cluster through one policy. An operator may need one for each version on its way.
+const mostTries = 4
+
+// startNeeded makes a CGU for the inform policies that are not met. It tries one again only while every CGU has succeeded.
 func (r *Rehearsal) startNeeded() {
+	allowed := 1
+	if r.allSucceeded() {
+		allowed = mostTries
+	}
 	var work []assignment
 	var clusters []string
 	policies := map[string]change.Policy{}
 	for _, cluster := range r.clusters() {
 		for _, p := range r.Standing(cluster).Unmet {
-			if !r.tried[assignment{p.Name, cluster}] && !isStage(p) {
+			if r.tries[assignment{p.Name, cluster}] < allowed && !isStage(p) {
 				work = append(work, assignment{p.Name, cluster})
 				clusters = append(clusters, cluster)
 				policies[p.Name] = p
@@ -43,13 +50,32 @@ func (r *Rehearsal) startNeeded() {
 	if !r.done(r.Hub.Ensure(api.Namespace.New("", cgu.Namespace), cgu), history.RefOf(cgu).String()) {
 		return
 	}
-	for _, a := range work {
-		r.tried[a] = true
-	}
+	r.countTries(work)
 	r.made++
 	r.running = append(r.running, cgu.Key())
 	r.allow(spec.Strategy.Duration())
 	r.describe(spec, ordered)
+}
+
+func (r *Rehearsal) allSucceeded() bool {
+	return !slices.ContainsFunc(r.running, func(key kube.Key) bool {
+		cgu := r.Hub.Get(api.CGU, key)
+		return cgu == nil || !kube.As[api.CGUStatus](cgu.Status).Conditions.IsTrue(api.Succeeded)
+	})
+}
+
+// countTries tells of each policy that needs more than one CGU, since a team that runs one would think it done.
+func (r *Rehearsal) countTries(work []assignment) {
+	for _, a := range work {
+		r.tries[a]++
+		if r.tries[a] > 1 {
+			r.remark(history.Remark{
+				Class:   result.ClassFalseSuccess,
+				Message: fmt.Sprintf("Policy %s needs more than one CGU: the first succeeded while the policy was Compliant only in passing, as before OLM sees an upgrade.", a.policy),
+				Try:     fmt.Sprintf("Run another CGU once it shows NonCompliant, or hold TALM at the policy with the annotation %s.", api.SoakAnnotation),
+			})
+		}
+	}
 }
 
 // isStage tells a policy for one stage of an image-based upgrade. Only the team knows which of those are to run.
@@ -106,7 +132,7 @@ func (r *Rehearsal) specFor(clusters []string, policies []change.Policy) api.CGU
 func (r *Rehearsal) describe(spec api.CGUSpec, policies []change.Policy) {
 	which, batches := "A CGU", "in one batch"
 	if r.made > 1 {
-		which = "Another CGU, for what turned NonCompliant only later,"
+		which = "Another CGU, for what turned NonCompliant later,"
 	}
 	if spec.Strategy.MaxConcurrency < len(spec.Clusters) {
 		batches = fmt.Sprintf("%d at a time", spec.Strategy.MaxConcurrency)

@@ -55,9 +55,9 @@ type Rehearsal struct {
 	// revision is the new one less own, its upgrades.
 	revision []manifest.Manifest
 	own      []*ownUpgrade
-	// running are the CGUs that it has set going, and tried the policies that it has made one for.
+	// running are the CGUs that it has set going, and tries counts those that it has made for each policy and cluster.
 	running []kube.Key
-	tried   map[assignment]bool
+	tries   map[assignment]int
 	made    int
 
 	watches map[string]*watch
@@ -88,7 +88,7 @@ func (r *Rehearsal) EndsAt(now, settled clock.Time) clock.Time {
 func (r *Rehearsal) begin() {
 	r.Record.Begun, r.Record.At = true, history.TimeOf(r.now.Sub(r.Epoch))
 	r.Record.HubObjects = manifest.Differing(r.Plan.Manifests, r.Plan.Change.Revision)
-	r.tried, r.watches = map[assignment]bool{}, map[string]*watch{}
+	r.tries, r.watches = map[assignment]int{}, map[string]*watch{}
 	for _, m := range r.Plan.Members {
 		if sno := r.SNO(m.Name); sno != nil {
 			r.watches[m.Name] = newWatch(m.Name, sno)
@@ -173,7 +173,9 @@ func (r *Rehearsal) assume(format string, args ...any) {
 }
 
 func (r *Rehearsal) remark(remark history.Remark) {
-	r.Record.Remarks = append(r.Record.Remarks, remark)
+	if !slices.Contains(r.Record.Remarks, remark) {
+		r.Record.Remarks = append(r.Record.Remarks, remark)
+	}
 }
 
 // Changed takes a change on an SNO, from any goroutine.

@@ -73,7 +73,7 @@ const (
 	homeless = `{apiVersion: v1, kind: ConfigMap, metadata: {name: lost, namespace: nowhere}}`
 )
 
-func TestPlanOfFourChangesToTheDUProfile(t *testing.T) {
+func TestPlansOfChangesToTheDUProfile(t *testing.T) {
 	t.Parallel()
 	_, profile, _ := snosim(t, "render", "du-current")
 	plan := func(t *testing.T, edits ...string) planned {
@@ -104,6 +104,13 @@ func TestPlanOfFourChangesToTheDUProfile(t *testing.T) {
 		p := plan(t, "registry.example.com/operators", "mirror.example.com/operators")
 		p.wantCounts(t, 4, 0, 0)
 		testkit.Contains(t, p.text, "## PASSED with 1 new warning: 4 of 4 clusters change, with no reboot\n", "mirror.example.com/operators", "kept entries that it does not ask for")
+	})
+	t.Run("an operator's channel", func(t *testing.T) {
+		p := plan(t, "stable-6.4", "stable-6.5")
+		p.wantChanges(t,
+			"Subscription openshift-logging/logging spec.channel: stable-6.4 > stable-6.5 on 4, reboot false",
+			"Subscription openshift-logging/logging status.installedCSV: cluster-logging.v6.4.0 > cluster-logging.v6.5.0 on 4, reboot false")
+		testkit.Contains(t, p.text, "common-subscriptions-policy needs more than one CGU")
 	})
 	t.Run("a comment", func(t *testing.T) {
 		p := plan(t, "kind: ConfigMap\n", "kind: ConfigMap # of the radio team\n")
@@ -239,7 +246,18 @@ func TestPlanMakesAnotherCGUForWhatTheFirstBringsAbout(t *testing.T) {
 	follower := testkit.Policy{Name: "follower", Wave: "2", Objects: []string{testkit.ConfigMap("follower", `{{ fromConfigMap "default" "settings" "key" }}`)}}.String()
 	p := wantPlan(t, 0, revisions(t, setting("a")+follower, setting("b")+follower)...)
 	p.wantChanges(t, "ConfigMap default/follower data.key: a > b on 3, reboot false", "ConfigMap default/settings data.key: a > b on 3, reboot false")
-	testkit.Contains(t, p.text, "Another CGU, for what turned NonCompliant only later, enforces follower")
+	testkit.Contains(t, p.text, "Another CGU, for what turned NonCompliant later, enforces follower")
+}
+
+func TestPlanOfAPlatformUpgrade(t *testing.T) {
+	t.Parallel()
+	upgrade := waved("platform", `{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version},
+  spec: {channel: stable-4.20, upstream: "https://updates.example.com/graph", desiredUpdate: {version: 4.20.12}},
+  status: {history: [{version: 4.20.12, state: Completed}]}}`)
+	args := revisions(t, setting("a"), setting("a")+upgrade, "fleet: [{name: sno, count: 2, install: preinstalled, version: 4.20.8}]")
+	p := wantPlan(t, 1, append(args, "--window", "20m")...)
+	p.wantCounts(t, 2, 0, 0)
+	testkit.Contains(t, p.text, "misses its window", "1 reboot each", "`status.history[0].version` | `4.20.8` | `4.20.12`", "is assumed to offer version 4.20.12")
 }
 
 func TestAPlansFolderIsARunFolder(t *testing.T) {
