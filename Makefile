@@ -4,6 +4,7 @@ LDFLAGS := -s -w
 LINT_VERSION := 2.12.2
 LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
 LINT := $(LINT_DIR)/bin/golangci-lint
+ACTIONLINT_VERSION := 1.7.12
 PLATFORMS ?= linux/amd64
 BENCH ?= .
 FUZZTIME ?= 2000x
@@ -19,7 +20,7 @@ GO_TEST := go test -vet=off -ldflags '$(LDFLAGS)'
 # The packages that share state between goroutines, less those that link the API server.
 RACE_PACKAGES := ./sim ./sim/internal/... ./cmd/snosim/internal/... ./internal/kube/... ./internal/agent/...
 
-.PHONY: build run compile test compile-race race fuzz fuzz-guided vet linter lint bench nightly dist docs clean
+.PHONY: build run compile test compile-race race fuzz fuzz-guided vet linter lint lint-workflows bench nightly dist docs clean
 
 build:
 	$(GO_COMPILE) build -ldflags '$(LDFLAGS)' -o bin/snosim ./cmd/snosim
@@ -51,10 +52,13 @@ vet:
 
 linter: $(LINT)
 
-lint: $(LINT)
+lint: $(LINT) lint-workflows
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
 	go mod tidy -diff
 	$(LINT) run
+
+lint-workflows:
+	scripts/lint-workflows.sh $(ACTIONLINT_VERSION) '$(CURDIR)/.tools/actionlint-$(ACTIONLINT_VERSION)'
 
 $(LINT):
 	scripts/install-linter.sh $(LINT_VERSION) '$(CURDIR)/$(LINT_DIR)'

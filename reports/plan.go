@@ -146,8 +146,9 @@ func planFailures(r *result.Result) string {
 	} else if p.StuckBefore > 0 {
 		items = append(items, "If the change is meant to mend that, `snosim run` tells whether the new revision converges on new clusters.")
 	}
+	explained := p.Stalled > 0 || p.StuckBefore > 0 || newErrors(p) > 0
 	for _, e := range r.Expectations {
-		if !e.Met && !slices.Contains(result.PlanExpectations(p.Window), e.Expression) {
+		if !e.Met && !explained && !slices.Contains(result.PlanExpectations(p.Window), e.Expression) {
 			items = append(items, fmt.Sprintf("Not met: %s, since %s", literal(e.Expression), prose(e.Measured)))
 		}
 	}

@@ -8,12 +8,13 @@ import (
 
 // These keep users' text short, and text, in a pull request's comment.
 
+// clip cuts out the middle, for a server's message ends with the cause, and a path with the file.
 func clip(text string, longest int) string {
 	runes := []rune(text)
 	if len(runes) <= longest {
 		return text
 	}
-	return string(runes[:longest-1]) + "…"
+	return string(runes[:longest/2]) + "…" + string(runes[len(runes)-longest/2+1:])
 }
 
 // mention is what GitHub turns into a notification or a link, even after a backslash.

@@ -51,6 +51,22 @@ func BenchmarkRun(b *testing.B) {
 	}
 }
 
+// BenchmarkPlan rehearses new CPU sets, which reboot every cluster.
+func BenchmarkPlan(b *testing.B) {
+	profile, err := scenarios.Render("du-current")
+	testkit.Check(b, err)
+	edited := testkit.Folder(b, "copy.yaml", strings.NewReplacer("isolated: 2-7", "isolated: 4-7", "reserved: 0-1", "reserved: 0-3").Replace(profile))
+	for b.Loop() {
+		out, began := b.TempDir(), time.Now()
+		p := start(b, "plan", "du-current", "--clusters", "270", "--to", edited, "--out", out)
+		p.ends(0)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(time.Since(began).Seconds(), "wall-s")
+		b.ReportMetric(cpuOf(p.ProcessState.SysUsage().(*syscall.Rusage)), "cpu-s")
+		b.ReportMetric(float64(resultIn(b, out).Plan.Changed), "changed")
+	}
+}
+
 // tape keeps the requests that pass through it.
 type tape struct {
 	http.RoundTripper

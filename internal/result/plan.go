@@ -30,7 +30,7 @@ type Plan struct {
 
 	Findings    []Finding `json:"findings" doc:"The findings that the old revision alone does not have, or has on fewer clusters."`
 	Blockers    []Finding `json:"blockers" doc:"The errors of the old revision alone, if it did not converge."`
-	Assumptions []string  `json:"assumptions" doc:"How the change was rolled out, and then the assumptions that the old revision alone does not need."`
+	Assumptions []string  `json:"assumptions" doc:"How the change was rolled out, and then what the models assumed only for the new revision."`
 	Unrehearsed []string  `json:"unrehearsed" doc:"The parts of the change that were left out."`
 }
 

@@ -137,11 +137,15 @@ func newFindings(findings []result.Finding, record *change.Record, stuck map[str
 	return fresh
 }
 
-// newAssumptions returns those that the old revision does not need by itself.
-func newAssumptions(assumptions []result.Assumption, record *change.Record) (fresh []string) {
+// newAssumptions returns those that the old revision does not need by itself. It leaves out what loading
+// supplied, whose sentences change with every object that they list.
+func newAssumptions(run *judge.Run, assumptions []result.Assumption, record *change.Record) (fresh []string) {
 	rootless, known := withoutRoots(record.Roots), map[string]bool{}
 	for _, a := range record.Before.Assumptions {
 		known[rootless(a.Message)] = true
+	}
+	for _, s := range run.Header.Supplied {
+		known[rootless(s.Message)] = true
 	}
 	for _, a := range assumptions {
 		if !known[rootless(a.Message)] {

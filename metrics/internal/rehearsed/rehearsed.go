@@ -42,7 +42,7 @@ func Judge(run *judge.Run, record *change.Record, r *result.Result) {
 	if len(stuck) > 0 {
 		p.Blockers = append(p.Blockers, errorsOf(record.Before.Findings)...)
 	}
-	p.Assumptions = append(slices.Clip(p.Assumptions), newAssumptions(r.Assumptions, record)...)
+	p.Assumptions = append(slices.Clip(p.Assumptions), newAssumptions(run, r.Assumptions, record)...)
 	for _, sentence := range slices.Concat(record.Assumptions, record.Unrehearsed) {
 		r.Assumptions = append(r.Assumptions, result.Assumption{Message: sentence})
 	}

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
@@ -18,31 +21,67 @@ const absent, present = "(absent)", "(present)"
 // side is a value before or after the change. Whether it changed is told from actual, and only shown may be recorded.
 type side struct{ actual, shown any }
 
-// sideOf returns the parts of an object that people write.
 func sideOf(o *kube.Object, scopes []secret.Scope) side {
-	if !o.Live() {
-		return side{}
-	}
-	written := func(tree map[string]any) any {
-		metadata := map[string]any{}
-		for _, field := range []string{"labels", "annotations"} {
-			if value := kube.At(tree, "metadata", field); value != nil {
-				metadata[field] = value
-			}
-		}
-		return kube.With[any](kube.Without(tree, "apiVersion", "kind", "status"), "metadata", metadata)
-	}
 	// The scope of no ledger still withholds a Secret's own values.
-	return side{written(dump.Shown(o, nil)), written(dump.Shown(o, append(slices.Clip(scopes), secret.Scope{})))}
+	return side{written(o, nil), written(o, append(slices.Clip(scopes), secret.Scope{}))}
 }
 
-// differences returns the fields in which two versions of an object differ.
-func differences(before, after side) []change.Edit {
+// written returns the parts of an object that people write, or nil if it is gone.
+func written(o *kube.Object, scopes []secret.Scope) any {
+	if !o.Live() {
+		return nil
+	}
+	if api.Namespace.Describes(o.APIVersion, o.Kind) { // these are the server's
+		o = o.Copy()
+		o.Spec, o.Labels = nil, kube.Without(o.Labels, corev1.LabelMetadataName)
+	}
+	tree, metadata := dump.Shown(o, scopes), map[string]any{}
+	for _, field := range []string{"labels", "annotations"} {
+		if value := kube.At(tree, "metadata", field); value != nil {
+			metadata[field] = value
+		}
+	}
+	return kube.With[any](kube.Without(tree, "apiVersion", "kind", "status"), "metadata", metadata)
+}
+
+// fields is a set of paths in one object. A list counts as one field.
+type fields map[string]bool
+
+func wholeList(path string) string {
+	list, _, _ := strings.Cut(path, "[")
+	return list
+}
+
+// with adds those that a write changed.
+func (f fields) with(c kube.Change) fields {
+	if f == nil {
+		f = fields{}
+	}
+	old, now := written(c.Old, nil), written(c.New, nil)
+	for _, e := range differ("", side{old, old}, side{now, now}) {
+		f[wholeList(e.Field)] = true
+	}
+	return f
+}
+
+// overlap reports whether a path is one of the fields, or lies above or below one.
+func (f fields) overlap(path string) bool {
+	path = wholeList(path) + "."
+	for field := range f {
+		if strings.HasPrefix(path, field+".") || strings.HasPrefix(field+".", path) {
+			return true
+		}
+	}
+	return path == "."
+}
+
+// differences returns those of the fields in which two versions of an object differ.
+func (f fields) differences(before, after side) []change.Edit {
 	if before.actual != nil && after.actual == nil {
 		return []change.Edit{{From: present, To: absent}}
 	}
-	edits := differ("", before, after)
-	if before.actual == nil && after.actual != nil && edits == nil {
+	edits := slices.DeleteFunc(differ("", before, after), func(e change.Edit) bool { return !f.overlap(e.Field) })
+	if before.actual == nil && after.actual != nil && len(edits) == 0 {
 		return []change.Edit{{From: absent, To: present}}
 	}
 	return edits

@@ -37,8 +37,9 @@ type objectID struct {
 type touched struct {
 	// before and after are nil where it did not exist.
 	before, after *kube.Object
-	// asked: it was written as the user asked, and not only by the controllers that follow from that.
-	asked bool
+	// asked are the fields that were written as the user asked. What controllers derive in the same object
+	// is no part of the change, and may be a digest of a Secret's value.
+	asked fields
 	// last is when it was last written so, or showed another version.
 	last history.Time
 }
@@ -77,7 +78,9 @@ func (w *watch) changed(c kube.Change, at history.Time) {
 	}
 	t.after = c.New
 	asked := reconcile.NotStatus(c) && (api.EnforcesPolicies(c.Writer) || c.Kind.Is(api.ImageBasedUpgrade))
-	t.asked = t.asked || asked
+	if asked {
+		t.asked = t.asked.with(c)
+	}
 	if asked || versionOf(c.Old) != versionOf(c.New) {
 		t.last = at
 	}
@@ -113,7 +116,7 @@ func (w *watch) outcome(secretsIn func(*kube.Object) []secret.Scope) (c change.C
 	defer w.mu.Unlock()
 	for _, id := range slices.SortedFunc(maps.Keys(w.touched), objectID.compare) {
 		t := w.touched[id]
-		if edits := t.edits(secretsIn); edits != nil {
+		if edits := t.edits(secretsIn); len(edits) > 0 {
 			c.Edits = append(c.Edits, edits...)
 			c.Last = max(c.Last, t.last)
 		}
@@ -139,12 +142,12 @@ func without(names, others []string) []string {
 func (t *touched) edits(secretsIn func(*kube.Object) []secret.Scope) (edits []change.Edit) {
 	object := cmp.Or(t.after, t.before)
 	from, to := versionOf(t.before), versionOf(t.after)
-	if object == nil || !t.asked && from == to {
+	if object == nil || t.asked == nil && from == to {
 		return nil
 	}
 	scopes := secretsIn(object)
-	if t.asked {
-		edits = differences(sideOf(t.before, scopes), sideOf(t.after, scopes))
+	if t.asked != nil {
+		edits = t.asked.differences(sideOf(t.before, scopes), sideOf(t.after, scopes))
 	}
 	if from != to && t.after != nil {
 		edits = append(edits, change.Edit{

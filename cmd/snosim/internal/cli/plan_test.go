@@ -249,6 +249,19 @@ func TestPlanMakesAnotherCGUForWhatTheFirstBringsAbout(t *testing.T) {
 	testkit.Contains(t, p.text, "Another CGU, for what turned NonCompliant later, enforces follower")
 }
 
+func TestPlanLeavesOutWhatControllersDerive(t *testing.T) {
+	t.Parallel()
+	const group = "apiVersion: machineconfiguration.openshift.io/v1"
+	next := waved("node", "{"+group+", kind: MachineConfigPool, metadata: {name: master}, spec: {maxUnavailable: 2}}",
+		"{"+group+", kind: MachineConfig, metadata: {name: 99-quiet, labels: {machineconfiguration.openshift.io/role: master}}, spec: {kernelArguments: [quiet]}}",
+		"{apiVersion: v1, kind: Namespace, metadata: {name: radio}}")
+	wantPlan(t, 0, revisions(t, setting("a"), setting("a")+next)...).wantChanges(t,
+		"MachineConfig 99-quiet metadata.labels.machineconfiguration.openshift.io/role: (absent) > master on 3, reboot true",
+		`MachineConfig 99-quiet spec.kernelArguments: (absent) > ["quiet"] on 3, reboot true`,
+		"MachineConfigPool master spec.maxUnavailable: (absent) > 2 on 3, reboot false",
+		"Namespace radio : (absent) > (present) on 3, reboot false")
+}
+
 func TestPlanOfAPlatformUpgrade(t *testing.T) {
 	t.Parallel()
 	upgrade := waved("platform", `{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version},
