@@ -22,6 +22,11 @@ func PlanText(r *result.Result) string {
 	parts := []string{
 		fmt.Sprintf("## %s\n", planVerdict(r)),
 		fmt.Sprintf("Plan for %s, from %s to %s. %s\n", literal(r.Scenario), revisionName(p.From), revisionName(p.To), planTime(r)),
+	}
+	if r.Verdict == result.Interrupted { // what it had seen so far would read as all there is
+		return paragraphs(parts...)
+	}
+	parts = append(parts,
 		planFailures(r),
 		section("Not rehearsed", listed(p.Unrehearsed, mostPlanItems, prose)),
 		section("Errors of the old revision", listed(p.Blockers, mostPlanFindings, planFinding)),
@@ -32,7 +37,7 @@ func PlanText(r *result.Result) string {
 		section("Out of the policies, and still on the clusters", listed(p.Left, mostPlanItems, leftItem)),
 		section("Assumed", listed(p.Assumptions, mostPlanItems, prose)),
 		planFooter(r),
-	}
+	)
 	return paragraphs(parts...)
 }
 

@@ -57,7 +57,7 @@ func (r *run) startRehearsal(ctx context.Context) error {
 	old := &run{Plan: c.Before, Options: Options{Embedded: r.Embedded, Only: r.Only}}
 	r.awaitOldRevision = sync.OnceValue(func() error {
 		before, err := old.execute(ctx)
-		if err == nil {
+		if err == nil && before.Verdict != metrics.Interrupted {
 			record.Before = beforeOf(before)
 		}
 		return err

@@ -14,7 +14,7 @@ metadata: {name: fronthaul, namespace: openshift-sriov-network-operator}
 spec:
   resourceName: fronthaul
   vlan: '{{hub fromConfigMap "" "hardware" "fronthaul-vlan" | toInt hub}}'
-  vlanQoS: '{{hub dig "data" (printf "%s-qos" .ManagedClusterName) "0" (lookup "v1" "ConfigMap" "ztp-group" "hardware") | toInt hub}}'
+  vlanQoS: '{{hub index (lookup "v1" "ConfigMap" "ztp-group" "hardware").data (printf "%s-qos" .ManagedClusterName) | default "0" | toInt hub}}'
 ---
 apiVersion: observability.openshift.io/v1
 kind: ClusterLogForwarder

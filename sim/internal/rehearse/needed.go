@@ -138,7 +138,7 @@ func (r *Rehearsal) describe(spec api.CGUSpec, policies []change.Policy) {
 		batches = fmt.Sprintf("%d at a time", spec.Strategy.MaxConcurrency)
 	}
 	r.assume("%s enforces %s on %s, %s, with no canary and a timeout of %s. It starts %s after the hub gets the change.",
-		which, some(spec.ManagedPolicies), counted(len(spec.Clusters), "cluster"), batches, yamlfile.Duration(spec.Strategy.Duration()), r.elapsed())
+		which, some(spec.ManagedPolicies), clusterCount(len(spec.Clusters)), batches, yamlfile.Duration(spec.Strategy.Duration()), r.elapsed())
 	for _, p := range policies {
 		if p.Wave == "" {
 			r.remark(history.Remark{
@@ -154,11 +154,11 @@ func (r *Rehearsal) elapsed() yamlfile.Duration {
 	return yamlfile.Duration((r.now.Sub(r.Epoch) - r.Record.At.Duration()).Round(time.Second))
 }
 
-func counted(count int, noun string) string {
+func clusterCount(count int) string {
 	if count == 1 {
-		return "1 " + noun
+		return "1 cluster"
 	}
-	return fmt.Sprintf("%d %ss", count, noun)
+	return fmt.Sprintf("%d clusters", count)
 }
 
 // some lists the first few names, and counts the rest.

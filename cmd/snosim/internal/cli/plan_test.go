@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -289,6 +291,27 @@ func TestAPlansFolderIsARunFolder(t *testing.T) {
 	if exists(filepath.Join(p.dir, "plan.md")) || savedResult(p.dir).Plan != nil {
 		t.Error("the plan outlives a run that replaced it")
 	}
+}
+
+func TestAnInterruptedPlanBlamesNeitherRevision(t *testing.T) {
+	t.Parallel()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	dir := t.TempDir()
+	args := append([]string{"plan", "--out", dir}, revisions(t, setting("a"), setting("b"))...)
+	// The first line of progress comes when the run has begun.
+	code := Main(ctx, Process{Args: args, Out: io.Discard, Err: onWrite(interrupt)})
+	text := testkit.Read(t, dir, "plan.md")
+	if code != exitInterrupted || !strings.HasPrefix(text, "## INTERRUPTED") || strings.Contains(text, "###") {
+		t.Errorf("exit code %d:\n%s", code, text)
+	}
+}
+
+type onWrite func()
+
+func (do onWrite) Write(text []byte) (int, error) {
+	do()
+	return len(text), nil
 }
 
 func TestPlanRefusesBadInput(t *testing.T) {
