@@ -61,9 +61,9 @@ func cgu(name, spec string) string {
 	return fmt.Sprintf("---\napiVersion: ran.openshift.io/v1alpha1\nkind: ClusterGroupUpgrade\nmetadata: {name: %s, namespace: ztp}\nspec:\n  remediationStrategy: {maxConcurrency: 1}\n  %s\n", name, spec)
 }
 
-// workAs is a ManifestWork with an executor, which is not modelled.
-func workAs(name string) string {
-	return fmt.Sprintf("---\napiVersion: work.open-cluster-management.io/v1\nkind: ManifestWork\nmetadata: {name: %s, namespace: ztp}\nspec:\n  workload: {}\n  executor: {subject: {type: ServiceAccount}}\n", name)
+// hintedRule is a PlacementRule with a resourceHint, which is not modelled.
+func hintedRule(name string) string {
+	return fmt.Sprintf("---\napiVersion: apps.open-cluster-management.io/v1\nkind: PlacementRule\nmetadata: {name: %s, namespace: ztp}\nspec:\n  clusterReplicas: 1\n  resourceHint: {type: cpu}\n", name)
 }
 
 func site(t *testing.T, pairs ...string) string {
@@ -80,7 +80,7 @@ func TestFieldsAreCheckedOnEveryWayToTheHub(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			checkSayings(t, map[string]saying{
 				"sound":      says(way, cgu("a", "backup: true")),
-				"unmodelled": says(way, workAs("a"), "error unmodelled p.yaml:7: In ManifestWork ztp/a, spec.executor is not modelled"),
+				"unmodelled": says(way, hintedRule("a"), "error unmodelled p.yaml:7: In PlacementRule ztp/a, spec.resourceHint is not modelled"),
 				"slip":       says(way, cgu("a", "enabled: true"), "refused", `p.yaml:7: ClusterGroupUpgrade ztp/a has an unknown field "spec.enabled" (did you mean "enable"?)`),
 				"type":       says(way, cgu("a", "enable: 'true'"), "refused", "p.yaml:7: the hub refuses ClusterGroupUpgrade ztp/a: spec.enable cannot be a YAML string"),
 				"metadata":   says(way, strings.Replace(cgu("a", ""), "namespace:", "namepsace:", 1), "refused", "p.yaml:4:", `did you mean "namespace"?`),
@@ -147,6 +147,7 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 	lookup := edited(testkit.Policy{Objects: []string{testkit.ConfigMap("a", `{{hub (lookup "example.com/v1" "Thing" "ztp" "a").spec.x hub}}`)}})
 	checkSayings(t, map[string]saying{
 		"bare template":  says(asPolicies, object("policy.open-cluster-management.io/v1", "ConfigurationPolicy", "spec: {}"), "error unmodelled", "Nothing acts on ConfigurationPolicy ztp/a"),
+		"work":           says(asPolicies, object("work.open-cluster-management.io/v1", "ManifestWork", "spec: {workload: {manifests: [{kind: Thing}]}}"), "warning unmodelled", "fails nothing"),
 		"generator":      says(asApplied, object("ran.openshift.io/v1", "PolicyGenTemplate", "spec: {}"), "error unmodelled", "makes no policy"),
 		"strange kind":   says(asPolicies, object("example.com/v1", "Thing", "spec: {}"), "warning unmodelled", "Nothing acts on Thing ztp/a"),
 		"an SNO's kind":  says(asPolicies, object("ptp.openshift.io/v1", "PtpConfig", "spec: {}"), "warning unmodelled", "put it in a Policy"),
@@ -154,8 +155,8 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 		"for templates":  says(asPolicies, object("v1", "Secret", "")+object("v1", "ConfigMap", "")+object("v1", "ServiceAccount", "")),
 		"wrong group":    says(asPolicies, object("apps.open-cluster-management.io/v1", "Placement", "spec: {}"), "refused", "did you mean cluster.open-cluster-management.io/v1beta1 Placement?"),
 		"not of a fleet": says(asPolicies, site(t), "error unmodelled", "The fleet does not hold ClusterInstance site/site"),
-		"folded": says(asPolicies, workAs("a")+workAs("b")+workAs("c")+workAs("d")+workAs("e"),
-			"p.yaml:7: In ManifestWork ztp/a, ztp/b, ztp/c and 2 more, spec.executor"),
+		"folded": says(asPolicies, hintedRule("a")+hintedRule("b")+hintedRule("c")+hintedRule("d")+hintedRule("e"),
+			"p.yaml:7: In PlacementRule ztp/a, ztp/b, ztp/c and 2 more, spec.resourceHint"),
 	})
 }
 

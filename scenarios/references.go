@@ -86,6 +86,7 @@ func (l *loader) reviewReferences() {
 		l.follow(revision, l.inventoryOf(slices.Concat(revision, applied)))
 	}
 	l.follow(applied, l.inventoryOf(all))
+	l.reviewWorks()
 	l.reviewWorkTemplates()
 	l.reviewPrerequisites(l.inventoryOf(slices.Concat(all, l.sites)))
 }

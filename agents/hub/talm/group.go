@@ -88,6 +88,7 @@ func (g *group) followPlan() error {
 func (g *group) startStep(index int) error {
 	step := g.spec.Plan[index]
 	spec := api.CGUSpec{Enable: new(true), Strategy: api.RemediationStrategy{MaxConcurrency: step.Strategy.MaxConcurrency, Timeout: step.Strategy.Timeout}}
+	spec.Actions.AfterCompletion.DeleteObjects = new(true)
 	for i, action := range step.Actions {
 		if i == 0 {
 			spec.ClusterLabelSelectors = narrowed(g.spec.Selectors, action)

@@ -112,7 +112,7 @@ func (c *checker) unknown(f *Field, key string) (meant string) {
 		return ""
 	}
 	meant = yamlfile.SlipOf(key, f.names())
-	if f.Type == typeOpen {
+	if strings.HasSuffix(f.Type, typeOpen) {
 		if meant != "" {
 			c.add(Issue{Fault: Lookalike, Cause: fmt.Sprintf("nothing reads the key %.100q", key), Hint: fmt.Sprintf("did you mean %q?", meant)})
 		}

@@ -10,6 +10,18 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
+// reviewWorks tells that the verdict does not rest on a user's own ManifestWork.
+func (l *loader) reviewWorks() {
+	for _, m := range l.hubObjects() {
+		if api.ManifestWork.Describes(m.APIVersion, m.Kind) {
+			l.remark(m, remark{
+				class: result.ClassUnmodelled, before: "The klusterlet applies ", after: ", but a manifest that the cluster does not take fails nothing.",
+				try: "Add an assert for its objects.",
+			})
+		}
+	}
+}
+
 // reviewWorkTemplates tells of a ManifestWorkReplicaSet that is meant as more than a CGU's template, which is all that it is here.
 func (l *loader) reviewWorkTemplates() {
 	all := slices.Concat(l.hubObjects(), l.hubPatches())
