@@ -152,7 +152,7 @@ func (v visit) stateOf(job *kube.Object, current api.JobState) (api.JobState, er
 }
 
 // untilStep returns how long the clusters must wait for their next step, or zero if they may take it now.
-// The real TALM takes one at every pass, also at a pass that a policy prompts, but its views answer faster than a hop.
+// The real TALM takes one at every pass, however soon, and so races with the answers to its views.
 func (u *upgrade) untilStep() time.Duration {
 	if last, stepped := u.stepped[u.cgu.Key()]; stepped && u.Left(last.Add(soon)) > 0 {
 		return u.Left(last.Add(soon))

@@ -48,6 +48,10 @@ func (u *upgrade) precache(planned []string, roots []*kube.Object) (time.Duratio
 }
 
 func (u *upgrade) stepPrecaching(planned []string) {
+	if u.spec.Enabled() {
+		u.assume("Each cluster is assumed to answer TALM's views before its next pass. That can come within a second, " +
+			"and an enabled ClusterGroupUpgrade then drops the cluster. Enable it once pre-caching is through.")
+	}
 	before := cmp.Or(u.status.Precaching, &api.PrecachingStatus{})
 	states := kube.Copy(before.Clusters)
 	u.status.Precaching = &api.PrecachingStatus{Spec: before.Spec, Clusters: states}

@@ -20,9 +20,13 @@ timeline:
         spec:
           clusterLabelSelectors: [{}]
           managedPolicies: [platform]
+          # Enabled at once, the real TALM drops the clusters whose first view it finds unanswered a tenth of a second later.
+          enable: false
           preCaching: true
           preCachingConfigRef: {name: more}
           backup: true
           remediationStrategy: {maxConcurrency: 2, canaries: [sno00003]}
+  - at: 60m
+    patch: {apiVersion: ran.openshift.io/v1alpha1, kind: ClusterGroupUpgrade, metadata: {name: platform, namespace: default}, spec: {enable: true}}
 load: {runFor: 110m}
 deadline: 110m
