@@ -105,7 +105,7 @@ func withRemarks(findings []result.Finding, record *change.Record, p *result.Pla
 	for i := range remarks {
 		remarks[i].FirstSeen, remarks[i].Evidence, remarks[i].Effects = p.StartedAt, []string{}, []result.Effect{}
 	}
-	all := append(remarks, findings...)
+	all := judge.OrEmpty(append(remarks, findings...))
 	slices.SortStableFunc(all, func(a, b result.Finding) int {
 		return slices.Index(result.Severities, a.Severity) - slices.Index(result.Severities, b.Severity)
 	})

@@ -284,6 +284,9 @@ func TestAPlansFolderIsARunFolder(t *testing.T) {
 	if code, _, _ := snosim(t, "report", p.dir); code != 1 || testkit.Read(t, p.dir, "plan.md") != p.text || testkit.Read(t, p.dir, resultFile) != saved {
 		t.Errorf("judged again, it exits %d or has other files", code)
 	}
+	if strings.Contains(saved, "null") {
+		t.Errorf("expectations cannot range over a null:\n%s", saved)
+	}
 	_, out, _ := snosim(t, "explain", p.dir, "sno00002")
 	testkit.Contains(t, out, "ClusterGroupUpgrade snosim-plan-1: complete")
 
