@@ -20,6 +20,8 @@ type (
 	Reboots = result.Reboots
 	// RebootCause is an object for which nodes rebooted.
 	RebootCause = result.RebootCause
+	// Upgrade is one of a user's CGUs or group upgrades.
+	Upgrade = result.Upgrade
 	// Stats describes some measurements.
 	Stats = result.Stats
 )

@@ -36,6 +36,9 @@ type page struct {
 	Rollout, PhaseChart, HopChart, WriteChart   template.HTML
 	Expected, PhaseTable, HopTable, PolicyTable table
 	WriteTable, LoadTable, Assumed              table
+	UpgradeTable                                table
+	Batches                                     []titledTable
+	Versions                                    string
 	RebootCount                                 string
 	RebootTable                                 table
 	LoadLines                                   []string
@@ -51,6 +54,7 @@ func html(review *result.Review, defects []Defect) (string, error) {
 		PhaseTable: table{statsHeader("phase"), statsRows(result.PhasesOf(r), span)}, HopTable: table{statsHeader("to"), statsRows(result.HopsOf(r.Lag), span)},
 		PolicyTable: policyTable(r), WriteTable: table{Header: []string{"writer", "kind", "writes"}}, Data: fleetDataOf(review),
 		Qualifiers: qualifiers(r, defects), Assumed: table{assumptionHeader, assumptionRows(r)},
+		UpgradeTable: table{upgradeHeader, upgradeRows(r, manyUpgrades)}, Batches: batchTables(r), Versions: versionsAtEnd(r),
 		RebootCount: rebootCount(r), RebootTable: table{rebootHeader, rebootRows(r, manyCauses)},
 	}
 	for _, w := range r.API.Writes {

@@ -3,6 +3,7 @@ package reports
 import (
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,8 @@ func labFiles(review *result.Review, defects []Defect) map[string]string {
 	l := lab{withoutHub(review)}
 	stamp := review.Epoch.Format("-20060102-150405")
 	files := map[string]string{"monitor_data.csv": l.monitor(), "report.txt": l.card(defects), "deploy-time" + stamp: l.deployTime()}
+	maps.Copy(files, l.upgradeFiles(stamp))
+	maps.Copy(files, l.groupFiles(stamp))
 	for _, sheet := range l.sheets() {
 		rows, durations := [][]string{strings.Split(sheet.header, ",")}, []float64{}
 		for i := range review.Fleet {

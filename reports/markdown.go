@@ -55,6 +55,10 @@ func markdown(r *result.Result, defects []Defect) string {
 		parts = append(parts, text)
 	}
 	parts = append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), statsRows(result.PhasesOf(r), span)))
+	parts = append(parts, markdownTable(upgradeHeader, upgradeRows(r, fewUpgrades)))
+	if versions := versionsAtEnd(r); versions != "" {
+		parts = append(parts, escaped(versions)+".\n")
+	}
 	parts = append(parts, "Reboots: "+rebootCount(r)+".\n", markdownTable(rebootHeader, rebootRows(r, manyCauses)))
 	return paragraphs(append(parts, markdownTable(assumptionHeader, assumptionRows(r)))...)
 }

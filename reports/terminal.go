@@ -60,7 +60,7 @@ func Summary(r *result.Result, defects ...Defect) string {
 	}
 	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
 		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
-	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
+	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
 }
 
 func loadSummary(load *result.Load) string {
@@ -82,7 +82,7 @@ func finding(f result.Finding, inFull bool) string {
 	return text
 }
 
-// Explain returns every finding in full, the reboots, and every assumption.
+// Explain returns every finding in full, the upgrades with their batches, the reboots, and every assumption.
 func Explain(r *result.Result, defects ...Defect) string {
 	parts := []string{verdictLines(r, defects)}
 	for _, f := range r.Findings {
@@ -91,7 +91,7 @@ func Explain(r *result.Result, defects ...Defect) string {
 	if len(r.Findings) == 0 {
 		parts = append(parts, "No findings.\n")
 	}
-	return paragraphs(append(parts, rebootSummary(r, manyCauses), assumptionList(r.Assumptions))...)
+	return paragraphs(append(parts, upgradeDetail(r), rebootSummary(r, manyCauses), assumptionList(r.Assumptions))...)
 }
 
 // Validation returns what is known of a scenario before it runs, with the errors first.
@@ -121,11 +121,14 @@ func ExplainCluster(review *result.Review, story *result.Story, everyHop bool) s
 		policies = append(policies, []string{p.Name, p.Remediation, p.States[2], duration.HumanDuration(time.Duration(p.Age) * time.Second)})
 	}
 	heading := fmt.Sprintf("%s: %s (%s)", line(story.Cluster), story.State, line(story.Install))
+	if story.Version != "" {
+		heading += ", OpenShift " + line(story.Version)
+	}
 	if story.Reboots != nil && *story.Reboots > 0 {
 		heading += ", " + plural(*story.Reboots, "reboot")
 	}
 	parts := []string{
-		heading + "\n", Table([]string{"TIME", "EVENT"}, timeline),
+		heading + "\n" + turnsOf(review.Result, story.Cluster), Table([]string{"TIME", "EVENT"}, timeline),
 		Table([]string{"NAME", "REMEDIATION ACTION", "COMPLIANCE STATE", "AGE"}, policies),
 	}
 	if story.Differences != nil {

@@ -29,7 +29,7 @@ func Write(dir string, review *result.Review, defects ...Defect) error {
 }
 
 var runReport = regexp.MustCompile(`^(result\.json|report\.(html|txt)|(summary|plan)\.md|junit\.xml|monitor_data\.csv|` +
-	`((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances)-\d{8}-\d{6}\.(csv|stats)|deploy-time-\d{8}-\d{6})$`)
+	`((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances|upgrade|ibu-[0-9A-Za-z.-]*-(ibgus|ibus))-\d{8}-\d{6}\.(csv|stats)|deploy-time-\d{8}-\d{6})$`)
 
 // OfRun reports whether a file's name is one that Write gives.
 func OfRun(name string) bool { return runReport.MatchString(name) }

@@ -46,7 +46,7 @@ func (r *run) header() *history.Header {
 		NoTALM: r.Controllers[talm.Agent.Name].Off && r.hub.external == nil && r.Hold == nil,
 	}
 	for _, m := range r.own {
-		h.Fleet = append(h.Fleet, history.Member{Name: m.Name, Install: m.Install})
+		h.Fleet = append(h.Fleet, history.Member{Name: m.Name, Install: m.Install, Version: m.Shape.OpenShift()})
 	}
 	if len(r.own) < len(r.Members) {
 		h.WholeFleet = len(r.Members)

@@ -16,6 +16,14 @@ type UserCGU struct {
 	Timeout  Time  `json:"timeout,omitempty"`
 	// Selector is what it asks of clusters, if it names none and no cluster has that. It is given at the end of the run.
 	Selector string `json:"selector,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+	// Selected are the clusters that it names or selects now. Plan is TALM's batches, of which the first few are Canaries.
+	Selected []string   `json:"selected,omitempty"`
+	Plan     [][]string `json:"plan,omitempty"`
+	Canaries int        `json:"canaries,omitempty"`
+	// Works are the ManifestWork templates that it rolls out in place of policies. Owner is the group upgrade that made it.
+	Works []string `json:"works,omitempty"`
+	Owner Ref      `json:"owner,omitzero"`
 }
 
 // Words returns the quoted text, to be scrubbed.

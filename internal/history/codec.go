@@ -42,6 +42,11 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*Stray]():     {Type: "stray"},
 	reflect.TypeFor[*Ignored]():   {Type: "ignored"},
 
+	reflect.TypeFor[*Platform]():        {Type: "platform"},
+	reflect.TypeFor[*ImageUpgrade]():    {Type: "stage"},
+	reflect.TypeFor[*OperatorUpgrade](): {Type: "operator"},
+	reflect.TypeFor[*GroupUpgrade]():    {Type: "group"},
+
 	reflect.TypeFor[*Root]():       {Type: "root"},
 	reflect.TypeFor[*Bound]():      {Type: "bound"},
 	reflect.TypeFor[*Compliance](): {Type: "state"},

@@ -89,6 +89,8 @@ const (
 type Member struct {
 	Name    string `json:"name"`
 	Install string `json:"install"`
+	// Version is that of OpenShift once it is installed.
+	Version string `json:"version,omitempty"`
 }
 
 // Footer closes a history. A run that was killed has none.

@@ -68,9 +68,11 @@ type Done struct {
 }
 
 // CGU is where a cluster stands in a ClusterGroupUpgrade: Created, Waiting, Invalid, Running, Complete, TimedOut or Gone.
+// It is LeftOut once its pre-caching or backup has failed: Reason then says which, and Message is TALM's state for it.
 type CGU struct {
 	Seen
-	// Policy is the one that the cluster is at.
+	// Work is the ManifestWork template that the cluster is at, and Policy the policy.
+	Work    string `json:"work,omitempty"`
 	Policy  string `json:"policy,omitempty"`
 	State   string `json:"state,omitempty"`
 	Reason  string `json:"reason,omitempty"`
@@ -84,7 +86,14 @@ type CGU struct {
 const (
 	EarlierBatch = "EarlierBatch"
 	NotEnabled   = "NotEnabled"
+	PreCaching   = "PreCaching"
+	BackingUp    = "BackingUp"
 )
+
+// IsOrdinaryWait reports whether a reason is one of those.
+func IsOrdinaryWait(reason string) bool {
+	return reason == EarlierBatch || reason == NotEnabled || reason == PreCaching || reason == BackingUp
+}
 
 // Claim is a ClusterClaim on a pool: Created, Assigned, Served, Removing or Gone. Reason is its Pending condition's.
 type Claim struct {

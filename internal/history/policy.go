@@ -29,6 +29,9 @@ type Definition struct {
 	// InformOnly lists the objects of its templates that nothing can make enforce.
 	InformOnly []Ref `json:"informOnly,omitempty"`
 
+	// Stage is that of an image-based upgrade, if the policy is there to set one.
+	Stage string `json:"stage,omitempty"`
+
 	TALM TALMReading `json:"talm,omitzero"`
 }
 

@@ -16,7 +16,8 @@ const FormatVersion = 1
 // CurrentEdition rises, within one format, when the same records come to be judged differently.
 // A saved run then keeps its verdict. From 1 on, a removed cluster keeps its state, and a clock that is nearly too far off is named.
 // From 2 on, reboots are recorded, so a history without one shows that there was none.
-const CurrentEdition = 2
+// From 3 on, so are upgrades, and phases.policy is about automatic CGUs.
+const CurrentEdition = 3
 
 // Redacted stands in for a Secret's value.
 const Redacted = "(secret)"
@@ -86,4 +87,5 @@ const (
 	Removing = "removing"
 	Gone     = "gone"
 	Overcome = "overcome"
+	LeftOut  = "dropped"
 )

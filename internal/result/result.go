@@ -40,6 +40,7 @@ type Result struct {
 	Phases       Phases                  `json:"phases" doc:"Seconds that each phase took, over the clusters that finished it."`
 	Lag          Lag                     `json:"lag" doc:"Seconds that a change of status took over each hop."`
 	Reboots      *Reboots                `json:"reboots" doc:"The reboots that configuration cost; null for a run that did not record them."`
+	Upgrades     []Upgrade               `json:"upgrades" doc:"Your own CGUs and group upgrades, in the order of their making; null for a run that did not record them."`
 	Policies     map[string]PolicyResult `json:"policies" doc:"Each policy at the end, by <namespace>.<name>."`
 	API          API                     `json:"api" doc:"Requests that the API servers saw."`
 	Largest      []ObjectSize            `json:"largest" doc:"The largest object of each kind."`
@@ -75,7 +76,7 @@ type FailureRates struct {
 type Phases struct {
 	Install Stats `json:"install" doc:"Install object created to completed."`
 	Join    Stats `json:"join" doc:"Installed to Available."`
-	Policy  Stats `json:"policy" doc:"ClusterGroupUpgrade started to completed."`
+	Policy  Stats `json:"policy" doc:"The automatic ClusterGroupUpgrade started to completed; in a run where none completes, your own."`
 	Total   Stats `json:"total" doc:"Arrival to converged."`
 }
 
@@ -195,5 +196,6 @@ type Outcome struct {
 	State       string  `json:"state" doc:"converged, failed or stalled."`
 	ConvergedAt float64 `json:"convergedAt" doc:"The start of its unbroken compliance; 0 if it did not converge."`
 	Reboots     *int    `json:"reboots,omitempty" doc:"How often its node rebooted; absent for a run that did not record it."`
+	Version     string  `json:"version,omitempty" doc:"The newest OpenShift that it has fully reached; absent if it was not installed, or is a pool's."`
 	Removed     bool    `json:"removed,omitempty" doc:"It was deleted, and its deletion ended."`
 }

@@ -14,6 +14,8 @@ type Review struct {
 	Fleet []Story
 	// Monitor has a row for each minute, and one for the end.
 	Monitor []Sample
+	// Upgraded has an entry for each of Upgrades.
+	Upgraded []UpgradeStory
 }
 
 // Never is the time, in seconds, of something that did not happen.

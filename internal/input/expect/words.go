@@ -33,6 +33,8 @@ var vocabularies = map[fieldID]*vocabulary{
 	{reflect.TypeFor[result.Effect](), "class"}:     classes,
 	{reflect.TypeFor[result.Finding](), "severity"}: {noun: "severity", all: result.Severities},
 	{reflect.TypeFor[result.Outcome](), "state"}:    {noun: "state", all: result.ClusterStates},
+	{reflect.TypeFor[result.Upgrade](), "state"}:    {noun: "state", all: result.UpgradeStates},
+	{reflect.TypeFor[result.Upgrade](), "kind"}:     {noun: "kind", all: result.UpgradeKinds},
 }
 
 func (v *vocabulary) with(more []string) *vocabulary {

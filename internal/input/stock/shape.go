@@ -82,6 +82,9 @@ var plain = &Shape{Install: &Install{}}
 
 func (s *Shape) orPlain() *Shape { return cmp.Or(s, plain) }
 
+// OpenShift returns the version that it is installed with.
+func (s *Shape) OpenShift() string { return s.orPlain().version() }
+
 // Lacks returns the capabilities that are off.
 func (s *Shape) Lacks() Off { return s.orPlain().Off }
 

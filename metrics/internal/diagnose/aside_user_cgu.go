@@ -56,7 +56,7 @@ func (d *diagnosis) tellWhoTimedOut(s *symptom, u *judge.UserCGU) {
 			s.seen("%s timed out at %s, and had not been Available since %s", c.Name, own.CGU.T, fatalOutage(c, own).Start).
 				try("Leave out the clusters that are away, or expect this finding.")
 		default:
-			s.seen("%s timed out at policy %s", c.Name, own.CGU.Policy)
+			s.seen("%s timed out at %s", c.Name, cmp.Or(own.CGU.Work, "policy "+own.CGU.Policy))
 		}
 		return
 	}

@@ -16,6 +16,9 @@ func planUnapproved(m mismatch) *symptom {
 		if s.Plan != api.RequiresApproval {
 			return nil
 		}
+		if skipped := s.skipped(); skipped != nil {
+			return s.at("spec.installPlanApproval", skipped)
+		}
 		found := p.whyUnapproved(s)
 		if found == nil {
 			return nil

@@ -14,6 +14,9 @@ func rival(m mismatch) *symptom {
 	if other == "" || other == own {
 		return nil
 	}
+	if rival := m.policy.cluster.run.Defined[other]; m.policy.root.Stage != "" && rival != nil && rival.Stage != "" && !rival.Enforced {
+		return nil // the stages of an upgrade take turns
+	}
 	what := m.Object.String()
 	if m.Field != "" {
 		what = m.Field + " of " + what

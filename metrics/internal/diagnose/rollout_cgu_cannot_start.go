@@ -25,7 +25,7 @@ func cguCannotStart(r rollout) *symptom {
 
 // isRefusedByTALM reports whether a CGU fails TALM's checks, or is blocked.
 func isRefusedByTALM(cgu history.CGU) bool {
-	waits := cgu.State == history.Waiting && cgu.Reason != history.EarlierBatch && cgu.Reason != history.NotEnabled
+	waits := cgu.State == history.Waiting && !history.IsOrdinaryWait(cgu.Reason)
 	return waits || cgu.State == history.Invalid
 }
 
@@ -52,6 +52,10 @@ func (d *diagnosis) cannotStart(cgu history.CGU, managed []string) *symptom {
 	case cgu.Reason == api.InvalidPlatformImage:
 		s.Class = rejected
 		return d.blameVersions(s, managed)
+	case cgu.Reason == api.NotAllTemplatesExist:
+		s.try("Each of its manifestWorkTemplates names a ManifestWorkReplicaSet in its own namespace.")
+	case cgu.Reason == api.PrecacheSpecIncomplete:
+		s.try("Pre-caching needs a release image or an index with packages in the CGU's policies, and the PreCachingConfig that it names.")
 	case cgu.Reason == api.AmbiguousNames:
 		s.Class = conflict
 		s.try("A CGU names policies without their namespace: rename one of them.")

@@ -37,6 +37,7 @@ func (list surveys) all(where scope) (found []*symptom) {
 // rulebook holds every rule. stuck.go says which list is asked when.
 type rulebook struct {
 	life, lastResort, writes rules[cluster]
+	upgrade                  rules[cluster]
 	rollout                  rules[rollout]
 	policy                   rules[policy]
 	mismatch                 rules[mismatch]
@@ -71,6 +72,20 @@ var book = rulebook{
 		{"available-withheld", while(away, availableWithheld)},
 		{"lease-lapsed", while(away, leaseLapsed)},
 	},
+	// An upgrade that holds up a cluster that is up.
+	upgrade: rules[cluster]{
+		{"dropped", dropped},
+		{"group-missed", groupMissed},
+		{"stage-failed", stageFailed},
+		{"stage-held", stageHeld},
+		{"version-refused", versionRefused},
+		{"version-failing", versionFailing},
+		{"version-unfinished", versionUnfinished},
+		{"upgrade-outlasts-cgu", upgradeOutlastsCGU},
+		{"work-unfinished", workUnfinished},
+		{"preparing", preparing},
+	},
+
 	// A policy that is not Compliant at every hop, or does not stay so.
 	policy: rules[policy]{
 		{"template-repeated", templateRepeated},
@@ -111,6 +126,7 @@ var book = rulebook{
 		{"behind-pause", ranked(2, behindPause)},
 		{"awaits-trigger", ranked(2, awaitsTrigger)},
 		{"operator-unsubscribed", ranked(2, operatorUnsubscribed)},
+		{"version-misnamed", ranked(1, versionMisnamed)},
 		{"version-assumed", ranked(4, versionAssumed)},
 		{"inform-only", ranked(2, informOnly)},
 		{"cgu-deleted", ranked(2, cguDeleted)},
@@ -195,6 +211,9 @@ var book = rulebook{
 		{"assert-failed", assertFailed},
 		{"assert-untaken", assertUntaken},
 		{"user-cgu", userCGUFaulty},
+		{"upgrade-overstated", upgradeOverstated},
+		{"upgrade-unawaited", upgradeUnawaited},
+		{"upgrade-idle", upgradeIdle},
 		{"switched-off", switchedOff},
 		{"reaches-no-node", reachesNoNode},
 		{"tuning-ignored", tuningIgnored},

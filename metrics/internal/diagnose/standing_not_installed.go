@@ -29,6 +29,9 @@ func notInstalled(sc scope) (found []*symptom) {
 
 // waiting warns of an install or an upgrade that somebody may yet see to.
 func (s subscription) waiting() *symptom {
+	if skipped := s.skipped(); skipped != nil {
+		return s.at("spec.installPlanApproval", skipped)
+	}
 	var why string
 	switch {
 	case s.Installed != "" && s.Plan == api.RequiresApproval && !s.Pinned:

@@ -26,6 +26,9 @@ func (c cluster) whyStuck(standing []*symptom) []*symptom {
 	}
 	causes := []*symptom{c.run.book.life.first(c)}
 	if causes[0] == nil {
+		causes = c.upgradeCauses()
+	}
+	if causes == nil {
 		causes = c.policyCauses()
 	}
 	for _, s := range standing {
@@ -52,11 +55,29 @@ func (c cluster) whyStuck(standing []*symptom) []*symptom {
 }
 
 // policyCauses explains a cluster that is up.
-func (c cluster) policyCauses() (causes []*symptom) {
+func (c cluster) policyCauses() []*symptom {
 	unfinished := c.heldBy()
-	var waiting []string
+	causes, waiting := c.causesOfPolicies(unfinished, func(*judge.Policy) bool { return false })
+	if unfinished != nil {
+		if s := c.run.book.rollout.first(rollout{c, unfinished, causes}); s != nil {
+			return []*symptom{s.explains(causes...)}
+		}
+	}
+	if causes == nil {
+		causes = []*symptom{c.run.book.lastResort.first(c)}
+	}
+	for _, name := range waiting {
+		causes[0].effect(ordering, "%s waits behind it.", name)
+	}
+	c.withRollout(causes[0])
+	return causes
+}
+
+// causesOfPolicies returns the faults of the cluster's policies, and the policies that merely wait.
+func (c cluster) causesOfPolicies(unfinished *judge.Episode, excused func(*judge.Policy) bool) (causes []*symptom, waiting []string) {
 	for _, p := range c.InTurn() {
-		if c.Meets(p) && p.Relapses < flapping {
+		isAtIt := unfinished != nil && unfinished.CGU.Policy == p.Name
+		if c.Meets(p) && p.Relapses < flapping || c.AwaitsStage(p) && !isAtIt || excused(p) {
 			continue
 		}
 		s := c.run.book.policy.first(policy{Policy: p, cluster: c, root: c.run.Roots[p.Name], rollout: unfinished})
@@ -72,19 +93,7 @@ func (c cluster) policyCauses() (causes []*symptom) {
 			waiting = append(waiting, p.Name)
 		}
 	}
-	if unfinished != nil {
-		if s := c.run.book.rollout.first(rollout{c, unfinished, causes}); s != nil {
-			return []*symptom{s.explains(causes...)}
-		}
-	}
-	if causes == nil {
-		causes = []*symptom{c.run.book.lastResort.first(c)}
-	}
-	for _, name := range waiting {
-		causes[0].effect(ordering, "%s waits behind it.", name)
-	}
-	c.withRollout(causes[0])
-	return causes
+	return causes, waiting
 }
 
 // addCause folds a symptom under an earlier one with which it shares its cause.
@@ -107,9 +116,9 @@ func (c cluster) withRollout(s *symptom) *symptom {
 	name := strings.Replace(c.run.nameOfCGU(cgu.Object), "The ", "Its ", 1)
 	switch {
 	case cgu.State == history.TimedOut:
-		s.effect(liveness, "%s timed out at %s.", name, cmp.Or(cgu.Policy, "the start"))
+		s.effect(liveness, "%s timed out at %s.", name, cmp.Or(cgu.Policy, cgu.Work, "the start"))
 	case cgu.State == history.Running:
-		s.effect(liveness, "%s is held at %s.", name, cmp.Or(cgu.Policy, "the start"))
+		s.effect(liveness, "%s is held at %s.", name, cmp.Or(cgu.Policy, cgu.Work, "the start"))
 	case cgu.State == history.Invalid:
 		s.effect(reference, "%s fails validation, so nothing is enforced.", name)
 	case c.Done && !c.IsHub() && !s.isOneOf(falseSuccess, liveness):

@@ -46,6 +46,7 @@ type Cluster struct {
 	Breeding *history.Breeding
 
 	Sightings
+	Upgrading
 	// HostStates are all that an image-based host went through.
 	HostStates []*history.Host
 	// Troubles and Unhealthy are those that last.
@@ -101,6 +102,8 @@ func (c *Cluster) add(record history.Record) {
 		c.addCGU(r)
 	case *history.Undone:
 		c.addUndone(r)
+	case *history.Platform, *history.ImageUpgrade, *history.OperatorUpgrade:
+		c.addUpgrading(r)
 	default:
 		c.keep(record)
 	}

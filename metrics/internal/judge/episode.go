@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/snosim/snosim/internal/api"
@@ -43,6 +44,21 @@ type Episode struct {
 	CGU history.CGU
 	// Reached is when a Rollout came to the policy that it is, or ended, at.
 	Reached history.Time
+	// User is a Rollout's CGU, unless that is an automatic one.
+	User *UserCGU
+	// Left is when TALM was through with the cluster or gave it up, or Unset.
+	Left history.Time
+	// LeftOut is nil unless TALM dropped the cluster before its turn.
+	LeftOut *history.CGU
+}
+
+// Covers reports whether a time lies within a Rollout's turn on the cluster.
+func (e *Episode) Covers(t history.Time) bool { return Span{e.Start, e.Left}.holds(t) }
+
+// MadeUp reports whether a later rollout has succeeded at what one failed at.
+func (c *Cluster) MadeUp(failed *Episode) bool {
+	later := c.Episodes[slices.Index(c.Episodes, failed)+1:]
+	return slices.ContainsFunc(later, func(e *Episode) bool { return e.Kind == Rollout && e.End != Unset && c.repeats(e, failed) })
 }
 
 // Took returns how long the episode took, if it has both begun and ended.
@@ -100,7 +116,7 @@ func (c *Cluster) enter(kind Kind) *Episode {
 }
 
 func (c *Cluster) newEpisode(kind Kind) *Episode {
-	e := &Episode{Kind: kind, Start: Unset, End: Unset}
+	e := &Episode{Kind: kind, Start: Unset, End: Unset, Left: Unset}
 	c.Episodes = append(c.Episodes, e)
 	return e
 }
@@ -145,10 +161,19 @@ func (c *Cluster) repeats(later, failed *Episode) bool {
 	if later.CGU.Object == failed.CGU.Object {
 		return true
 	}
+	if later.User != nil && failed.User != nil && failed.User.Works != nil {
+		undone := cmp.Or(failed.CGU.Work, failed.User.Works[0])
+		return slices.ContainsFunc(later.User.Works, func(work string) bool { return work == undone || sameAction(work, undone) })
+	}
 	unfinished := failed.CGU.Order[max(0, slices.Index(failed.CGU.Order, failed.CGU.Policy)):]
 	if u := c.run.UserCGU(later.CGU.Object); u != nil {
 		return slices.ContainsFunc(unfinished, u.Manages)
 	}
 	inOrder := func(policy string) bool { return slices.Contains(later.CGU.Order, policy) }
 	return later != c.Automatic() || slices.ContainsFunc(unfinished, inOrder)
+}
+
+func sameAction(work, other string) bool {
+	action := api.ActionOfTemplate(work)
+	return action != "" && action == api.ActionOfTemplate(other)
 }

@@ -24,6 +24,7 @@ func (run *Run) Figures() *result.Result {
 	r.Clusters = run.count(r.Outcomes)
 	r.FailureRates = run.failureRates(r.Outcomes)
 	r.Phases = run.phases(r.Outcomes)
+	r.Upgrades = run.upgrades()
 	r.Policies, r.Lag = run.policyResults()
 	return r
 }
@@ -42,6 +43,9 @@ func (run *Run) outcomes() []result.Outcome {
 		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded}
 		if run.RecordsReboots() {
 			outcomes[i].Reboots = new(len(c.Reboots))
+		}
+		if c.Installed() != Unset && c.Method != history.Pool {
+			outcomes[i].Version = c.Platform().Version
 		}
 		if outcomes[i].State == result.Converged {
 			outcomes[i].ConvergedAt = c.Since.Seconds()
@@ -80,19 +84,26 @@ func (run *Run) failureRates(outcomes []result.Outcome) result.FailureRates {
 
 func (run *Run) phases(outcomes []result.Outcome) result.Phases {
 	seconds := map[Kind][]float64{}
-	var total []float64
+	var total, byUsers []float64
 	for i, c := range run.Clusters {
 		if c.IsHub() {
 			continue // it takes no part in the rollout that these describe
 		}
 		for _, e := range c.Episodes {
-			if took, over := e.Took(); over {
+			switch took, over := e.Took(); {
+			case !over:
+			case e.User == nil || !run.RecordsUpgrades():
 				seconds[e.Kind] = append(seconds[e.Kind], took.Seconds())
+			case e.User.Works == nil:
+				byUsers = append(byUsers, took.Seconds())
 			}
 		}
 		if outcomes[i].State == result.Converged && !outcomes[i].Removed && c.Arrived != Unset {
 			total = append(total, (c.Since - c.Arrived).Seconds())
 		}
+	}
+	if seconds[Rollout] == nil { // the user's CGUs are then what rolls the policies out
+		seconds[Rollout] = byUsers
 	}
 	return result.Phases{
 		Install: result.StatsOf(seconds[Install]), Join: result.StatsOf(seconds[Join]),

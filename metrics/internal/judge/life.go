@@ -86,7 +86,12 @@ func (c *Cluster) addCGU(r *history.CGU) {
 		rollout.CGU.Order = before.Order
 	}
 	rollout.Outcome = UnderWay
+	if rollout.Left == Unset && slices.Contains([]string{history.Complete, history.TimedOut, history.Gone}, r.State) {
+		rollout.Left = r.T
+	}
 	switch {
+	case r.State == history.LeftOut:
+		rollout.Outcome, rollout.LeftOut = Failed, r
 	case r.State == history.Running:
 		rollout.begin(r.T)
 	case r.State == history.Complete:
@@ -107,7 +112,9 @@ func (c *Cluster) rolloutBy(cgu history.Ref) *Episode {
 		return e.Kind == Rollout && e.CGU.Object == cgu && e.CGU.State != history.Gone
 	})
 	if at < 0 {
-		return c.newEpisode(Rollout)
+		rollout := c.newEpisode(Rollout)
+		rollout.User = c.run.UserCGU(cgu)
+		return rollout
 	}
 	return c.Episodes[at]
 }

@@ -25,6 +25,8 @@ type Run struct {
 	Hub      Sightings
 	Reaches  []*history.Reach
 	UserCGUs []*UserCGU
+	// GroupUpgrades are the user's. Their CGUs are among UserCGUs.
+	GroupUpgrades []*GroupUpgrade
 	// Silence is nil unless the hub did not answer at the end.
 	Silence *history.Silence
 
@@ -35,6 +37,8 @@ type Run struct {
 	progress history.Progress
 	// deadlocked holds the clusters that the run need not wait for, because their policies will fight for ever.
 	deadlocked map[*Cluster]bool
+	// upgrading counts the clusters on which an upgrade is at work.
+	upgrading int
 }
 
 // New starts on a history.
@@ -45,6 +49,7 @@ func New(header *history.Header) *Run {
 	}
 	for _, member := range header.Fleet {
 		c := &Cluster{Name: member.Name, Method: member.Install, Arrived: Unset, Since: Unset, state: result.Stalled, run: run}
+		c.installedAt = member.Version
 		run.Clusters = append(run.Clusters, c)
 		run.byName[member.Name] = c
 	}
@@ -66,6 +71,8 @@ func (run *Run) Add(record history.Record) {
 		run.addRoot(r)
 	case *history.UserCGU:
 		run.addUserCGU(r)
+	case *history.GroupUpgrade:
+		run.addGroupUpgrade(r)
 	case *history.Silence:
 		run.Silence = r
 	case *history.Reach:
@@ -168,5 +175,15 @@ func (run *Run) Progress() history.Progress {
 	if slices.ContainsFunc(run.UserCGUs, (*UserCGU).mayMove) {
 		progress.HoldsUntil += blockedHold // TALM has yet to look at it again
 	}
+	if run.upgradeGoesOn() {
+		progress.Unsettled = max(1, progress.Unsettled)
+	}
 	return progress
+}
+
+// upgradeGoesOn reports whether an upgrade has yet to end, though its clusters may all have failed by now.
+func (run *Run) upgradeGoesOn() bool {
+	return run.upgrading > 0 ||
+		slices.ContainsFunc(run.GroupUpgrades, func(g *GroupUpgrade) bool { return g.Ended == Unset }) ||
+		slices.ContainsFunc(run.UserCGUs, func(u *UserCGU) bool { return u.Started != Unset && u.Ended == Unset })
 }

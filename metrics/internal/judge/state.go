@@ -38,6 +38,10 @@ func (c *Cluster) Assess() (state string, hold history.Time) {
 		return result.Failed, blockedHold
 	case rollout != nil, c.Installed() == Unset, c.Available.Status != api.True, c.Update.Stage != "":
 		return result.Stalled, 0
+	case c.atWork(), c.Platform().State != history.Complete:
+		return result.Stalled, 0
+	case c.FailedStage() != nil:
+		return result.Failed, 0
 	}
 	return c.assessPolicies()
 }
@@ -55,7 +59,7 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 		if !p.Bound || root == nil {
 			continue
 		}
-		if !c.Meets(p) {
+		if !c.Meets(p) && !c.AwaitsStage(p) {
 			return result.Stalled, 0
 		}
 		hold = max(hold, root.Interval)

@@ -17,6 +17,27 @@ type UserCGU struct {
 	Started, Ended history.Time
 	// Blocked is how long it has waited for other CGUs.
 	Blocked history.Time
+	// Group is the group upgrade that made it, or nil. Actions are those of its step.
+	Group   *GroupUpgrade
+	Actions []string
+}
+
+// Span is from its start to its end. One that found nothing to do has a span of no length.
+func (u *UserCGU) Span() Span {
+	if u.Started == Unset && u.State == history.Complete {
+		return Span{u.Ended, u.Ended}
+	}
+	return Span{u.Started, u.Ended}
+}
+
+// RolloutOf returns the cluster's part in a user's CGU, or nil.
+func (c *Cluster) RolloutOf(u *UserCGU) *Episode {
+	for _, e := range slices.Backward(c.Episodes) {
+		if e.User == u {
+			return e
+		}
+	}
+	return nil
 }
 
 // Manages reports whether its spec lists the policy.
@@ -51,6 +72,10 @@ func (run *Run) addUserCGU(r *history.UserCGU) {
 	if u == nil || u.Deleted {
 		u = &UserCGU{Made: r.T, Started: Unset, Ended: Unset}
 		run.UserCGUs = append(run.UserCGUs, u)
+		if g := run.groupUpgrade(r.Owner); g != nil {
+			u.Group, u.Actions = g, g.actionsOf(r.Object.Name)
+			g.CGUs = append(g.CGUs, u)
+		}
 	}
 	if r.Selector != "" && r.State == u.State {
 		u.Selector = r.Selector
@@ -58,6 +83,10 @@ func (run *Run) addUserCGU(r *history.UserCGU) {
 	}
 	if u.IsBlocked() {
 		u.Blocked += r.T - u.T
+	}
+	selected := r.Selected
+	if u.Started != Unset { // its own actions may have changed the labels that it selects by
+		selected = u.Selected
 	}
 	switch {
 	case r.State == history.Running && u.Started == Unset:
@@ -70,4 +99,5 @@ func (run *Run) addUserCGU(r *history.UserCGU) {
 		return
 	}
 	u.UserCGU = *r
+	u.Selected = selected
 }

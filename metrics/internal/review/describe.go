@@ -35,7 +35,7 @@ func describe(run *judge.Run, record history.Record) (text string, minor bool) {
 		return r.Policy + ": Compliant, and not met since a change to " + r.Object.String(), false
 	case *history.CGU:
 		minor = r.Reason == history.EarlierBatch && r.Object.Name == r.Cluster // its own CGU has one batch, which begins a pass later
-		return line("ClusterGroupUpgrade "+r.Object.Name, r.State, r.Policy, r.Reason), minor
+		return line("ClusterGroupUpgrade "+r.Object.Name, r.State, r.Policy, r.Work, r.Reason), minor
 	case *history.Health:
 		return line(r.Object.String(), cmp.Or(r.Trouble, "in order")), r.Object.Kind == api.InstallPlan.Name
 	case *history.Refused:
@@ -64,7 +64,7 @@ func describeNode(record history.Record) (text string, minor bool) {
 		}
 		return line(r.Object.String(), string(r.Stage)), r.Stage != history.Paused
 	}
-	return describeLife(record)
+	return describeUpgrade(record)
 }
 
 func describeLife(record history.Record) (text string, minor bool) {

@@ -40,6 +40,7 @@ func Of(file *history.File, resultOf func(*judge.Run) *result.Result) *result.Re
 	now.At = run.Now.Seconds()
 	review.Monitor = append(review.Monitor, now)
 	review.Result, review.Damage = resultOf(run), file.Damage
+	review.Upgraded = upgradeStories(run)
 	for i, c := range run.Clusters {
 		review.Fleet[i].Outcome = review.Outcomes[i]
 		finishStory(&review.Fleet[i], run, c)

@@ -10,7 +10,7 @@ import (
 )
 
 // standing is where one cluster stands in a CGU.
-type standing struct{ state, policy, reason, message string }
+type standing struct{ state, policy, work, reason, message string }
 
 func (o *Observer) cguChange(c kube.Change) {
 	o.userCGUChange(c)
@@ -21,7 +21,7 @@ func (o *Observer) cguChange(c kube.Change) {
 		if now == before[cluster] {
 			continue
 		}
-		record := &history.CGU{Object: history.RefOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Reason: now.reason, Message: now.message}
+		record := &history.CGU{Object: history.RefOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Work: now.work, Reason: now.reason, Message: now.message}
 		if now.state != before[cluster].state {
 			record.Order = order
 		}
@@ -41,9 +41,9 @@ func standings(cgu *kube.Object) map[string]standing {
 	if cgu == nil {
 		return nil
 	}
-	status := kube.As[api.CGUStatus](cgu.Status)
+	spec, status := kube.As[api.CGUSpec](cgu.Spec), kube.As[api.CGUStatus](cgu.Status)
 	all, clusters := overall(status), map[string]standing{}
-	for _, cluster := range append(slices.Concat(status.Plan...), kube.As[api.CGUSpec](cgu.Spec).Clusters...) {
+	for _, cluster := range append(slices.Concat(status.Plan...), spec.Clusters...) {
 		clusters[cluster] = all
 	}
 	policy := func(index int) string {
@@ -54,7 +54,7 @@ func standings(cgu *kube.Object) map[string]standing {
 	}
 	for cluster, at := range status.Progress.Clusters {
 		if status.Conditions.IsTrue(api.Progressing) {
-			clusters[cluster] = standing{state: history.Running, policy: policy(at.PolicyIndex)}
+			clusters[cluster] = standing{state: history.Running, policy: policy(at.PolicyIndex), work: workAt(spec, at)}
 		}
 	}
 	for _, ended := range status.Clusters {
@@ -63,13 +63,49 @@ func standings(cgu *kube.Object) map[string]standing {
 			current := slices.IndexFunc(status.Policies, func(ref api.Ref) bool { return ended.CurrentPolicy != nil && ref.Name == ended.CurrentPolicy.Name })
 			clusters[ended.Name] = standing{state: history.TimedOut, policy: policy(current)}
 		}
+		if ended.State != history.Complete && ended.CurrentWork != nil {
+			clusters[ended.Name] = standing{state: history.TimedOut, work: ended.CurrentWork.Name, message: whyNotApplied(ended.CurrentWork)}
+		}
+	}
+	if status.Precaching != nil {
+		leaveOut(clusters, status.Precaching.Clusters, history.PreCaching)
+	}
+	if status.Backup != nil {
+		leaveOut(clusters, status.Backup.Clusters, history.BackingUp)
 	}
 	return clusters
+}
+
+func workAt(spec *api.CGUSpec, at api.ClusterProgress) string {
+	if at.WorkIndex == nil || *at.WorkIndex < 0 || *at.WorkIndex >= len(spec.WorkTemplates) {
+		return ""
+	}
+	return spec.WorkTemplates[*at.WorkIndex]
+}
+
+// whyNotApplied returns what a ManifestWork said of the first manifest that its cluster did not take, or "".
+func whyNotApplied(work *api.CurrentWork) string {
+	for _, manifest := range work.Status.Manifests {
+		if applied := manifest.Conditions.Get(api.WorkApplied); applied.Status == api.False {
+			return applied.Message
+		}
+	}
+	return ""
+}
+
+// leaveOut marks the clusters whose Job failed, which TALM drops from its plan.
+func leaveOut(clusters map[string]standing, jobs map[string]api.JobState, reason string) {
+	for cluster, state := range jobs {
+		if state.Failed() {
+			clusters[cluster] = standing{state: history.LeftOut, reason: reason, message: string(state)}
+		}
+	}
 }
 
 // overall is the standing of the clusters that a CGU says nothing particular about.
 func overall(status *api.CGUStatus) standing {
 	selected, validated, progressing := status.Conditions.Get(api.ClustersSelected), status.Conditions.Get(api.Validated), status.Conditions.Get(api.Progressing)
+	spec, precaching, backup := status.Conditions.Get(api.PrecacheSpecValid), status.Conditions.Get(api.PrecachingSucceeded), status.Conditions.Get(api.BackupSucceeded)
 	switch succeeded := status.Conditions.Get(api.Succeeded); {
 	case succeeded.Status == api.True:
 		return standing{state: history.Complete}
@@ -79,6 +115,12 @@ func overall(status *api.CGUStatus) standing {
 		return standing{state: history.Waiting, reason: selected.Reason, message: selected.Message}
 	case validated.Status == api.False:
 		return standing{state: history.Invalid, reason: validated.Reason, message: validated.Message}
+	case spec.Status == api.False:
+		return standing{state: history.Invalid, reason: spec.Reason, message: spec.Message}
+	case precaching.Status == api.False:
+		return standing{state: history.Waiting, reason: history.PreCaching}
+	case backup.Status == api.False:
+		return standing{state: history.Waiting, reason: history.BackingUp}
 	case progressing.Status == api.False:
 		return standing{state: history.Waiting, reason: progressing.Reason, message: progressing.Message}
 	case progressing.Status == api.True:

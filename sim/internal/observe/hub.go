@@ -27,6 +27,8 @@ func (o *Observer) HubChange(c kube.Change) {
 		o.policyChange(c)
 	case api.CGU.ID:
 		o.cguChange(c)
+	case api.GroupUpgrade.ID:
+		o.groupUpgradeChange(c)
 	default:
 		binding.Affected(o.hub, c, o.reconsider)
 		o.inputRevised(cluster, c)

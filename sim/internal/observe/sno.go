@@ -46,6 +46,8 @@ func (o *Observer) noteState(cluster string, sno kube.Reader, c kube.Change) {
 		o.healthChange(cluster, c, seeCatalog)
 	case api.InstallPlan.ID:
 		o.healthChange(cluster, c, seeInstallPlan)
+	case api.ClusterVersion.ID, api.ImageBasedUpgrade.ID, api.CSV.ID:
+		o.upgradeChange(cluster, c)
 	default:
 		if row := api.TemplateKindOf(c.Kind.Name); row != nil && row.Is(c.Kind) && stateChanged(c) {
 			o.templateChange(cluster, sno, row, c)

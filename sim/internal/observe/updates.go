@@ -27,6 +27,9 @@ func (o *Observer) noteReboot(cluster string, sno kube.Reader, c kube.Change) {
 	if turned(machine.SriovState, machine.RebootRequired) {
 		o.emit(cluster, &history.Reboot{Causes: machine.AwaitingIOMMU(sno, c.New)})
 	}
+	if turned(machine.Stateroot, machine.BootingSeed) || turned(machine.Stateroot, machine.BootingOld) {
+		o.emit(cluster, &history.Reboot{Causes: []history.Ref{{Kind: api.ImageBasedUpgrade.Name, Name: api.OwnImageUpgrade.Name}}})
+	}
 }
 
 // checkUpdate records what the SNO's node has yet to take, if that differs from the last look. It needs the lock.
@@ -44,7 +47,8 @@ func (o *Observer) checkUpdate(cluster string, w *watched) {
 
 func onItsWayToTheNode(sno kube.Reader) history.Update {
 	for _, node := range machine.Nodes(sno) {
-		if node.Annotations[machine.SriovState] == machine.RebootRequired {
+		stateroot := node.Annotations[machine.Stateroot]
+		if node.Annotations[machine.SriovState] == machine.RebootRequired || stateroot == machine.BootingSeed || stateroot == machine.BootingOld {
 			return history.Update{Stage: history.Rebooting, Object: history.RefOf(node)}
 		}
 		if update := dueFromItsPool(sno, node); update.Stage != "" {

@@ -16,7 +16,8 @@ import (
 // isUsersCGU leaves out automatic CGUs, and those that somebody else keeps on an external hub.
 func (o *Observer) isUsersCGU(cgu *kube.Object) bool {
 	automatic := cgu.Namespace == api.ZTPNamespace && o.fleet[cgu.Name] != nil
-	return !automatic && o.isOurs(cgu)
+	group := o.groupOf(cgu)
+	return !automatic && (o.isOurs(cgu) || group != nil && o.isOurs(group))
 }
 
 func (o *Observer) userCGUChange(c kube.Change) {
@@ -26,6 +27,7 @@ func (o *Observer) userCGUChange(c kube.Change) {
 	record := seeUserCGU(c.New)
 	if c.Old == nil || !reflect.DeepEqual(record, seeUserCGU(c.Old)) {
 		record.Object = history.RefOf(c.Latest())
+		record.Selected = o.selectedBy(kube.As[api.CGUSpec](c.Latest().Spec))
 		o.emit("", record)
 	}
 }
@@ -56,6 +58,15 @@ func seeUserCGU(cgu *kube.Object) *history.UserCGU {
 	record := &history.UserCGU{
 		State: all.state, Reason: all.reason, Message: all.message,
 		Managed: spec.ManagedPolicies, Order: orderOf(status), Timeout: history.TimeOf(spec.Strategy.Duration()),
+		Disabled: !spec.Enabled(), Plan: status.Plan, Works: spec.WorkTemplates,
+	}
+	if group := cgu.Labels[api.GroupUpgradeLabel]; group != "" {
+		record.Owner = history.Ref{Kind: api.GroupUpgrade.Name, Namespace: cgu.Namespace, Name: group}
+	}
+	for _, batch := range status.Plan {
+		if len(batch) == 1 && slices.Contains(spec.Strategy.Canaries, batch[0]) {
+			record.Canaries++
+		}
 	}
 	for _, ref := range spec.BlockingCRs {
 		record.Blockers = append(record.Blockers, history.Ref{Kind: api.CGU.Name, Namespace: ref.Namespace, Name: ref.Name})
