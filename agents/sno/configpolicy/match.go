@@ -134,7 +134,9 @@ func (m *match) merged() (*kube.Object, error) {
 		}
 		// The server merges stringData into data, where binary values stay whole.
 		if !only && wanted != nil && !m.isStringData(path) {
+			kept := m.Kept
 			wanted, _ = m.Merge(wanted, have)
+			m.Kept = kept || m.Kept && path != "status" // the server drops what an update says of a status
 		}
 		tree[path] = wanted
 	})

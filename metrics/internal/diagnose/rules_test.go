@@ -127,6 +127,7 @@ func watched(fired map[string]bool) rulebook {
 	return rulebook{
 		life:       watchRules(book.life, fired),
 		lastResort: watchRules(book.lastResort, fired),
+		upgrade:    watchRules(book.upgrade, fired),
 		writes:     watchRules(book.writes, fired),
 		rollout:    watchRules(book.rollout, fired),
 		policy:     watchRules(book.policy, fired),
