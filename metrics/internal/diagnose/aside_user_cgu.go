@@ -62,10 +62,14 @@ func (d *diagnosis) tellWhoTimedOut(s *symptom, u *judge.UserCGU) {
 	}
 }
 
-// holdsAnyUp reports whether the CGU is part of some cluster's own finding.
+// holdsAnyUp reports whether the CGU, or the group upgrade that it is a step of, is part of some cluster's own finding.
 func (d *diagnosis) holdsAnyUp(u *judge.UserCGU) bool {
 	return slices.ContainsFunc(d.Clusters, func(c *judge.Cluster) bool {
 		unfinished := c.Unfinished()
-		return unfinished != nil && unfinished.CGU.Object == u.Object
+		if unfinished == nil {
+			return false
+		}
+		sameGroup := u.Group != nil && unfinished.User != nil && unfinished.User.Group == u.Group
+		return sameGroup || unfinished.CGU.Object == u.Object
 	})
 }

@@ -40,6 +40,10 @@ func (c cluster) missedBy(g *judge.GroupUpgrade) *symptom {
 		c.run.blameCGU(s, g.Object)
 	case slices.ContainsFunc(c.Stages, failedThen):
 		s = c.failureOfStage(c.Stages[slices.IndexFunc(c.Stages, failedThen)])
+	case c.stage() == away:
+		s = cause(falseSuccess, rollout.Start, "The cluster did not get through its step %s, and is not Available.", actions).
+			try("Bring the cluster back, and look at its ImageBasedUpgrade.")
+		c.run.blameCGU(s, g.Object)
 	default:
 		s = cmp.Or(stageHeld(c), c.whyWorkUnfinished(rollout))
 	}

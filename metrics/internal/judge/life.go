@@ -85,6 +85,9 @@ func (c *Cluster) addCGU(r *history.CGU) {
 	if r.Order == nil {
 		rollout.CGU.Order = before.Order
 	}
+	if r.State == history.TimedOut && r.Policy+r.Work == "" && c.run.RecordsUpgrades() { // TALM does not say where a canary was
+		rollout.CGU.Policy, rollout.CGU.Work = before.Policy, before.Work
+	}
 	rollout.Outcome = UnderWay
 	if rollout.Left == Unset && slices.Contains([]string{history.Complete, history.TimedOut, history.Gone}, r.State) {
 		rollout.Left = r.T
