@@ -31,6 +31,8 @@ type Definition struct {
 
 	// Stage is that of an image-based upgrade, if the policy is there to set one.
 	Stage string `json:"stage,omitempty"`
+	// StageNeeds are the ConfigMaps that its ImageBasedUpgrade names.
+	StageNeeds []Ref `json:"stageNeeds,omitempty"`
 
 	TALM TALMReading `json:"talm,omitzero"`
 }

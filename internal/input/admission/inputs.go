@@ -29,6 +29,7 @@ var (
 	inputs = map[string]input{
 		"object":          {objectType, (*subject).whole, false},
 		"spec":            {cel.DynType, (*subject).spec, false},
+		"stored":          {cel.ListType(objectType), (*subject).stored, false},
 		"others":          {cel.ListType(objectType), (*subject).others, true},
 		"othersOnNode":    {cel.ListType(objectType), (*subject).othersOnNode, true},
 		"related":         {cel.ListType(objectType), (*subject).relatedObjects, true},
@@ -75,6 +76,12 @@ func (s *subject) siblings() (found []*kube.Object) {
 		}
 	}
 	return found
+}
+
+// stored is not passing: whoever writes an object hears when that object changes.
+func (s *subject) stored() any {
+	all := s.list(s.object.APIVersion, s.object.Kind, s.object.Namespace)
+	return slices.DeleteFunc(all, func(o *kube.Object) bool { return o.Name != s.object.Name })
 }
 
 func (s *subject) others() any { return s.siblings() }

@@ -31,10 +31,16 @@ func (c cluster) upgradeCauses() []*symptom {
 
 // inUpgrade names the object on the SNO, and adds what became of the rollout that asked for the upgrade at a time.
 func (c cluster) inUpgrade(s *symptom, object history.Ref, asked history.Time) *symptom {
-	c.locate(s, object).Field = "status.conditions"
+	policy := ""
+	if wanting := c.Wanting(object); len(wanting) == 1 {
+		policy = wanting[0]
+	}
 	for _, e := range c.Episodes {
 		if e.Kind != judge.Rollout || !e.Covers(asked) {
 			continue
+		}
+		if slices.Contains(c.Wanting(object), e.CGU.Policy) {
+			policy = e.CGU.Policy
 		}
 		switch name := c.run.nameOfCGU(e.CGU.Object); {
 		case e.CGU.State == history.TimedOut:
@@ -45,6 +51,7 @@ func (c cluster) inUpgrade(s *symptom, object history.Ref, asked history.Time) *
 			s.effect(falseSuccess, "%s reports success for the cluster all the same.", name)
 		}
 	}
+	c.run.from(s.on(object, "status.conditions"), policy, object).located = true
 	return s
 }
 

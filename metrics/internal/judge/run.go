@@ -39,6 +39,8 @@ type Run struct {
 	deadlocked map[*Cluster]bool
 	// upgrading counts the clusters on which an upgrade is at work.
 	upgrading int
+	// stageNeeds are the ConfigMaps that stage policies name.
+	stageNeeds []history.Ref
 }
 
 // New starts on a history.
@@ -100,6 +102,7 @@ func (run *Run) addRoot(r *history.Root) {
 	if r.Definition != nil {
 		run.Defined[r.Policy], run.DefinedAt[r.Policy] = r.Definition, r.T
 		run.HasPolicies = true
+		run.stageNeeds = append(run.stageNeeds, r.Definition.StageNeeds...)
 	}
 	if r.Definition != nil && !r.Definition.Disabled {
 		run.Roots[r.Policy] = r.Definition

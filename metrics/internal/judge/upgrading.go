@@ -119,11 +119,15 @@ func (u *Upgrading) leftUpgrading(e *Episode) bool {
 	return asked != nil && reached == Unset || slices.ContainsFunc(u.Stages, failed)
 }
 
-// AwaitsStage reports whether a policy sets a stage of an image-based upgrade, and only informs. Of several such,
-// all but one are unmet at any time, so one counts only while a CGU is at it.
+// AwaitsStage reports whether an unmet policy only informs, and sets a stage of an image-based upgrade or holds just
+// what one needs. All stages but one are unmet at any time, so such a policy counts only while a CGU is at it.
 func (c *Cluster) AwaitsStage(p *Policy) bool {
 	root := c.run.Roots[p.Name]
-	return root != nil && root.Stage != "" && !root.Enforced && p.States[history.AtRoot] == api.NonCompliant
+	if root == nil || root.Enforced || p.States[history.AtRoot] != api.NonCompliant {
+		return false
+	}
+	forOthers := func(object history.Ref) bool { return !slices.Contains(c.run.stageNeeds, object) }
+	return root.Stage != "" || root.Wave == "" && root.Objects != nil && !slices.ContainsFunc(root.Objects, forOthers)
 }
 
 // skipSlack is how long after a CGU's end OLM may take to answer what that CGU changed.

@@ -85,25 +85,9 @@ func (o *Observer) define(root *kube.Object) *history.Definition {
 		}
 	}
 	d.Needs, d.TALM = needs(root), o.readAsTALM(root)
-	d.Repeated, d.Stage = repeatedName(root), stageOf(root)
+	d.Repeated = repeatedName(root)
+	d.Stage, d.StageNeeds = stageOf(root)
 	return d
-}
-
-// stageOf returns the stage of an image-based upgrade that a policy is there to set, or "". Idle beside other objects
-// is only how a cluster should stand.
-func stageOf(root *kube.Object) string {
-	stage, others := "", false
-	for _, t := range api.Wanted(root) {
-		if ref := t.Ref(); api.ImageBasedUpgrade.Describes(ref.APIVersion, ref.Kind) {
-			stage = cmp.Or(stage, kube.Text(t.Definition.Tree(), "spec", "stage"))
-		} else {
-			others = true
-		}
-	}
-	if stage == string(api.StageIdle) && others {
-		return ""
-	}
-	return stage
 }
 
 // repeatedName returns a name that two of a Policy's templates have, or "".

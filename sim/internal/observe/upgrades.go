@@ -2,6 +2,7 @@ package observe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
@@ -75,4 +76,26 @@ func seeImageUpgrade(upgrade *kube.Object) history.ImageUpgrade {
 		seen.RolledBack = strings.HasPrefix(said, "Rollback due to")
 	}
 	return seen
+}
+
+// stageOf returns the stage of an image-based upgrade that a policy is there to set, or "", and the ConfigMaps that
+// it names for that. Idle beside other objects is only how a cluster should stand.
+func stageOf(root *kube.Object) (stage string, needs []history.Ref) {
+	others := false
+	for _, t := range api.Wanted(root) {
+		upgrade, err := kube.ObjectOf(t.Definition)
+		if err != nil || !api.ImageBasedUpgrade.Describes(upgrade.APIVersion, upgrade.Kind) {
+			others = true
+			continue
+		}
+		spec := kube.As[api.ImageUpgradeSpec](upgrade.Spec)
+		stage = cmp.Or(stage, string(spec.Stage))
+		for _, ref := range slices.Concat(spec.OADPContent, spec.ExtraManifests) {
+			needs = append(needs, history.Ref{Kind: api.ConfigMap.Name, Namespace: ref.Namespace, Name: ref.Name})
+		}
+	}
+	if stage == string(api.StageIdle) && others {
+		return "", nil
+	}
+	return stage, needs
 }

@@ -1,11 +1,10 @@
-# What the CRDs of upgrades refuse. `related` is the object as it is stored, with its status.
+# What the CRDs of upgrades refuse.
 - apiVersion: lca.openshift.io/v1
   kind: ImageBasedUpgrade
   byCRD: true
-  related: {apiVersion: lca.openshift.io/v1, kind: ImageBasedUpgrade, name: upgrade}
   variables:
     - {name: stage, is: "spec.?stage.orValue('')"}
-    - {name: begun, is: "related.filter(old, has(old.status))"}
+    - {name: begun, is: "stored.filter(old, has(old.status))"}
     - {name: busy, is: "begun.filter(old, !old.status.?conditions.orValue([]).exists(c, c.type == 'Idle' && c.status == 'True'))"}
   rules:
     - require: object.metadata.name == 'upgrade'
@@ -23,7 +22,6 @@
       require: busy.all(old, old.spec[?item] == spec[?item])
       message: can not change spec.${item} while ibu is in progress
     - require: begun.all(old, stage == old.spec.?stage.orValue('') || stage in old.status.?validNextStages.orValue([]))
-      field: spec.stage
       message: the stage transition is not permitted. Please refer to status.validNextStages for valid transitions
 
 - apiVersion: config.openshift.io/v1
