@@ -138,18 +138,22 @@ func TestCatalogMeetsItsExpectations(t *testing.T) {
 	}
 }
 
-func TestFixedTwinsDifferOnlyInDefectsAndExpect(t *testing.T) {
+func TestFixedTwinsDifferOnlyInTheirRemedy(t *testing.T) {
 	t.Parallel()
 	twins := 0
 	for _, entry := range scenarios.Catalog() {
 		if name, twin := strings.CutSuffix(entry.Name, "-fixed"); twin {
 			twins++
 			var trees []map[string]any
+			remedy := "timeline" // where the mistake is the user's
 			for _, name := range []string{name, entry.Name} {
 				scenario, err := scenarios.Load(name, scenarios.Options{})
 				testkit.Check(t, err)
 				tree := testkit.Objects(t, plan.Open(scenario.Plan).Resolved)[0].Tree()
-				trees = append(trees, kube.Without(tree, "name", "description", "defects", "expect"))
+				if len(kube.List(tree["defects"])) > 0 {
+					remedy = "defects"
+				}
+				trees = append(trees, kube.Without(tree, "name", "description", remedy, "expect"))
 			}
 			if !kube.SameTree(trees[0], trees[1]) {
 				t.Errorf("%s differs from its twin in more", name)

@@ -32,6 +32,7 @@ func BenchmarkRun(b *testing.B) {
 	for _, size := range []int{270, 1000, 3500, 10000} {
 		runs = append(runs, []string{fmt.Sprint("fake/", size), "du-3500", "--clusters", strconv.Itoa(size), "--set", fmt.Sprint("arrival.batch=", (size+6)/7)})
 	}
+	runs = append(runs, []string{"fake/upgrade-image-based-3500", "upgrade-image-based", "--clusters", "3500"})
 	for _, run := range runs {
 		b.Run(run[0], func(b *testing.B) {
 			for b.Loop() {

@@ -29,10 +29,10 @@ var lines = []struct {
 }{
 	{&Start{Header: &Header{
 		FormatVersion: 1, Scenario: "s", Seed: 7, Hub: "fake", Release: "acm-2.16", Speed: "max", Epoch: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
-		RunID: "id", Shard: 1, Shards: 2, Fleet: []Member{{"a", Assisted}, {"b", ImageBased}, {"c", Pool}, {"d", Preinstalled}}, Batch: 3, Every: 4, Expect: []string{"true"},
+		RunID: "id", Shard: 1, Shards: 2, Fleet: []Member{{"a", Assisted, ""}, {"b", ImageBased, ""}, {"c", Pool, ""}, {"d", Preinstalled, "4.21.1"}}, Batch: 3, Every: 4, Expect: []string{"true"},
 		WholeFleet: 8, StatusKinds: []string{"Thing"}, NoTALM: true, Sources: map[string]yamlfile.Position{SourceKey("n.p", thing): {File: "p.yaml", Line: 9}},
 	}}, `{"t":0,"type":"start","header":{"formatVersion":1,"scenario":"s","seed":7,"hub":"fake","release":"acm-2.16","speed":"max","epoch":"2026-01-01T00:00:00Z",` +
-		`"runId":"id","shard":1,"shards":2,"fleet":[{"name":"a","install":"assisted"},{"name":"b","install":"image-based"},{"name":"c","install":"pool"},{"name":"d","install":"preinstalled"}],` +
+		`"runId":"id","shard":1,"shards":2,"fleet":[{"name":"a","install":"assisted"},{"name":"b","install":"image-based"},{"name":"c","install":"pool"},{"name":"d","install":"preinstalled","version":"4.21.1"}],` +
 		`"batch":3,"every":4,"expect":["true"],"wholeFleet":8,"statusKinds":["Thing"],"noTalm":true,"sources":{"n.p|Thing n/t":{"file":"p.yaml","line":9}}}}`},
 	{&End{onHub, &Footer{
 		Verdict: "invalid", Reason: "why", WallSeconds: 1.5, API: result.API{HubWrites: 2},
@@ -62,19 +62,25 @@ var lines = []struct {
 	{&Available{onSNO, "True", thing}, `{"t":5000,"type":"available","cluster":"sno1","state":"True","object":` + thingJSON + `}`},
 	{&ClockSync{onSNO, "False", thing}, `{"t":5000,"type":"clock","cluster":"sno1","state":"False","object":` + thingJSON + `}`},
 	{&Done{onSNO, Created, thing}, `{"t":5000,"type":"done","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
-	{&CGU{onSNO, "n.p", TimedOut, "TimedOut", "m", thing, []string{"n.p"}},
-		`{"t":5000,"type":"upgrade","cluster":"sno1","policy":"n.p","state":"timedout","reason":"TimedOut","message":"m","object":` + thingJSON + `,"names":["n.p"]}`},
-	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b"},
-		`{"t":5000,"type":"cgu","object":` + thingJSON + `,"state":"waiting","reason":"r","message":"m","managed":["p"],"names":["n.p"],"objects":[` + thingJSON + `],"timeout":60,"selector":"a=b"}`},
+	{&CGU{onSNO, "n.p", TimedOut, "TimedOut", "m", thing, []string{"n.p"}, "w"},
+		`{"t":5000,"type":"upgrade","cluster":"sno1","policy":"n.p","state":"timedout","reason":"TimedOut","message":"m","object":` + thingJSON + `,"names":["n.p"],"work":"w"}`},
+	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b", true, []string{"a"}, [][]string{{"a"}}, 1, []string{"w"}, thing},
+		`{"t":5000,"type":"cgu","object":` + thingJSON + `,"state":"waiting","reason":"r","message":"m","managed":["p"],"names":["n.p"],"objects":[` + thingJSON + `],"timeout":60,"selector":"a=b",` +
+			`"disabled":true,"selected":["a"],"plan":[["a"]],"canaries":1,"works":["w"],"owner":` + thingJSON + `}`},
+	{&GroupUpgrade{onHub, thing, Running, "4.22.1", []GroupStep{{"c", []string{"Prep"}}}, []string{"a"}},
+		`{"t":5000,"type":"group","object":` + thingJSON + `,"state":"running","seed":"4.22.1","steps":[{"cgu":"c","actions":["Prep"]}],"selected":["a"]}`},
+	{&Platform{onSNO, Invalid, "4.21.1", "4.22.1", "r", "m"}, `{"t":5000,"type":"platform","cluster":"sno1","state":"invalid","version":"4.21.1","target":"4.22.1","reason":"r","message":"m"}`},
+	{&ImageUpgrade{onSNO, "Upgrade", Failed, "4.22.1", "m", true}, `{"t":5000,"type":"stage","cluster":"sno1","stage":"Upgrade","state":"failed","seed":"4.22.1","message":"m","rolledBack":true}`},
+	{&OperatorUpgrade{onSNO, thing, 4000}, `{"t":5000,"type":"operator","cluster":"sno1","object":` + thingJSON + `,"since":4000}`},
 	{&Claim{onSNO, Served, "ClusterClaimed", thing, 60}, `{"t":5000,"type":"claim","cluster":"sno1","state":"served","reason":"ClusterClaimed","object":` + thingJSON + `,"since":60}`},
 	{&Health{onSNO, "Degraded", "m", thing, true}, `{"t":5000,"type":"health","cluster":"sno1","reason":"Degraded","message":"m","object":` + thingJSON + `,"badImage":true}`},
 	{&Lease{onSNO, 4000, 30}, `{"t":5000,"type":"lease","cluster":"sno1","since":4000,"skew":30}`},
 	{&SwitchedOff{onSNO, thing, "spec.a"}, `{"t":5000,"type":"off","cluster":"sno1","object":` + thingJSON + `,"field":"spec.a"}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", []Ref{{Name: "o"}}, TALMReading{"i", "p", true, "n/s", 9, true}}},
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", []Ref{{Name: "o"}}, "Prep", []Ref{{Name: "c"}}, TALMReading{"i", "p", true, "n/s", 9, true}}},
 		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],"repeated":"t",` +
-			`"informOnly":[{"name":"o"}],"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
+			`"informOnly":[{"name":"o"}],"stage":"Prep","stageNeeds":[{"name":"c"}],"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},
@@ -178,7 +184,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
 	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
-	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant", "Work",
 }
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {
@@ -190,7 +196,7 @@ func TestEveryQuotedMessageIsWorded(t *testing.T) {
 			if value.Kind() != reflect.String || slices.Contains(unquoted, field.Name) && !savedAsMessage {
 				continue
 			}
-			if s, is := record.Interface().(*Subscription); is && slices.Contains(s.Values(), value.Addr().Interface().(*string)) {
+			if s, is := record.Interface().(Valued); is && slices.Contains(s.Values(), value.Addr().Interface().(*string)) {
 				continue
 			}
 			if worded, is := record.Interface().(Worded); !is || worded.Words() != value.Addr().Interface() {

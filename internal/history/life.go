@@ -71,8 +71,7 @@ type Done struct {
 // It is LeftOut once its pre-caching or backup has failed: Reason then says which, and Message is TALM's state for it.
 type CGU struct {
 	Seen
-	// Work is the ManifestWork template that the cluster is at, and Policy the policy.
-	Work    string `json:"work,omitempty"`
+	// Policy is the one that the cluster is at.
 	Policy  string `json:"policy,omitempty"`
 	State   string `json:"state,omitempty"`
 	Reason  string `json:"reason,omitempty"`
@@ -80,6 +79,8 @@ type CGU struct {
 	Object  Ref    `json:"object,omitzero"`
 	// Order lists the CGU's policies. It is given when State changes.
 	Order []string `json:"names,omitempty"`
+	// Work is the ManifestWork template that the cluster is at, in a CGU that rolls those out.
+	Work string `json:"work,omitempty"`
 }
 
 // The reasons for which a cluster is Waiting in a sound CGU.

@@ -12,7 +12,7 @@ type Platform struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Values returns the texts that come of the spec, into which a template may have put a Secret's value.
+// Values returns the texts to be scrubbed.
 func (r *Platform) Values() []*string { return []*string{&r.Version, &r.Target, &r.Message} }
 
 // ImageUpgrade is the latest stage of an SNO's ImageBasedUpgrade. State is Waiting until the lifecycle agent begins
@@ -29,7 +29,7 @@ type ImageUpgrade struct {
 	RolledBack bool `json:"rolledBack,omitempty"`
 }
 
-// Values returns the texts that come of the spec, into which a template may have put a Secret's value.
+// Values returns the texts to be scrubbed.
 func (r *ImageUpgrade) Values() []*string { return []*string{&r.Seed, &r.Message} }
 
 // OperatorUpgrade is a ClusterServiceVersion that replaces another, once it has Succeeded.
@@ -51,6 +51,9 @@ type GroupUpgrade struct {
 	// Selected are the clusters that its selectors take now.
 	Selected []string `json:"selected,omitempty"`
 }
+
+// Values returns the texts to be scrubbed.
+func (r *GroupUpgrade) Values() []*string { return []*string{&r.Seed} }
 
 // GroupStep is one step of a group upgrade's plan, with the name of the CGU that rolls it out.
 type GroupStep struct {

@@ -3,6 +3,9 @@ package history
 // Worded is a record that quotes a controller or a server, and so may quote a Secret.
 type Worded interface{ Words() *string }
 
+// Valued is a record with texts that come of an object's spec, into which a template may have put a Secret's value.
+type Valued interface{ Values() []*string }
+
 // Words returns the quoted text, to be scrubbed.
 func (r *Instance) Words() *string { return &r.Message }
 

@@ -57,7 +57,7 @@ func (v view) fields(value reflect.Value) {
 		field.Object, field.Field = v.noted(field.Object), v.noted(field.Field)
 		field.About = v.ref(field.About)
 		return
-	case interface{ Values() []*string }:
+	case history.Valued:
 		for _, value := range field.Values() {
 			*value = v.noted(*value)
 		}

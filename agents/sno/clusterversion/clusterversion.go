@@ -135,5 +135,5 @@ func (p pass) accept(target api.OpenShiftRelease) {
 }
 
 func (p pass) assume(format string, args ...any) {
-	p.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
+	p.World.Log(reconcile.Note{Cluster: p.Cluster, Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
 }

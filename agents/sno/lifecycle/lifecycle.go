@@ -102,5 +102,5 @@ func (p *pass) advance() (time.Duration, error) {
 }
 
 func (p *pass) assume(format string, args ...any) {
-	p.World.Log(reconcile.Note{Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
+	p.World.Log(reconcile.Note{Cluster: p.Cluster, Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
 }

@@ -229,7 +229,7 @@ func spellOut(key string, value any) any {
 			if span, err := time.ParseDuration(value); err == nil {
 				return history.TimeOf(span)
 			}
-		case "object", "objects", "binding", "placement", "template", "culprit", "follows", "causes", "makes", "by", "madeFrom", "about", "catalog", "catalogs":
+		case "object", "objects", "binding", "placement", "template", "culprit", "follows", "causes", "makes", "by", "madeFrom", "about", "catalog", "catalogs", "owner", "stageNeeds":
 			kind, name, _ := strings.Cut(value, " ")
 			if strings.Contains(kind, "/") {
 				return value // no kind: it fails to decode

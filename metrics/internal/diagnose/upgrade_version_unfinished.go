@@ -8,8 +8,7 @@ func versionUnfinished(c cluster) *symptom {
 	var s *symptom
 	switch {
 	case p.State == history.Running && c.Update.Stage == history.Paused:
-		s = cause(liveness, c.Update.T, "The upgrade to %s waits for machine-config, and %s is paused.", p.Target, c.Update.Object).
-			try("Unpause the pool: an SNO's upgrade ends with its node's reboot.")
+		return c.pausedSymptom().effect(liveness, "The upgrade to %s waits for machine-config.", p.Target)
 	case p.State == history.Running, p.State == history.Waiting && c.run.Now-p.T < unremarkable:
 		s = cause(liveness, p.T, "The run ended while the cluster was upgrading to %s.", p.Target).
 			seen("that began at %s", p.T).try(laterDeadline)

@@ -11,7 +11,7 @@ import (
 // What the observer can record. A history with anything else could miss a rule by a slip of the pen.
 var (
 	methods    = []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled, history.SelfManaged}
-	hubRecords = []string{"root", "reach", "cgu", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence"}
+	hubRecords = []string{"root", "reach", "cgu", "group", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence"}
 	problems   = []history.Problem{history.NotServed, history.Missing, history.Forbidden, history.Differs}
 	statesOf   = map[string][]string{
 		"arrival":   {history.Applied, history.Removing, history.Gone},
@@ -20,7 +20,10 @@ var (
 		"available": {"", "True", "False", "Unknown"},
 		"clock":     {"", "False"},
 		"done":      {"", history.Created},
-		"upgrade":   {history.Created, history.Waiting, history.Invalid, history.Running, history.Complete, history.TimedOut, history.Gone},
+		"upgrade":   {history.Created, history.Waiting, history.Invalid, history.Running, history.Complete, history.TimedOut, history.LeftOut, history.Gone},
+		"group":     {history.Created, history.Running, history.Complete, history.Gone},
+		"platform":  {history.Waiting, history.Invalid, history.Running, history.Failed, history.Complete},
+		"stage":     {history.Waiting, history.Running, history.Failed, history.Complete},
 		"cgu":       {history.Created, history.Waiting, history.Invalid, history.Running, history.Complete, history.TimedOut, history.Gone},
 		"claim":     {history.Created, history.Assigned, history.Served, history.Removing, history.Gone},
 		"bound":     {history.Created, history.Gone},

@@ -60,7 +60,7 @@ func TestEpisodes(t *testing.T) {
 		"two CGUs":          {assisted(cgu("a", history.Running), cgu("b", history.Running), cgu("a", history.Complete)), []*Episode{episode(Rollout, 1, 3, Succeeded), episode(Rollout, 2, Unset, UnderWay)}},
 		"CGU is made again": {assisted(cgu("a", history.Complete), cgu("a", history.Gone), cgu("a", history.Running)), []*Episode{episode(Rollout, 1, 1, Dropped), episode(Rollout, 3, Unset, UnderWay)}},
 	} {
-		if diff := cmp.Diff(c.want, c.cluster.Episodes, cmpopts.IgnoreFields(Episode{}, "CGU")); diff != "" {
+		if diff := cmp.Diff(c.want, c.cluster.Episodes, cmpopts.IgnoreFields(Episode{}, "CGU", "Left")); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}

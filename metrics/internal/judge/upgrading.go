@@ -126,6 +126,10 @@ func (c *Cluster) AwaitsStage(p *Policy) bool {
 	if root == nil || root.Enforced || p.States[history.AtRoot] != api.NonCompliant {
 		return false
 	}
+	passedOver := func(e *Episode) bool { return e.End != Unset && e.User != nil && e.User.Manages(p.Name) }
+	if p.MetAt == 0 && c.AnyRollout(passedOver) {
+		return false
+	}
 	forOthers := func(object history.Ref) bool { return !slices.Contains(c.run.stageNeeds, object) }
 	return root.Stage != "" || root.Wave == "" && root.Objects != nil && !slices.ContainsFunc(root.Objects, forOthers)
 }
