@@ -113,7 +113,7 @@ func TestPlacementsFollowAnUpgrade(t *testing.T) {
 
 func TestARefusedUpgradeFailsARunWithoutPolicies(t *testing.T) {
 	t.Parallel()
-	runText(t, "", "timeline: ["+askFor("4.23.0")+"]").mustFailWith(t, "rejected", "must be an available update")
+	runText(t, "", "timeline: ["+askFor("4.23.0")+"]").mustFailFirstWith(t, "rejected", "must be an available update")
 }
 
 func TestStagePoliciesTakeTurns(t *testing.T) {
@@ -150,10 +150,20 @@ func TestStagePoliciesTakeTurns(t *testing.T) {
 	})
 	t.Run("without a CGU", func(t *testing.T) {
 		t.Parallel()
-		run(t).mustPass(t).mustFindOnly(t, "No image-based upgrade was rehearsed")
+		testkit.Contains(t, run(t).mustPass(t).messages(), "No image-based upgrade was rehearsed")
 	})
 	t.Run("without Prep", func(t *testing.T) {
 		t.Parallel()
-		run(t, "pivot").mustFailWith(t, "rejected", "the stage transition is not permitted")
+		run(t, "pivot").mustFailFirstWith(t, "rejected", "the stage transition is not permitted")
 	})
+}
+
+func TestAManifestWorkThatIsNotAppliedIsAnError(t *testing.T) {
+	t.Parallel()
+	run := func(manifest string) finished {
+		return runText(t, "", "timeline: [{at: 1h, apply: {apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork, "+
+			"metadata: {name: w, namespace: sno00001}, spec: {workload: {manifests: ["+manifest+"]}}}}]")
+	}
+	run(testkit.ConfigMap("a", "1")).mustPass(t)
+	run("{apiVersion: example.com/v1, kind: Radio, metadata: {name: a}}").mustFailFirstWith(t, "lifecycle", "ManifestWork <cluster>/w ended not applied")
 }

@@ -67,12 +67,19 @@ type UpdateEntry struct {
 	Verified  bool       `json:"verified"`
 }
 
-// Newest returns the first entry of the history, or the zero entry.
-func (s *VersionStatus) Newest() UpdateEntry {
-	if len(s.History) == 0 {
-		return UpdateEntry{}
+// UnderWay reports whether the first entry of the history is an upgrade that the operator is at work on.
+func (s *VersionStatus) UnderWay() bool {
+	return len(s.History) > 0 && s.History[0].State == UpdatePartial && s.History[0].Version == s.Desired.Version
+}
+
+// TakenOn returns the release that the operator has taken on. A user's own ClusterVersion may have a history alone.
+func (s *VersionStatus) TakenOn() OpenShiftRelease {
+	for _, entry := range s.History {
+		if s.Desired.Version == "" && entry.State == UpdateCompleted {
+			return entry.OpenShiftRelease
+		}
 	}
-	return s.History[0]
+	return s.Desired
 }
 
 // Wants reports whether the spec asks for a release other than the one that the operator has taken on.
@@ -81,7 +88,7 @@ func (s *VersionSpec) Wants(status *VersionStatus) bool {
 	if asked == nil {
 		return false
 	}
-	otherVersion := asked.Version != "" && asked.Version != status.Desired.Version
-	otherImage := asked.Version == "" && asked.Image != status.Desired.Image
+	otherVersion := asked.Version != "" && asked.Version != status.TakenOn().Version
+	otherImage := asked.Version == "" && asked.Image != status.TakenOn().Image
 	return otherVersion || otherImage
 }

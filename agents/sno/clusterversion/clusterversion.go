@@ -72,6 +72,7 @@ func (p pass) consider() time.Duration {
 		p.withdrawRefusal()
 		return 0
 	}
+	p.status.Desired = p.status.TakenOn()
 	target, invalid := p.target()
 	if invalid != "" {
 		p.set(api.VersionInvalid, api.True, "InvalidClusterVersion", "The cluster version is invalid: "+invalid)

@@ -75,7 +75,7 @@ func (p pass) notUpgradeable(target string) (reason, message string) {
 	if api.Ordinal(target) <= api.Ordinal(p.status.Desired.Version) {
 		return "", ""
 	}
-	if p.status.Newest().State == api.UpdatePartial {
+	if p.status.UnderWay() {
 		return "UpdateInProgress", "An update is already in progress and the details are in the Progressing condition"
 	}
 	if slices.ContainsFunc(p.spec.Overrides, func(o api.VersionOverride) bool { return o.Unmanaged }) {

@@ -17,10 +17,14 @@ const lookAgain = 30 * time.Second
 
 // work takes the release that was accepted further. machine-config is the last operator, and reboots the node.
 func (p pass) work() (time.Duration, error) {
-	entry := p.status.Newest()
-	if entry.State != api.UpdatePartial {
+	if !p.status.UnderWay() {
 		return 0, nil
 	}
+	if p.status.History[0].Started > p.Now() { // it comes from a real cluster, whose calendar is another
+		p.status.History = slices.Clone(p.status.History)
+		p.status.History[0].Started = p.Now()
+	}
+	entry := p.status.History[0]
 	if left := p.Left(entry.Started.Add(p.Takes(timing.PlatformUpgrade, entry.Version))); left > 0 {
 		p.working("110 of 903 done (12% complete), waiting on etcd, kube-apiserver")
 		return left, nil

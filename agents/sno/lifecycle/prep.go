@@ -84,7 +84,7 @@ func (p *pass) checkSeed() error {
 	if version == nil {
 		return errors.New("failed to get ClusterVersion for target")
 	}
-	running := kube.As[api.VersionStatus](version.Status).Desired.Version
+	running := kube.As[api.VersionStatus](version.Status).TakenOn().Version
 	if current, _ := semver.Parse(running); seed.LTE(current) { // a group's version is checked as the scenario loads
 		return fmt.Errorf("seed OCP version (%s) must be higher than current OCP version (%s)", seed, running)
 	}

@@ -53,7 +53,7 @@ func (a *agent) oldSystem() disk {
 	old := disk{PivotedAt: a.Now()}
 	if version := a.API.Get(api.ClusterVersion, api.OwnVersion); version != nil {
 		status := kube.As[api.VersionStatus](version.Status)
-		old.system = system{kube.As[api.VersionSpec](version.Spec).DesiredUpdate, status.Desired, status.History}
+		old.system = system{kube.As[api.VersionSpec](version.Spec).DesiredUpdate, status.TakenOn(), status.History}
 	}
 	return old
 }

@@ -64,7 +64,7 @@ func standings(cgu *kube.Object) map[string]standing {
 			clusters[ended.Name] = standing{state: history.TimedOut, policy: policy(current)}
 		}
 		if ended.State != history.Complete && ended.CurrentWork != nil {
-			clusters[ended.Name] = standing{state: history.TimedOut, work: ended.CurrentWork.Name, message: whyNotApplied(ended.CurrentWork)}
+			clusters[ended.Name] = standing{state: history.TimedOut, work: ended.CurrentWork.Name, message: whyNotApplied(ended.CurrentWork.Status)}
 		}
 	}
 	if status.Precaching != nil {
@@ -81,16 +81,6 @@ func workAt(spec *api.CGUSpec, at api.ClusterProgress) string {
 		return ""
 	}
 	return spec.WorkTemplates[*at.WorkIndex]
-}
-
-// whyNotApplied returns what a ManifestWork said of the first manifest that its cluster did not take, or "".
-func whyNotApplied(work *api.CurrentWork) string {
-	for _, manifest := range work.Status.Manifests {
-		if applied := manifest.Conditions.Get(api.WorkApplied); applied.Status == api.False {
-			return applied.Message
-		}
-	}
-	return ""
 }
 
 // leaveOut marks the clusters whose Job failed, which TALM drops from its plan.

@@ -18,6 +18,7 @@ func (o *Observer) Close() []result.ObjectSize {
 	defer o.mu.Unlock()
 	o.closeRefusals()
 	o.closeUserCGUs()
+	o.closeWorks()
 	for _, cluster := range kube.Keys(o.fleet) {
 		w := o.fleet[cluster]
 		if w.lease.Renewed > 0 {

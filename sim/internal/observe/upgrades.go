@@ -49,8 +49,8 @@ func seePlatform(version *kube.Object) history.Platform {
 		} else if accepted.Status == api.False {
 			blame(history.Invalid, accepted)
 		}
-	case status.Newest().State == api.UpdatePartial:
-		seen.State, seen.Target = history.Running, status.Newest().Version
+	case status.UnderWay():
+		seen.State, seen.Target = history.Running, status.Desired.Version
 		if failing.Status == api.True {
 			blame(history.Failed, failing)
 		}
