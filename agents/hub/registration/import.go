@@ -8,6 +8,9 @@ import (
 
 // Importer puts a klusterlet on a cluster once it is installed, or has an auto-import Secret.
 var Importer = reconcile.Agent{Name: "cluster-import", Start: func(env *reconcile.Env) []reconcile.Controller {
+	leavesWorks := func(c kube.Change) bool {
+		return !c.New.Live() && len(env.API.List(api.ManifestWork, c.Latest().Name)) > 0
+	}
 	return []reconcile.Controller{{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return importCluster(env, key) }),
 		Watches: []reconcile.Watch{
@@ -16,7 +19,7 @@ var Importer = reconcile.Agent{Name: "cluster-import", Start: func(env *reconcil
 		},
 	}, {
 		Reconcile: reconcile.Once(func(key kube.Key) error { return dropWorks(env, key.Name) }),
-		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(func(c kube.Change) bool { return !c.New.Live() })},
+		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(leavesWorks)},
 	}}
 }}
 
