@@ -147,7 +147,7 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 	lookup := edited(testkit.Policy{Objects: []string{testkit.ConfigMap("a", `{{hub (lookup "example.com/v1" "Thing" "ztp" "a").spec.x hub}}`)}})
 	checkSayings(t, map[string]saying{
 		"bare template":  says(asPolicies, object("policy.open-cluster-management.io/v1", "ConfigurationPolicy", "spec: {}"), "error unmodelled", "Nothing acts on ConfigurationPolicy ztp/a"),
-		"work":           says(asPolicies, object("work.open-cluster-management.io/v1", "ManifestWork", "spec: {workload: {manifests: [{kind: Thing}]}}"), "warning unmodelled", "fails nothing"),
+		"work":           says(asPolicies, object("work.open-cluster-management.io/v1", "ManifestWork", "spec: {workload: {manifests: [{kind: Thing}]}}"), "warning unmodelled", "no cluster of the fleet has that namespace"),
 		"generator":      says(asApplied, object("ran.openshift.io/v1", "PolicyGenTemplate", "spec: {}"), "error unmodelled", "makes no policy"),
 		"strange kind":   says(asPolicies, object("example.com/v1", "Thing", "spec: {}"), "warning unmodelled", "Nothing acts on Thing ztp/a"),
 		"an SNO's kind":  says(asPolicies, object("ptp.openshift.io/v1", "PtpConfig", "spec: {}"), "warning unmodelled", "put it in a Policy"),

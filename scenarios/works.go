@@ -2,21 +2,24 @@ package scenarios
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/fields"
 	"github.com/snosim/snosim/internal/input/manifest"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/result"
 )
 
-// reviewWorks tells that the verdict does not rest on a user's own ManifestWork.
+// reviewWorks tells of a ManifestWork that no klusterlet reads.
 func (l *loader) reviewWorks() {
 	for _, m := range l.hubObjects() {
-		if api.ManifestWork.Describes(m.APIVersion, m.Kind) {
+		isFor := func(member plan.Member) bool { return member.Name == m.Namespace }
+		if api.ManifestWork.Describes(m.APIVersion, m.Kind) && !strings.Contains(m.Namespace, "${") && !slices.ContainsFunc(l.Members, isFor) {
 			l.remark(m, remark{
-				class: result.ClassUnmodelled, before: "The klusterlet applies ", after: ", but a manifest that the cluster does not take fails nothing.",
-				try: "Add an assert for its objects.",
+				class: result.ClassUnmodelled, before: "Nothing acts on ", after: ", because no cluster of the fleet has that namespace.",
+				try: "Put it in the namespace of its cluster.",
 			})
 		}
 	}

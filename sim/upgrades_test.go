@@ -113,7 +113,7 @@ func TestPlacementsFollowAnUpgrade(t *testing.T) {
 
 func TestARefusedUpgradeFailsARunWithoutPolicies(t *testing.T) {
 	t.Parallel()
-	runText(t, "", "timeline: ["+askFor("4.23.0")+"]").mustFailFirstWith(t, "rejected", "must be an available update")
+	testkit.Contains(t, runText(t, "", "timeline: ["+askFor("4.23.0")+"]").firstError(t), "must be an available update")
 }
 
 func TestStagePoliciesTakeTurns(t *testing.T) {
@@ -154,7 +154,7 @@ func TestStagePoliciesTakeTurns(t *testing.T) {
 	})
 	t.Run("without Prep", func(t *testing.T) {
 		t.Parallel()
-		run(t, "pivot").mustFailFirstWith(t, "rejected", "the stage transition is not permitted")
+		testkit.Contains(t, run(t, "pivot").firstError(t), "the stage transition is not permitted")
 	})
 }
 
@@ -164,6 +164,6 @@ func TestAManifestWorkThatIsNotAppliedIsAnError(t *testing.T) {
 		return runText(t, "", "timeline: [{at: 1h, apply: {apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork, "+
 			"metadata: {name: w, namespace: sno00001}, spec: {workload: {manifests: ["+manifest+"]}}}}]")
 	}
-	run(testkit.ConfigMap("a", "1")).mustPass(t)
-	run("{apiVersion: example.com/v1, kind: Radio, metadata: {name: a}}").mustFailFirstWith(t, "lifecycle", "ManifestWork <cluster>/w ended not applied")
+	run(testkit.ConfigMap("a", "1")).mustPass(t).mustFindNothing(t)
+	testkit.Contains(t, run("{apiVersion: example.com/v1, kind: Radio, metadata: {name: a}}").firstError(t), "ManifestWork <cluster>/w ended not applied")
 }
