@@ -275,6 +275,30 @@ func TestPlanOfAPlatformUpgrade(t *testing.T) {
 	testkit.Contains(t, p.text, "misses its window", "1 reboot each", "`status.history[0].version` | `4.20.8` | `4.20.12`", "is assumed to offer version 4.20.12")
 }
 
+func TestPlanOfAnImageBasedUpgrade(t *testing.T) {
+	t.Parallel()
+	const seed = `seedImageRef: {image: "registry.example.com/seed:4.22.1", version: 4.22.1}, oadpContent: [{name: klusterlet-backup, namespace: openshift-adp}]`
+	const group = `{apiVersion: lcm.openshift.io/v1alpha1, kind: ImageBasedGroupUpgrade, metadata: {name: april, namespace: default}, spec: {
+  clusterLabelSelectors: [{matchLabels: {common: "true"}}], ibuSpec: {` + seed + `},
+  plan: [{actions: [Prep, Upgrade, FinalizeUpgrade], rolloutStrategy: {maxConcurrency: 3, timeout: 90}}]}}`
+	stage := testkit.Policy{Name: "prep", Objects: []string{"{apiVersion: lca.openshift.io/v1, kind: ImageBasedUpgrade, metadata: {name: upgrade}, spec: {stage: Prep, " + seed + "}}"}}
+	adding := func(objects string, flags ...string) []string {
+		dir := testkit.Folder(t, "scenario.yaml", testkit.Scenario("policies: [du-current, lifecycle-agent]"), "added.yaml", objects)
+		return append(flags, filepath.Join(dir, "scenario.yaml"), "--to", "du-current", "--to", "lifecycle-agent", "--to", filepath.Join(dir, "added.yaml"))
+	}
+	p := wantPlan(t, 0, adding(group)...)
+	p.wantCounts(t, 3, 0, 0)
+	testkit.Contains(t, p.text, "with 1 reboot each", "`status.history[0].version`", "`4.22.1`", "is not read")
+
+	p = wantPlan(t, 1, adding(group, "--set", "faults=[{type: upgrade-failed, clusters: sno00002}]")...)
+	testkit.Contains(t, p.text, "stalls on 1 of 3 clusters", "rolled back")
+
+	// A run takes a stage that awaits its CGU for no stall. A plan must not take it for no change.
+	p = wantPlan(t, 1, adding(stage.String())...)
+	p.wantCounts(t, 0, 0, 3)
+	testkit.Contains(t, p.text, "ztp.prep awaits a ClusterGroupUpgrade that the plan cannot guess")
+}
+
 func TestAPlansFolderIsARunFolder(t *testing.T) {
 	t.Parallel()
 	args := append(revisions(t, setting("a"), setting("b")), "--window", "1s")
