@@ -15,8 +15,9 @@ type UserCGU struct {
 	Blockers []Ref `json:"objects,omitempty"`
 	Timeout  Time  `json:"timeout,omitempty"`
 	// Selector is what it asks of clusters, if it names none and no cluster has that. It is given at the end of the run.
-	Selector string `json:"selector,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
+	Selector  string `json:"selector,omitempty"`
+	Disabled  bool   `json:"disabled,omitempty"`
+	PreCaches bool   `json:"preCaches,omitempty"`
 	// Selected are the clusters that it names or selects now. Plan is TALM's batches, of which the first few are Canaries.
 	Selected []string   `json:"selected,omitempty"`
 	Plan     [][]string `json:"plan,omitempty"`
@@ -42,4 +43,6 @@ type TALMReading struct {
 	Soak Time `json:"soak,omitempty"`
 	// MetadataKept: its replicas do not get its annotations, where TALM looks for the wave.
 	MetadataKept bool `json:"metadataKept,omitempty"`
+	// PrecachePanic says why each pass panics over a CGU that pre-caches it.
+	PrecachePanic string `json:"precachePanic,omitempty"`
 }

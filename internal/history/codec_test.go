@@ -64,9 +64,9 @@ var lines = []struct {
 	{&Done{onSNO, Created, thing}, `{"t":5000,"type":"done","cluster":"sno1","state":"created","object":` + thingJSON + `}`},
 	{&CGU{onSNO, "n.p", TimedOut, "TimedOut", "m", thing, []string{"n.p"}, "w"},
 		`{"t":5000,"type":"upgrade","cluster":"sno1","policy":"n.p","state":"timedout","reason":"TimedOut","message":"m","object":` + thingJSON + `,"names":["n.p"],"work":"w"}`},
-	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b", true, []string{"a"}, [][]string{{"a"}}, 1, []string{"w"}, thing},
+	{&UserCGU{onHub, thing, Waiting, "r", "m", []string{"p"}, []string{"n.p"}, []Ref{thing}, 60, "a=b", true, true, []string{"a"}, [][]string{{"a"}}, 1, []string{"w"}, thing},
 		`{"t":5000,"type":"cgu","object":` + thingJSON + `,"state":"waiting","reason":"r","message":"m","managed":["p"],"names":["n.p"],"objects":[` + thingJSON + `],"timeout":60,"selector":"a=b",` +
-			`"disabled":true,"selected":["a"],"plan":[["a"]],"canaries":1,"works":["w"],"owner":` + thingJSON + `}`},
+			`"disabled":true,"preCaches":true,"selected":["a"],"plan":[["a"]],"canaries":1,"works":["w"],"owner":` + thingJSON + `}`},
 	{&GroupUpgrade{onHub, thing, Running, "4.22.1", []GroupStep{{"c", []string{"Prep"}}}, []string{"a"}},
 		`{"t":5000,"type":"group","object":` + thingJSON + `,"state":"running","seed":"4.22.1","steps":[{"cgu":"c","actions":["Prep"]}],"selected":["a"]}`},
 	{&Platform{onSNO, Invalid, "4.21.1", "4.22.1", "r", "m"}, `{"t":5000,"type":"platform","cluster":"sno1","state":"invalid","version":"4.21.1","target":"4.22.1","reason":"r","message":"m"}`},
@@ -78,9 +78,9 @@ var lines = []struct {
 	{&SwitchedOff{onSNO, thing, "spec.a"}, `{"t":5000,"type":"off","cluster":"sno1","object":` + thingJSON + `,"field":"spec.a"}`},
 	{&Leftover{onSNO, thing, "a, b"}, `{"t":5000,"type":"leftover","cluster":"sno1","object":` + thingJSON + `,"field":"a, b"}`},
 
-	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", []Ref{{Name: "o"}}, "Prep", []Ref{{Name: "c"}}, TALMReading{"i", "p", true, "n/s", 9, true}}},
+	{&Root{onHub, "n.p", &Definition{"1", true, true, "q", 60, []Ref{thing}, []string{"Thing"}, []string{"n.r"}, "t", []Ref{{Name: "o"}}, "Prep", []Ref{{Name: "c"}}, TALMReading{"i", "p", true, "n/s", 9, true, "q"}}},
 		`{"t":5000,"type":"root","policy":"n.p","definition":{"wave":"1","enforced":true,"disabled":true,"copyOf":"q","interval":60,"objects":[` + thingJSON + `],"provides":["Thing"],"needs":["n.r"],"repeated":"t",` +
-			`"informOnly":[{"name":"o"}],"stage":"Prep","stageNeeds":[{"name":"c"}],"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true}}}`},
+			`"informOnly":[{"name":"o"}],"stage":"Prep","stageNeeds":[{"name":"c"}],"talm":{"invalid":"i","panic":"p","setsVersion":true,"templated":"n/s","soak":9,"metadataKept":true,"precachePanic":"q"}}}`},
 	{&Root{onHub, "n.p", &Definition{}}, `{"t":5000,"type":"root","policy":"n.p","definition":{}}`},
 	{&Bound{onSNO, "n.p", Gone}, `{"t":5000,"type":"bound","cluster":"sno1","policy":"n.p","state":"gone"}`},
 	{&Compliance{onSNO, "n.p", AtRoot, "Compliant", 4000}, `{"t":5000,"type":"state","cluster":"sno1","policy":"n.p","hop":3,"state":"Compliant","since":4000}`},

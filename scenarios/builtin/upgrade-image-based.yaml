@@ -8,9 +8,9 @@ fleet:
     count: 50
     install: preinstalled
     labels: {common: "true", group-du-sno: "", sites: "${cluster}"}
-policies: [du-current, lifecycle-agent]
+policies: [du, lifecycle-agent]
 timeline:
-  - at: 2h
+  - at: 1h
     apply:
       apiVersion: lcm.openshift.io/v1alpha1
       kind: ImageBasedGroupUpgrade
@@ -27,7 +27,7 @@ timeline:
           - {actions: [Upgrade], rolloutStrategy: {maxConcurrency: 500, timeout: 210}}
           - {actions: [AbortOnFailure], rolloutStrategy: {maxConcurrency: 500, timeout: 30}}
           - {actions: [FinalizeUpgrade], rolloutStrategy: {maxConcurrency: 500, timeout: 30}}
-deadline: 10h
+deadline: 9h
 expect:
   - clusters.converged == clusters.total
   - '!findings.exists(f, f.severity == "error")'

@@ -13,6 +13,9 @@ func cguPanics(r rollout) *symptom {
 func (d *diagnosis) panicOn(cgu history.CGU, managed []string) *symptom {
 	for _, name := range managed {
 		why := d.Roots[name].TALM.Panic
+		if u := d.UserCGU(cgu.Object); why == "" && u != nil && u.PreCaches {
+			why = d.Roots[name].TALM.PrecachePanic
+		}
 		if why == "" {
 			continue
 		}

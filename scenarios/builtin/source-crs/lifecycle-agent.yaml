@@ -1,6 +1,6 @@
 apiVersion: v1
 kind: Namespace
-metadata: {name: openshift-lifecycle-agent}
+metadata: {name: openshift-lifecycle-agent, annotations: {ran.openshift.io/ztp-deploy-wave: "3"}}
 ---
 apiVersion: operators.coreos.com/v1
 kind: OperatorGroup

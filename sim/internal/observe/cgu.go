@@ -16,17 +16,30 @@ func (o *Observer) cguChange(c kube.Change) {
 	o.userCGUChange(c)
 	before, after := standings(c.Old), standings(c.New)
 	order := orderOf(kube.As[api.CGUStatus](c.Latest().Status))
-	for _, cluster := range kube.Keys(kube.Union(before, after)) {
+	for _, cluster := range moved(before, after) {
 		now := after[cluster]
-		if now == before[cluster] {
-			continue
-		}
 		record := &history.CGU{Object: history.RefOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Work: now.work, Reason: now.reason, Message: now.message}
 		if now.state != before[cluster].state {
 			record.Order = order
 		}
 		o.emit(cluster, record)
 	}
+}
+
+// moved returns the clusters whose standing differs, in order. Of a large CGU's, a write moves only a few.
+func moved(before, after map[string]standing) (clusters []string) {
+	for cluster, now := range after {
+		if now != before[cluster] {
+			clusters = append(clusters, cluster)
+		}
+	}
+	for cluster := range before {
+		if _, stays := after[cluster]; !stays {
+			clusters = append(clusters, cluster)
+		}
+	}
+	slices.Sort(clusters)
+	return clusters
 }
 
 // orderOf returns the policies that a CGU is to remediate.

@@ -58,7 +58,7 @@ func seeUserCGU(cgu *kube.Object) *history.UserCGU {
 	record := &history.UserCGU{
 		State: all.state, Reason: all.reason, Message: all.message,
 		Managed: spec.ManagedPolicies, Order: orderOf(status), Timeout: history.TimeOf(spec.Strategy.Duration()),
-		Disabled: !spec.Enabled(), Plan: status.Plan, Works: spec.WorkTemplates,
+		Disabled: !spec.Enabled(), PreCaches: spec.PreCaching, Plan: status.Plan, Works: spec.WorkTemplates,
 	}
 	if group := cgu.Labels[api.GroupUpgradeLabel]; group != "" {
 		record.Owner = history.Ref{Kind: api.GroupUpgrade.Name, Namespace: cgu.Namespace, Name: group}
@@ -99,6 +99,7 @@ func (o *Observer) readAsTALM(root *kube.Object) history.TALMReading {
 		read = managed.InspectWithoutRaw(root)
 	}
 	reading := history.TALMReading{Invalid: read.Invalid, Panic: read.Panic, SetsVersion: read.Versions != nil || read.Undefined != ""}
+	reading.PrecachePanic = read.Software.Panic
 	if o.plan.Behaviour.Soak {
 		soak, _ := api.SoakOf(root)
 		reading.Soak = history.TimeOf(soak)

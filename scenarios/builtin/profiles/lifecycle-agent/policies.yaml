@@ -1,12 +1,7 @@
-apiVersion: policy.open-cluster-management.io/v1
-kind: PolicyGenerator
-metadata: {name: lifecycle}
-policyDefaults:
-  namespace: ztp-common
-  evaluationInterval: {compliant: 10m, noncompliant: 10s}
-  placement: {labelSelector: {common: "true"}}
-policies:
-  - name: common-lifecycle-policy
-    policyAnnotations: {ran.openshift.io/ztp-deploy-wave: "3"}
-    manifests:
-      - path: source-crs/lifecycle-agent.yaml
+apiVersion: ran.openshift.io/v1
+kind: PolicyGenTemplate
+metadata: {name: lifecycle, namespace: ztp-common}
+spec:
+  bindingRules: {common: "true"}
+  sourceFiles:
+    - {fileName: lifecycle-agent.yaml, policyName: operators-policy}
