@@ -52,7 +52,8 @@ func TestADefinitionTellsWhatTripsTALMUp(t *testing.T) {
 	same(t, history.TALMReading{}, read("", "kind: ConfigMap"))
 	same(t, history.TALMReading{MetadataKept: true}, read("copyPolicyMetadata: false, ", "kind: ConfigMap"))
 	same(t, history.TALMReading{SetsVersion: true}, read("", "kind: ClusterVersion, spec: {channel: stable}"))
-	same(t, history.TALMReading{Templated: "ptp/{{hub .N hub}}"}, read("", "apiVersion: a/v1, kind: Subscription, metadata: {namespace: ptp, name: '{{hub .N hub}}'}"))
+	same(t, history.TALMReading{Templated: "ptp/{{hub .N hub}}"}, read("", "apiVersion: a/v1, kind: Subscription, metadata: {namespace: ptp, name: '{{hub .N hub}}'}, spec: {}"))
+	same(t, history.TALMReading{PrecachePanic: "the CatalogSource has no spec in entry 1 in the object-templates of ConfigurationPolicy c"}, read("", "kind: CatalogSource"))
 	same(t, history.TALMReading{Panic: "its dependency on b has no namespace key"}, read("dependencies: [{name: b}], ", "kind: ConfigMap"))
 	same(t, history.TALMReading{Invalid: "template 1 has no metadata"}, r.whollyDefined(holding("{objectDefinition: {spec: {}}}")).TALM)
 }
