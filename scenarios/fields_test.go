@@ -57,8 +57,8 @@ const (
 	asPattern  = "fleet: [{name: a, count: 2, pattern: p.yaml}]"
 )
 
-func cgu(name, spec string) string {
-	return fmt.Sprintf("---\napiVersion: ran.openshift.io/v1alpha1\nkind: ClusterGroupUpgrade\nmetadata: {name: %s, namespace: ztp}\nspec:\n  remediationStrategy: {maxConcurrency: 1}\n  %s\n", name, spec)
+func cgu(spec string) string {
+	return fmt.Sprintf("---\napiVersion: ran.openshift.io/v1alpha1\nkind: ClusterGroupUpgrade\nmetadata: {name: a, namespace: ztp}\nspec:\n  remediationStrategy: {maxConcurrency: 1}\n  %s\n", spec)
 }
 
 // hintedRule is a PlacementRule with a resourceHint, which is not modelled.
@@ -79,13 +79,13 @@ func TestFieldsAreCheckedOnEveryWayToTheHub(t *testing.T) {
 	for _, way := range []string{asPolicies, asRevision, asApplied, asPatch} {
 		t.Run(way, func(t *testing.T) {
 			checkSayings(t, map[string]saying{
-				"sound":      says(way, cgu("a", "backup: true")),
+				"sound":      says(way, cgu("backup: true")),
 				"unmodelled": says(way, hintedRule("a"), "error unmodelled p.yaml:7: In PlacementRule ztp/a, spec.resourceHint is not modelled"),
-				"slip":       says(way, cgu("a", "enabled: true"), "refused", `p.yaml:7: ClusterGroupUpgrade ztp/a has an unknown field "spec.enabled" (did you mean "enable"?)`),
-				"type":       says(way, cgu("a", "enable: 'true'"), "refused", "p.yaml:7: the hub refuses ClusterGroupUpgrade ztp/a: spec.enable cannot be a YAML string"),
-				"metadata":   says(way, strings.Replace(cgu("a", ""), "namespace:", "namepsace:", 1), "refused", "p.yaml:4:", `did you mean "namespace"?`),
-				"group":      says(way, strings.Replace(cgu("a", ""), ".io", ".com", 1), "refused", "p.yaml:2:", "did you mean ran.openshift.io/v1alpha1 ClusterGroupUpgrade?"),
-				"version":    says(way, strings.Replace(cgu("a", ""), "v1alpha1", "v1", 1), "refused", "p.yaml:2: a hub has no kind ClusterGroupUpgrade in ran.openshift.io/v1 "),
+				"slip":       says(way, cgu("enabled: true"), "refused", `p.yaml:7: ClusterGroupUpgrade ztp/a has an unknown field "spec.enabled" (did you mean "enable"?)`),
+				"type":       says(way, cgu("enable: 'true'"), "refused", "p.yaml:7: the hub refuses ClusterGroupUpgrade ztp/a: spec.enable cannot be a YAML string"),
+				"metadata":   says(way, strings.Replace(cgu(""), "namespace:", "namepsace:", 1), "refused", "p.yaml:4:", `did you mean "namespace"?`),
+				"group":      says(way, strings.Replace(cgu(""), ".io", ".com", 1), "refused", "p.yaml:2:", "did you mean ran.openshift.io/v1alpha1 ClusterGroupUpgrade?"),
+				"version":    says(way, strings.Replace(cgu(""), "v1alpha1", "v1", 1), "refused", "p.yaml:2: a hub has no kind ClusterGroupUpgrade in ran.openshift.io/v1 "),
 				"built-in":   says(way, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndat: {}", "refused", "p.yaml:4:", `did you mean "data"?`),
 			})
 		})
@@ -163,7 +163,7 @@ func TestObjectsThatNothingActsOn(t *testing.T) {
 func TestGeneratedObjectsAreChecked(t *testing.T) {
 	const generator = "{apiVersion: policy.open-cluster-management.io/v1, kind: PolicyGenerator, metadata: {name: g}, policyDefaults: {namespace: ztp},\n policies: [{name: p,\n manifests: [{path: m.yaml}]}]}"
 	testkit.Contains(t, said(t, asPolicies, generator, "m.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndta: {}\n"), "warning rejected p.yaml:3:", `"dta"`)
-	got := said(t, "policies: [k]", "", "k/kustomization.yaml", "resources: [c.yaml]", "k/c.yaml", strings.Replace(cgu("a", ""), "namespace:", "namepsace:", 1))
+	got := said(t, "policies: [k]", "", "k/kustomization.yaml", "resources: [c.yaml]", "k/c.yaml", strings.Replace(cgu(""), "namespace:", "namepsace:", 1))
 	testkit.Contains(t, got, "c.yaml:4:", `did you mean "namespace"?`)
 }
 
@@ -193,8 +193,8 @@ func TestWhatWasSuppliedIsListed(t *testing.T) {
 	testkit.Contains(t, bare, "stock OpenShift 4.", "were each given a namespace, a ManagedCluster", "built-in time", "The hub's Policy objects were checked against the table")
 	wanting := func(object string) string { return edited(testkit.Policy{Objects: []string{object}}) }
 	for _, c := range [][3]string{
-		{asPolicies, cgu("a", ""), "The hub was given Namespace ztp, which"},
-		{asApplied, cgu("a", ""), "The hub was given Namespace ztp, which"},
+		{asPolicies, cgu(""), "The hub was given Namespace ztp, which"},
+		{asApplied, cgu(""), "The hub was given Namespace ztp, which"},
 		{asPolicies, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "ConfigMap a went into the namespace default"},
 		{asPolicies, "{apiVersion: v1, kind: Namespace, metadata: {name: a, finalizers: [example.com/x]}}", "finalizers and owner references of Namespace a"},
 		{asPolicies, edited(testkit.Policy{}, "annotations: {}", "labels: {policy.open-cluster-management.io/root-policy: a.b}"), "the hub was not given Policy ztp/p"},

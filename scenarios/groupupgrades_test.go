@@ -83,7 +83,7 @@ func TestAWorkTemplateIsForACGUAlone(t *testing.T) {
 	const template = "---\n{apiVersion: work.open-cluster-management.io/v1alpha1, kind: ManifestWorkReplicaSet, metadata: {name: t, namespace: ztp},\n" +
 		" spec: {placementRefs: [{name: some}], manifestWorkTemplate: {workload: {}}}}\n"
 	const placement = "---\n{apiVersion: cluster.open-cluster-management.io/v1beta1, kind: Placement, metadata: {name: some, namespace: ztp}, spec: {}}\n"
-	naming := cgu("a", "manifestWorkTemplates: [t]")
+	naming := cgu("manifestWorkTemplates: [t]")
 	const unplaced = "No ManifestWork is made for the placements of ManifestWorkReplicaSet ztp/t"
 	checkSayings(t, map[string]saying{
 		"a template":      says(asPolicies, template+naming),

@@ -38,7 +38,7 @@ func TestWhatAReleaseLacksIsRemarkedOn(t *testing.T) {
 		{"the kind OperatorPolicy", "error", edited(testkit.Policy{Template: operator})},
 		{"celSelector", "error", predicate("celSelector: {celExpressions: ['true']}")},
 		{"spec.decisionStrategy", "warning", placement("{decisionStrategy: {groupStrategy: {clustersPerDecisionGroup: 1}}}")},
-		{"addClusterAnnotations", "warning", cgu("a", "actions: {beforeEnable: {addClusterAnnotations: {a: b}}}")},
+		{"addClusterAnnotations", "warning", cgu("actions: {beforeEnable: {addClusterAnnotations: {a: b}}}")},
 	} {
 		checkSayings(t, map[string]saying{
 			c.what + " then": says(old, c.file, c.severity+" rejected p.yaml:", c.what+" is not in acm-2.7 yet"),
@@ -49,7 +49,7 @@ func TestWhatAReleaseLacksIsRemarkedOn(t *testing.T) {
 		"as without it":     says(old, edited(testkit.Policy{Spec: "copyPolicyMetadata: true"})),
 		"at its default":    says(old, entry("recreateOption: None")),
 		"an older interval": says(old, config("evaluationInterval: {compliant: never}")),
-		"in a patch":        says(asPatch+"\nrelease: acm-2.7", cgu("a", "actions: {beforeEnable: {removeClusterLabels: [a]}}"), "error rejected p.yaml:7:"),
+		"in a patch":        says(asPatch+"\nrelease: acm-2.7", cgu("actions: {beforeEnable: {removeClusterLabels: [a]}}"), "error rejected p.yaml:7:"),
 	})
 }
 

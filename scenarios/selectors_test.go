@@ -24,7 +24,7 @@ func TestMalformedSelectorsFail(t *testing.T) {
 		"sound":              says(asPolicies, ruledBy("{key: common, operator: Exists}")),
 		"beside names":       says(asPolicies, ruled("{clusters: [{name: sno00001}], clusterSelector: {matchExpressions: [{key: common, operator: In}]}}")),
 	})
-	testkit.Contains(t, said(t, asPolicies, cgu("a", "clusterSelector: [common==true]")), "error rejected p.yaml:7:", `"common==true" is not one label`)
+	testkit.Contains(t, said(t, asPolicies, cgu("clusterSelector: [common==true]")), "error rejected p.yaml:7:", `"common==true" is not one label`)
 }
 
 func TestExpressionsThatErrOnEveryCluster(t *testing.T) {
