@@ -58,12 +58,29 @@ func LoadChange(nameOrPath string, options Options, change Change) (*Scenario, e
 		c.Assumptions = append(c.Assumptions, r.assumptions...)
 		c.Unrehearsed = append(c.Unrehearsed, r.unrehearsed...)
 	}
+	c.Unrehearsed = append(c.Unrehearsed, unfollowedApplications(from, to)...)
 	for _, r := range []*revision{from, to} {
 		r.showIn(before.Plan)
 		r.showIn(both.Plan)
 	}
+	before.holdBackGroupUpgrades()
+	both.holdBackGroupUpgrades()
 	both.Resolved = "# The fleet of a plan. It names neither the new revision nor a commit, so running it does not repeat the plan.\n" + both.Resolved
 	return &Scenario{both.Name, both.Description, plan.Seal(both.Plan)}, nil
+}
+
+// holdBackGroupUpgrades keeps the old revision's until the fleet has converged. One takes only the clusters that the
+// hub has when it begins, and the team's began long after theirs came.
+func (l *loader) holdBackGroupUpgrades() {
+	var atOnce []manifest.Manifest
+	for _, m := range l.Manifests {
+		if api.GroupUpgrade.Describes(m.APIVersion, m.Kind) {
+			l.OnceSettled = append(l.OnceSettled, m)
+		} else {
+			atOnce = append(atOnce, m)
+		}
+	}
+	l.Manifests = atOnce
 }
 
 func (l *loader) refuseOtherSwitches() {

@@ -60,6 +60,7 @@ func (r *run) header() *history.Header {
 		}
 	}
 	note(r.Manifests)
+	note(r.OnceSettled)
 	if r.Change != nil {
 		note(r.Change.Revision)
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
+	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
@@ -24,6 +26,7 @@ type rehearsing struct {
 	rehearsal *rehearse.Rehearsal
 	// awaitOldRevision returns once the record has how the old revision ends by itself.
 	awaitOldRevision func() error
+	oldUpgradesBegun bool
 }
 
 // mostSideBySide is the largest fleet whose two runs share the machine's memory.
@@ -54,7 +57,7 @@ func (r *run) startRehearsal(ctx context.Context) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	context.AfterFunc(r.life, cancel)
-	old := &run{Plan: c.Before, Options: Options{Embedded: r.Embedded, Only: r.Only}}
+	old := &run{Plan: new(*c.Before), Options: Options{Embedded: r.Embedded, Only: r.Only}}
 	r.awaitOldRevision = sync.OnceValue(func() error {
 		before, err := old.execute(ctx)
 		if err == nil && before.Verdict != metrics.Interrupted {
@@ -106,6 +109,9 @@ func (r *run) joinRehearsal(context.Context) error {
 // endsOrChangesAt is endsAt for a run that may have a change to rehearse once it has settled.
 func (r *run) endsOrChangesAt() clock.Time {
 	end := r.endsAt()
+	if end <= r.clock.Now() && r.life.Err() == nil && r.startOldUpgrades() {
+		end = r.endsAt()
+	}
 	if r.rehearsal == nil || r.life.Err() != nil {
 		return end
 	}
@@ -120,6 +126,23 @@ func (r *run) endsOrChangesAt() clock.Time {
 		r.Deadline = yamlfile.Duration(r.rehearsal.Deadline.Sub(r.epoch))
 	}
 	return end
+}
+
+// startOldUpgrades hands the hub the old revision's group upgrades, and reports whether it did so now.
+func (r *run) startOldUpgrades() bool {
+	if r.OnceSettled == nil || r.oldUpgradesBegun {
+		return false
+	}
+	r.oldUpgradesBegun = true
+	allowed := time.Hour
+	for _, m := range r.OnceSettled {
+		allowed += kube.As[api.GroupUpgradeSpec](m.Spec).Duration()
+	}
+	r.Deadline = yamlfile.Duration(r.clock.Now().Sub(r.epoch) + allowed)
+	if err := r.timeline.Switch(slices.Concat(r.Manifests, r.OnceSettled)); err != nil {
+		r.fail(fmt.Errorf("the hub did not take the old revision's group upgrades: %w", err))
+	}
+	return true
 }
 
 func (r *run) rehearsalSees(cluster string, c kube.Change) {

@@ -167,3 +167,17 @@ func TestAManifestWorkThatIsNotAppliedIsAnError(t *testing.T) {
 	run(testkit.ConfigMap("a", "1")).mustPass(t).mustFindNothing(t)
 	testkit.Contains(t, run("{apiVersion: example.com/v1, kind: Radio, metadata: {name: a}}").firstError(t), "ManifestWork <cluster>/w ended not applied")
 }
+
+func TestAnOperatorThatDidNotMoveIsNotCompleted(t *testing.T) {
+	t.Parallel()
+	f := upgrading(t, "upgrade-operators", "faults=[{type: installplan-stuck, at: 1h, clusters: sno00002}]")
+	testkit.Contains(t, f.upgraded(), "succeeded {3 2 1 0}")
+}
+
+func TestAnUpgradeGoesOnWithoutItsCGU(t *testing.T) {
+	t.Parallel()
+	const cgu = "{apiVersion: ran.openshift.io/v1alpha1, kind: ClusterGroupUpgrade, metadata: {name: up, namespace: default}}"
+	steps := []string{"{at: 1h, policies: [du-current, platform-upgrade]}", strings.Replace(applyCGU("65m", "managedPolicies: [platform-upgrade]"), "timeout: 20", "timeout: 240", 1), "{at: 80m, delete: " + cgu + "}"}
+	f := upgrading(t, "upgrade-platform", "timeline=["+strings.Join(steps, ", ")+"]")
+	testkit.Contains(t, f.upgraded(), "running {1 1 0 0} 4.22.1 4.21.14")
+}

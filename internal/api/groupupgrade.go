@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -50,6 +51,14 @@ type GroupUpgradeSpec struct {
 	IBU       *kube.Part             `json:"ibuSpec"` // the spec of each cluster's ImageBasedUpgrade, less its stage
 	Selectors []metav1.LabelSelector `json:"clusterLabelSelectors,omitempty"`
 	Plan      []PlanStep             `json:"plan"`
+}
+
+// Duration returns the longest that its steps can take.
+func (s *GroupUpgradeSpec) Duration() (total time.Duration) {
+	for _, step := range s.Plan {
+		total += step.Strategy.Duration()
+	}
+	return total
 }
 
 // PlanStep is what one CGU rolls out. Its strategy has no canaries.

@@ -43,13 +43,19 @@ func (s UpgradeStage) condition(suffix string) string {
 
 // ImageUpgradeSpec is the spec of an ImageBasedUpgrade.
 type ImageUpgradeSpec struct {
-	Stage          UpgradeStage     `json:"stage,omitempty"`
-	Seed           OpenShiftRelease `json:"seedImageRef,omitzero"`
-	OADPContent    []Ref            `json:"oadpContent,omitempty"`
-	ExtraManifests []Ref            `json:"extraManifests,omitempty"`
+	Stage          UpgradeStage `json:"stage,omitempty"`
+	Seed           SeedImage    `json:"seedImageRef,omitzero"`
+	OADPContent    []Ref        `json:"oadpContent,omitempty"`
+	ExtraManifests []Ref        `json:"extraManifests,omitempty"`
 	AutoRollback   struct {
 		TimeoutSeconds int `json:"initMonitorTimeoutSeconds,omitempty"`
 	} `json:"autoRollbackOnFailure,omitzero"`
+}
+
+// SeedImage is what an SNO is upgraded to.
+type SeedImage struct {
+	OpenShiftRelease
+	PullSecret Ref `json:"pullSecretRef,omitzero"`
 }
 
 // ImageUpgradeStatus is the status of an ImageBasedUpgrade.

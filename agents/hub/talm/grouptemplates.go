@@ -17,14 +17,6 @@ var stageOf = map[api.GroupAction]api.UpgradeStage{
 	api.ActionFinalizeUpgrade: api.StageIdle, api.ActionFinalizeRollback: api.StageIdle,
 }
 
-// ibuInputs is what an ibuSpec names that TALM copies from the hub.
-type ibuInputs struct {
-	OADP []api.Ref `json:"oadpContent"`
-	Seed struct {
-		PullSecret api.Ref `json:"pullSecretRef"`
-	} `json:"seedImageRef"`
-}
-
 // newTemplate returns the ManifestWorkReplicaSet of an action. It is placed nowhere: a CGU makes the works.
 func (g *group) newTemplate(action api.GroupAction) *kube.Object {
 	var manifests []*kube.Part
@@ -68,8 +60,8 @@ func (g *group) inputs() (manifests []*kube.Part) {
 			manifests = append(manifests, kube.OfObject(o))
 		}
 	}
-	named := kube.As[ibuInputs](g.spec.IBU)
-	for _, ref := range named.OADP {
+	named := kube.As[api.ImageUpgradeSpec](g.spec.IBU)
+	for _, ref := range named.OADPContent {
 		add(api.ConfigMap, kube.Key{Namespace: ref.Namespace, Name: ref.Name}, ref.Namespace)
 	}
 	add(api.Secret, kube.Key{Namespace: g.ibgu.Namespace, Name: named.Seed.PullSecret.Name}, "openshift-lifecycle-agent")

@@ -12,7 +12,7 @@ import (
 
 // refusal returns the reason and the message of ReleaseAccepted=False, or no reason for a release that is taken.
 func (p pass) refusal(target api.OpenShiftRelease, payload string) (reason, message string) {
-	if shown := stock.VersionIn(target.Image); strings.Count(shown, ".") >= 2 && !strings.HasPrefix(target.Version, shown) {
+	if shown := p.knownVersionOf(target.Image); shown != "" && shown != target.Version && !strings.HasPrefix(target.Version, shown+"-") {
 		return "VerifyPayloadVersion", fmt.Sprintf(
 			"Verifying payload failed %s failure=release image version %s does not match the expected upstream version %s", payload, shown, target.Version)
 	}
@@ -29,6 +29,19 @@ func (p pass) refusal(target api.OpenShiftRelease, payload string) (reason, mess
 		failures = slices.Insert(failures, 0, "Multiple precondition checks failed:")
 	}
 	return "PreconditionChecks", fmt.Sprintf("Preconditions failed for payload loaded %s: %s", payload, strings.Join(failures, "\n* "))
+}
+
+// knownVersionOf returns the version of an image that the cluster has had, or whose tag has all three numbers; else "".
+func (p pass) knownVersionOf(image string) string {
+	for _, entry := range p.status.History {
+		if entry.Image == image {
+			return entry.Version
+		}
+	}
+	if shown := stock.VersionIn(image); strings.Count(shown, ".") >= 2 {
+		return shown
+	}
+	return ""
 }
 
 var preconditions = []struct {

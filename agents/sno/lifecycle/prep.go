@@ -18,8 +18,9 @@ import (
 const (
 	staterootPhase = "Stateroot"
 	precachePhase  = "Precache"
-	staterootJob   = "job-name: lca-prep-stateroot-setup, job-namespace: openshift-lifecycle-agent"
-	precacheJob    = "job-name: lca-prep-precache, job-namespace: openshift-lifecycle-agent"
+	staterootJob   = "job-name: lca-prep-stateroot-setup, job-namespace: " + ownNamespace
+	precacheJob    = "job-name: lca-prep-precache, job-namespace: " + ownNamespace
+	ownNamespace   = "openshift-lifecycle-agent"
 	oadpNamespace  = "openshift-adp"
 )
 
@@ -35,8 +36,7 @@ func (p *pass) prep() time.Duration {
 			p.fail(stage, cause)
 			return 0
 		}
-		p.assume("The seed image %s is not read. It is assumed to be OpenShift %s and to suit the clusters, and with the backup to bring back "+
-			"all that they had: the klusterlet, and each operator at its version.", p.spec.Seed.Image, p.spec.Seed.Version)
+		p.assumeSeed()
 	}
 	if left := p.phaseLeft(stage, staterootPhase, timing.Stateroot); left > 0 {
 		p.progress(stage, "Stateroot setup job in progress. "+staterootJob)
@@ -54,6 +54,19 @@ func (p *pass) prep() time.Duration {
 	p.endPhase(stage, precachePhase)
 	p.complete(stage, "Prep stage completed successfully")
 	return 0
+}
+
+// assumeSeed owns up to what only a real seed and a real backup could tell.
+func (p *pass) assumeSeed() {
+	seed := p.spec.Seed
+	p.assume("The seed image %s is not read. It is assumed to be OpenShift %s and to suit the clusters, and with the backup to bring back "+
+		"all that they had: the klusterlet, and each operator at its version.", seed.Image, seed.Version)
+	if len(p.spec.OADPContent) == 0 {
+		p.assume("The upgrade to %s has no oadpContent, so nothing backs the klusterlet up. The clusters are assumed to find the hub again all the same.", seed.Version)
+	}
+	if name := seed.PullSecret.Name; name != "" && p.API.Get(api.Secret, kube.Key{Namespace: ownNamespace, Name: name}) == nil {
+		p.assume("The seed's pull secret %s/%s is not on the clusters. It is assumed to get there by other means, for a real Prep fails without it.", ownNamespace, name)
+	}
 }
 
 // unfit returns why the spec cannot be prepared, or "".

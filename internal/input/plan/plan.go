@@ -25,6 +25,8 @@ type Plan struct {
 	Members []Member
 	// Manifests are applied to the hub, in order, before the first cluster arrives.
 	Manifests []manifest.Manifest
+	// OnceSettled are the group upgrades of a change's old revision, which are applied when the run would otherwise end.
+	OnceSettled []manifest.Manifest
 	// HubCRDs are the user's CRDs and those of assumed kinds. SNOSeed is the like for every SNO,
 	// with the namespaces of assumed kinds.
 	HubCRDs, SNOSeed []*kube.Object

@@ -15,7 +15,7 @@ func userCGUFaulty(sc scope) (found []*symptom) {
 	}
 	for _, u := range sc.run.UserCGUs {
 		s := sc.run.faultOf(u)
-		if s == nil || u.State == history.TimedOut && sc.run.holdsAnyUp(u) {
+		if s == nil || u.State == history.TimedOut && (sc.run.holdsAnyUp(u) || isToldByItsGroup(u)) {
 			continue
 		}
 		if u.Deleted {
@@ -25,6 +25,11 @@ func userCGUFaulty(sc scope) (found []*symptom) {
 		found = append(found, s)
 	}
 	return found
+}
+
+// isToldByItsGroup reports whether the CGU is a step of a group upgrade whose clusters have findings for what it missed.
+func isToldByItsGroup(u *judge.UserCGU) bool {
+	return u.Group != nil && u.Group.State == history.Complete
 }
 
 // faultOf returns why a CGU did not start, or that it timed out; or nil.
@@ -55,6 +60,9 @@ func (d *diagnosis) tellWhoTimedOut(s *symptom, u *judge.UserCGU) {
 		case fatalOutage(c, own) != nil:
 			s.seen("%s timed out at %s, and had not been Available since %s", c.Name, own.CGU.T, fatalOutage(c, own).Start).
 				try("Leave out the clusters that are away, or expect this finding.")
+		case c.FailureDuring(own) != "":
+			s.seen("%s timed out because its upgrade failed: %s", c.Name, c.FailureDuring(own)).
+				try("More time would not have helped. Delete the CGU once another has made up for it, or expect this finding.")
 		default:
 			s.seen("%s timed out at %s", c.Name, cmp.Or(own.CGU.Work, "policy "+own.CGU.Policy))
 		}

@@ -76,6 +76,7 @@ var book = rulebook{
 	upgrade: rules[cluster]{
 		{"dropped", dropped},
 		{"group-missed", groupMissed},
+		{"group-bereft", groupBereft},
 		{"stage-failed", stageFailed},
 		{"stage-held", stageHeld},
 		{"version-refused", versionRefused},
@@ -152,6 +153,7 @@ var book = rulebook{
 		{"cgu-spent-blocked", cguSpentBlocked},
 		{"cgu-misreads-subscription", cguMisreadsSubscription},
 		{"cgu-refused", cguRefused},
+		{"cgu-policy-left", cguPolicyLeft},
 		{"cgu-cluster-away", cguClusterAway},
 		{"cgu-not-come", cguNotCome},
 		{"cgu-outlasted", cguOutlasted},
@@ -213,6 +215,7 @@ var book = rulebook{
 		{"user-cgu", userCGUFaulty},
 		{"upgrade-overstated", upgradeOverstated},
 		{"upgrade-unawaited", upgradeUnawaited},
+		{"upgrade-unbound", upgradeUnbound},
 		{"upgrade-idle", upgradeIdle},
 		{"switched-off", switchedOff},
 		{"reaches-no-node", reachesNoNode},

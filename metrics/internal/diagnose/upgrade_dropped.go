@@ -27,5 +27,11 @@ func (c cluster) droppedFrom(e *judge.Episode) *symptom {
 	s.seen("TALM has it as %s since %s", e.LeftOut.Message, e.LeftOut.T).
 		seen("the cluster is at %s", c.Platform().Version).
 		try("TALM goes on without such a cluster, and says so only in %s. Mend its Job, and make another CGU for it.", field)
+	for _, outage := range c.Outages {
+		if outage.Start <= e.LeftOut.T && (outage.End == judge.Unset || outage.End >= e.LeftOut.T) {
+			s.seen("it had not been Available since %s", outage.Start).
+				try("An enabled CGU gives up a cluster that is away, and says so only in %s. Pre-cache while it is disabled, and make another CGU for this cluster.", field)
+		}
+	}
 	return c.run.from(s.on(e.CGU.Object, field), "", e.CGU.Object)
 }

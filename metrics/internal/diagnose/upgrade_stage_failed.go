@@ -19,6 +19,9 @@ func (c cluster) failureOfStage(failed *history.ImageUpgrade) *symptom {
 	why := strings.TrimRight(failed.Message, ". \n")
 	s := cause(lifecycle, failed.T, "The image-based upgrade to %s failed at its stage %s: %s.", failed.Seed, failed.Stage, why).
 		try("Mend what the lifecycle agent names, abort to Idle, and begin again.")
+	if strings.Contains(why, "must be higher than current") {
+		s.try("Leave the clusters that have the seed's version, or a later one, out of the upgrade. Put each stage in a CGU of its own, or Prep is enforced again after Idle.")
+	}
 	if failed.RolledBack {
 		s.Message = "The cluster rolled back from " + failed.Seed + " after the pivot: " + why + "."
 	}

@@ -10,10 +10,10 @@ import (
 var versionCures = []struct{ says, try string }{
 	{"must be an available update", "No update graph offers a step back, a skipped minor, or a release that is later than the channel. " +
 		"Set spec.channel to that of the new release, and go one minor at a time."},
-	{"AdminAckRequired", "Check the workloads for the APIs that go, then set that key in an earlier policy."},
 	{"MultipleMinorVersionsUpdate", "Go one minor at a time, or upgrade by image."},
 	{"LowDesiredVersion", "Ask for a later version. A policy that still asks for an earlier one is out of date."},
-	{"expected upstream version", "Make desiredUpdate's version and image agree."},
+	{"AdminAckRequired", "Check the workloads for the APIs that go, then set that key in an earlier policy."},
+	{"expected upstream version", "Make desiredUpdate's version and image agree. musthave keeps an earlier image that the policy no longer gives."},
 }
 
 // versionRefused finds an upgrade that the cluster-version operator does not begin. The hub shows only NonCompliant.

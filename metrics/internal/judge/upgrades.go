@@ -65,7 +65,7 @@ func (run *Run) resultOfCGU(u *UserCGU) result.Upgrade {
 	r.State = u.reported()
 	r.Batches = append(r.Batches, run.batches(u, "")...)
 	for _, c := range run.Clusters {
-		if _, selected := slices.BinarySearch(u.Selected, c.Name); selected || c.RolloutOf(u) != nil {
+		if u.Selects(c) {
 			r.Clusters.Count(c.fateIn(u))
 		}
 	}
@@ -89,29 +89,6 @@ func (u *UserCGU) reported() string {
 	return result.UpgradeRunning
 }
 
-// fateIn returns what really became of the cluster in a CGU.
-func (c *Cluster) fateIn(u *UserCGU) result.Fate {
-	e := c.RolloutOf(u)
-	skipped := func(s *history.Subscription) bool {
-		by, _ := c.SkippedBy(s)
-		return by == u
-	}
-	switch {
-	case e == nil, e.Start == Unset && e.LeftOut == nil:
-		return result.NotReached
-	case e.End == Unset, slices.ContainsFunc(c.Subscriptions, skipped), c.leftUnmet(u, e), c.leftUpgrading(e):
-		return result.NotThrough
-	}
-	return result.Through
-}
-
-// leftUnmet reports whether a CGU was through with the cluster without a policy of its list ever being met there.
-func (c *Cluster) leftUnmet(u *UserCGU, e *Episode) bool {
-	return slices.ContainsFunc(c.InTurn(), func(p *Policy) bool {
-		return u.Manages(p.Name) && p.ReplicatedAt <= e.End && p.MetAt == 0 && !p.Compliant()
-	})
-}
-
 func (run *Run) resultOfGroup(g *GroupUpgrade) result.Upgrade {
 	span := Span{Unset, g.Ended}
 	if g.State != history.Created {
@@ -133,18 +110,6 @@ func (run *Run) resultOfGroup(g *GroupUpgrade) result.Upgrade {
 		}
 	}
 	return r
-}
-
-// FateInGroup returns what really became of the cluster in a group upgrade.
-func (c *Cluster) FateInGroup(g *GroupUpgrade) result.Fate {
-	began := slices.ContainsFunc(g.CGUs, func(u *UserCGU) bool { return c.fateIn(u) != result.NotReached })
-	switch step, _ := g.Missed(c); {
-	case !began:
-		return result.NotReached
-	case step != nil:
-		return result.NotThrough
-	}
-	return result.Through
 }
 
 // batches returns those of a CGU's plan, with the clusters of this history.

@@ -112,11 +112,27 @@ func (u *Upgrading) StageAsked(record *history.ImageUpgrade) history.Time {
 	return asked
 }
 
-// leftUpgrading reports whether a rollout asked for an upgrade that never came to its end.
-func (u *Upgrading) leftUpgrading(e *Episode) bool {
-	asked, reached := u.PlatformAskedIn(e)
-	failed := func(s *history.ImageUpgrade) bool { return s.State == history.Failed && e.Covers(u.StageAsked(s)) }
-	return asked != nil && reached == Unset || slices.ContainsFunc(u.Stages, failed)
+// stageFailedDuring returns the first failure of a stage that began in a rollout's turn, or nil.
+func (u *Upgrading) stageFailedDuring(e *Episode) *history.ImageUpgrade {
+	for _, s := range u.Stages {
+		if s.State == history.Failed && e.Covers(u.StageAsked(s)) {
+			return s
+		}
+	}
+	return nil
+}
+
+// FailureDuring returns what the cluster said of an upgrade that failed, or was refused, in a rollout's turn; or "".
+func (u *Upgrading) FailureDuring(e *Episode) string {
+	if failed := u.stageFailedDuring(e); failed != nil {
+		return failed.Message
+	}
+	for _, p := range u.Platforms {
+		if p.Message != "" && e.Covers(p.T) {
+			return p.Message
+		}
+	}
+	return ""
 }
 
 // AwaitsStage reports whether an unmet policy only informs, and sets a stage of an image-based upgrade or holds just
@@ -143,18 +159,27 @@ func (c *Cluster) SkippedBy(s *history.Subscription) (*UserCGU, *Episode) {
 	if s.Installed == "" || s.Plan != api.RequiresApproval || s.Pinned || !c.run.RecordsUpgrades() {
 		return nil, nil
 	}
+	e := c.lastToEnforce(s)
+	if e == nil {
+		return nil, nil
+	}
+	return e.User, e
+}
+
+// lastToEnforce returns the last rollout by a user's CGU that lists a Subscription's policy, if that succeeded and
+// the Subscription has stood as it does since then; or nil.
+func (c *Cluster) lastToEnforce(s *history.Subscription) *Episode {
 	wanting := c.Wanting(s.Object)
 	for _, e := range slices.Backward(c.Episodes) {
-		u := e.User
-		if u == nil || !slices.ContainsFunc(wanting, u.Manages) || e.Outcome == Dropped && e.End == Unset {
+		if e.User == nil || !slices.ContainsFunc(wanting, e.User.Manages) || e.Outcome == Dropped && e.End == Unset {
 			continue
 		}
 		if e.End == Unset || s.Since > e.End+skipSlack {
 			break
 		}
-		return u, e
+		return e
 	}
-	return nil, nil
+	return nil
 }
 
 // PlatformSpan returns the first platform upgrade that began within a stretch of time. Its ends are Unset until they come.

@@ -30,6 +30,12 @@ func (u *UserCGU) Span() Span {
 	return Span{u.Started, u.Ended}
 }
 
+// Selects reports whether the CGU names or selects the cluster.
+func (u *UserCGU) Selects(c *Cluster) bool {
+	_, selected := slices.BinarySearch(u.Selected, c.Name)
+	return selected || c.RolloutOf(u) != nil
+}
+
 // RolloutOf returns the cluster's part in a user's CGU, or nil.
 func (c *Cluster) RolloutOf(u *UserCGU) *Episode {
 	for _, e := range slices.Backward(c.Episodes) {

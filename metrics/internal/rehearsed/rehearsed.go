@@ -19,7 +19,7 @@ func Judge(run *judge.Run, record *change.Record, r *result.Result) {
 	p := &result.Plan{
 		From: record.From, To: record.To, StuckBefore: len(stuck), StartedAt: record.At.Seconds(), Window: record.Window.Seconds(),
 		HubObjects: []string{}, Blockers: []result.Finding{},
-		Assumptions: judge.OrEmpty(record.Assumptions), Unrehearsed: judge.OrEmpty(record.Unrehearsed),
+		Assumptions: judge.OrEmpty(record.Assumptions), Unrehearsed: judge.OrEmpty(slices.Concat(record.Unrehearsed, untried(run, record))),
 	}
 	for _, ref := range record.HubObjects {
 		p.HubObjects = append(p.HubObjects, ref.String())
@@ -41,7 +41,7 @@ func Judge(run *judge.Run, record *change.Record, r *result.Result) {
 		p.Blockers = append(p.Blockers, errorsOf(record.Before.Findings)...)
 	}
 	p.Assumptions = append(slices.Clip(p.Assumptions), newAssumptions(run, r.Assumptions, record)...)
-	for _, sentence := range slices.Concat(record.Assumptions, record.Unrehearsed) {
+	for _, sentence := range slices.Concat(record.Assumptions, p.Unrehearsed) {
 		r.Assumptions = append(r.Assumptions, result.Assumption{Message: sentence})
 	}
 	r.Plan = p
@@ -74,7 +74,7 @@ func clusterOf(run *judge.Run, record *change.Record, c *judge.Cluster, converge
 		}
 	}
 	for _, p := range c.InTurn() {
-		if converged && !p.Compliant() && max(p.BoundAt, p.RevisedAt, run.DefinedAt[p.Name]) >= record.At {
+		if converged && !p.Compliant() && p.MetAt < record.At && max(p.BoundAt, p.RevisedAt, run.DefinedAt[p.Name]) >= record.At {
 			own.waiting = append(own.waiting, p.Name)
 		}
 	}
@@ -83,6 +83,9 @@ func clusterOf(run *judge.Run, record *change.Record, c *judge.Cluster, converge
 	}
 	// A revision's own upgrades may leave a stage for later. Without any, nothing of it was tried.
 	own.through = converged && (own.waiting == nil || record.Own != nil)
+	if !converged { // a policy that cannot be read seems to ask for nothing
+		own.Left = nil
+	}
 	return own
 }
 

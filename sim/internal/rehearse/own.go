@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -39,17 +40,15 @@ func (u *ownUpgrade) cgu() *api.CGUSpec {
 func (u *ownUpgrade) disabled() bool { return u.cgu() != nil && !u.cgu().Enabled() }
 
 // timeout is the longest that it can take. Pre-caching has the timeout to itself.
-func (u *ownUpgrade) timeout() (total time.Duration) {
+func (u *ownUpgrade) timeout() time.Duration {
 	if spec := u.cgu(); spec != nil {
 		return 2 * spec.Strategy.Duration()
 	}
-	for _, step := range kube.As[api.GroupUpgradeSpec](u.Spec).Plan {
-		total += step.Strategy.Duration()
-	}
-	return total
+	return kube.As[api.GroupUpgradeSpec](u.Spec).Duration()
 }
 
-// holdBackOwn takes the upgrades that are to run out of the new revision. The switch then prunes any earlier one of the same name.
+// holdBackOwn takes the upgrades that are to run out of the new revision. The switch then prunes any earlier CGU of the same name.
+// An earlier group upgrade stays, for its plan is only appended to.
 func (r *Rehearsal) holdBackOwn() {
 	for _, m := range r.Plan.Change.Revision {
 		u := &ownUpgrade{Manifest: m, kind: upgradeKindOf(m)}
@@ -59,7 +58,11 @@ func (r *Rehearsal) holdBackOwn() {
 		}
 		r.own = append(r.own, u)
 		r.Record.Own = append(r.Record.Own, m.Ref())
-		if old := r.Hub.Get(u.kind, m.Key()); old != nil && (u.cgu() == nil || kube.As[api.CGUStatus](old.Status).Ended()) {
+		switch old := r.Hub.Get(u.kind, m.Key()); {
+		case old == nil:
+		case u.cgu() == nil && r.earlier(u) != nil:
+			r.revision = append(r.revision, r.earlier(u).Manifest)
+		case kube.As[api.CGUStatus](old.Status).Ended():
 			r.remark(history.Remark{
 				Class: result.ClassLifecycle, At: m.At, Object: m.Ref().String(),
 				Message: fmt.Sprintf("%s has run before, and TALM does not run it again. The plan deleted it and made it anew, which Argo CD does not do.", m.Ref()),
@@ -71,15 +74,25 @@ func (r *Rehearsal) holdBackOwn() {
 
 // isToRun is false of an upgrade that the old revision has too, or that the change only disables.
 func (r *Rehearsal) isToRun(u *ownUpgrade) bool {
-	at := slices.IndexFunc(r.Plan.Manifests, func(m manifest.Manifest) bool { return m.Ref() == u.Ref() })
-	if at < 0 {
-		return true
-	}
-	old := &ownUpgrade{Manifest: r.Plan.Manifests[at], kind: u.kind}
-	if old.disabled() && !u.disabled() {
+	old := r.earlier(u)
+	if old == nil || old.disabled() && !u.disabled() {
 		return true
 	}
 	return !kube.SameTree(kube.Without(old.Spec.Map(), "enable"), kube.Without(u.Spec.Map(), "enable"))
+}
+
+// earlier returns the upgrade as the old revision has it, or nil.
+func (r *Rehearsal) earlier(u *ownUpgrade) *ownUpgrade {
+	for _, m := range r.oldRevision() {
+		if m.Ref() == u.Ref() {
+			return &ownUpgrade{Manifest: m, kind: u.kind}
+		}
+	}
+	return nil
+}
+
+func (r *Rehearsal) oldRevision() []manifest.Manifest {
+	return slices.Concat(r.Plan.Manifests, r.Plan.OnceSettled)
 }
 
 func (r *Rehearsal) ownWaits() bool {
@@ -128,7 +141,7 @@ func (r *Rehearsal) start(u *ownUpgrade) {
 	if u.disabled() {
 		object = object.WithSpec(kube.OfTree(kube.With[any](object.Spec.Map(), "enable", true)))
 	}
-	u.started = r.done(r.Hub.Ensure(object), u.Ref().String())
+	u.started = r.done(reconcile.Err(r.Hub.Apply(object)), u.Ref().String())
 	if !u.started {
 		return
 	}

@@ -87,12 +87,15 @@ func (r *Rehearsal) EndsAt(now, settled clock.Time) clock.Time {
 
 func (r *Rehearsal) begin() {
 	r.Record.Begun, r.Record.At = true, history.TimeOf(r.now.Sub(r.Epoch))
-	r.Record.HubObjects = manifest.Differing(r.Plan.Manifests, r.Plan.Change.Revision)
+	r.Record.HubObjects = manifest.Differing(r.oldRevision(), r.Plan.Change.Revision)
 	r.tries, r.watches = map[assignment]int{}, map[string]*watch{}
 	for _, m := range r.Plan.Members {
 		if sno := r.SNO(m.Name); sno != nil {
 			r.watches[m.Name] = newWatch(m.Name, sno)
 		}
+	}
+	for _, m := range r.Plan.OnceSettled {
+		r.assume("The old revision's %s ran once the fleet had converged, and before the change.", m.Ref())
 	}
 	r.holdBackOwn()
 	r.allow(api.DefaultTimeout * time.Minute)

@@ -101,11 +101,7 @@ func versionOf(o *kube.Object) version {
 	case api.Subscription.Describes(o.APIVersion, o.Kind):
 		return version{"status.installedCSV", kube.Text(o.Status.Tree(), "installedCSV")}
 	case api.ClusterVersion.Describes(o.APIVersion, o.Kind):
-		for _, entry := range kube.List(kube.At(o.Status.Tree(), "history")) {
-			if kube.Text(entry, "state") == api.Completed {
-				return version{"status.history[0].version", kube.Text(entry, "version")}
-			}
-		}
+		return version{"status.history[0].version", api.CompletedVersion(o)}
 	}
 	return version{}
 }

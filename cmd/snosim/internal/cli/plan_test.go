@@ -189,6 +189,15 @@ func TestPlanVerdicts(t *testing.T) {
 		"a new error": {
 			old: setting("a"), next: setting("a") + unplaced, code: 1, unchanged: 3, says: []string{"## FAILED: the change brings 1 new error", "ztp.idle"},
 		},
+		"a changed policy that is on no cluster": {
+			old: setting("a") + unplaced, next: setting("a") + strings.Replace(unplaced, "nowhere", "elsewhere", 1), unchanged: 3,
+			says: []string{"## PASSED, but rehearsed only in part", "Policy ztp.idle is new or changed, and on none of the running clusters"},
+		},
+		"batches that do not wait for their reboots": {
+			old: setting("a"), flags: []string{"--max-concurrency", "1"}, changed: 3, says: []string{"before its node has rebooted for MachineConfig 99-quiet"},
+			next: setting("a") + waved("node", "{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, "+
+				"metadata: {name: 99-quiet, labels: {machineconfiguration.openshift.io/role: master}}, spec: {kernelArguments: [quiet]}}"),
+		},
 		"an old error": {old: setting("a") + unplaced, next: setting("b") + unplaced, changed: 3, says: []string{"Left out, as not new: 1 finding."}},
 		"an old revision that does not converge": {
 			old: waved("broken", homeless), next: waved("broken", homeless) + setting("b"), code: 1,
@@ -292,6 +301,13 @@ func TestPlanOfAnImageBasedUpgrade(t *testing.T) {
 
 	p = wantPlan(t, 1, adding(group, "--set", "faults=[{type: upgrade-failed, clusters: sno00002}]")...)
 	testkit.Contains(t, p.text, "stalls on 1 of 3 clusters", "rolled back")
+
+	// The old revision's has run by the time of the change, and goes on with the steps that are appended.
+	upgrading := strings.Replace(group, ", FinalizeUpgrade]", "]", 1)
+	finalizing := strings.Replace(upgrading, "}}]}}", "}}, {actions: [FinalizeUpgrade], rolloutStrategy: {maxConcurrency: 3, timeout: 30}}]}}", 1)
+	p = wantPlan(t, 0, adding(finalizing, "--from", "du-current", "--from", "lifecycle-agent", "--from", testkit.Folder(t, "old.yaml", upgrading))...)
+	p.wantChanges(t, "ImageBasedUpgrade upgrade spec.stage: Upgrade > Idle on 3, reboot false")
+	testkit.Contains(t, p.text, "## PASSED: 3 of 3 clusters change, with no reboot", "ran once the fleet had converged")
 
 	// A run takes a stage that awaits its CGU for no stall. A plan must not take it for no change.
 	p = wantPlan(t, 1, adding(stage.String())...)

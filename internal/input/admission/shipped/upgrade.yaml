@@ -17,6 +17,12 @@
       require: "!has(spec.seedImageRef.image) || spec.seedImageRef.image.matches('^\\\\S+$')"
       field: spec.seedImageRef.image
       message: an image is not empty, and has no spaces
+    - when: has(spec.seedImageRef)
+      each: spec.seedImageRef.?image.orValue('').findAll(':v?[45][.][0-9]+[.][0-9]+').map(tag, tag.find('[0-9.]+'))
+      require: item == spec.seedImageRef.?version.orValue('').split('-')[0]
+      warn: true
+      field: spec.seedImageRef.version
+      message: the image's tag shows ${item}, and a real Prep fails unless the seed has the version that is given
     - when: stage != 'Idle'
       each: "['seedImageRef', 'oadpContent', 'extraManifests', 'autoRollbackOnFailure']"
       require: busy.all(old, old.spec[?item] == spec[?item])
