@@ -37,35 +37,34 @@ func BenchmarkRun(b *testing.B) {
 		b.Run(run[0], func(b *testing.B) {
 			for b.Loop() {
 				hub, _, _ := strings.Cut(run[0], "/")
-				out, began := b.TempDir(), time.Now()
-				p := start(b, append([]string{"run", "--out", out, "--hub", hub}, run[1:]...)...)
-				p.ends(0)
-				wall, usage, r := time.Since(began).Seconds(), p.ProcessState.SysUsage().(*syscall.Rusage), resultIn(b, out)
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(wall, "wall-s")
-				b.ReportMetric(cpuOf(usage), "cpu-s")
-				b.ReportMetric(float64(usage.Maxrss)/map[bool]float64{true: 1 << 10, false: 1 << 20}[runtime.GOOS == "linux"], "peak-MiB")
-				b.ReportMetric(r.SimulatedSeconds/wall, "x-real-time")
-				b.ReportMetric(float64(r.API.HubWrites), "hub-writes")
+				measure(b, append([]string{"run", "--hub", hub}, run[1:]...)...)
 			}
 		})
 	}
 }
 
-// BenchmarkPlan rehearses new CPU sets, which reboot every cluster.
+// BenchmarkPlan measures a change that reboots 270 clusters.
 func BenchmarkPlan(b *testing.B) {
-	profile, err := scenarios.Render("du-current")
-	testkit.Check(b, err)
-	edited := testkit.Folder(b, "copy.yaml", strings.NewReplacer("isolated: 2-7", "isolated: 4-7", "reserved: 0-1", "reserved: 0-3").Replace(profile))
+	profile := start(b, "render", "du-current").ends(0)
+	changed := strings.NewReplacer("isolated: 2-7", "isolated: 4-7", "reserved: 0-1", "reserved: 0-3").Replace(profile)
+	revision := testkit.Folder(b, "cpus.yaml", changed)
 	for b.Loop() {
-		out, began := b.TempDir(), time.Now()
-		p := start(b, "plan", "du-current", "--clusters", "270", "--to", edited, "--out", out)
-		p.ends(0)
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(time.Since(began).Seconds(), "wall-s")
-		b.ReportMetric(cpuOf(p.ProcessState.SysUsage().(*syscall.Rusage)), "cpu-s")
-		b.ReportMetric(float64(resultIn(b, out).Plan.Changed), "changed")
+		measure(b, "plan", "du-current", "--clusters", "270", "--to", revision)
 	}
+}
+
+func measure(b *testing.B, args ...string) {
+	b.Helper()
+	out, began := b.TempDir(), time.Now()
+	p := start(b, append(args, "--out", out)...)
+	p.ends(0)
+	wall, usage, r := time.Since(began).Seconds(), p.ProcessState.SysUsage().(*syscall.Rusage), resultIn(b, out)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(wall, "wall-s")
+	b.ReportMetric(cpuOf(usage), "cpu-s")
+	b.ReportMetric(float64(usage.Maxrss)/map[bool]float64{true: 1 << 10, false: 1 << 20}[runtime.GOOS == "linux"], "peak-MiB")
+	b.ReportMetric(r.SimulatedSeconds/wall, "x-real-time")
+	b.ReportMetric(float64(r.API.HubWrites), "hub-writes")
 }
 
 // tape keeps the requests that pass through it.
