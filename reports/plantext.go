@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 )
@@ -39,15 +38,11 @@ func literal(text string) string {
 
 // literals names the first few.
 func literals(names []string) string {
-	const shown = 3
 	var spans []string
-	for _, name := range names[:min(shown, len(names))] {
+	for _, name := range names {
 		spans = append(spans, literal(name))
 	}
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(spans, ", "), len(names)-shown)
-	}
-	return strings.Join(spans, ", ")
+	return some(spans)
 }
 
 func clusterNames(names []string) string { return prose(clip(some(names), 2*longestName)) }

@@ -121,7 +121,10 @@ func turnsOf(r *result.Result, cluster string) string {
 			if !slices.Contains(b.Names, cluster) {
 				continue
 			}
-			role := map[bool]string{true: "the canary of batch", false: "in batch"}[b.Canary]
+			role := "in batch"
+			if b.Canary {
+				role = "the canary of batch"
+			}
 			out.WriteString(line(strings.TrimSpace(upgradeName(u)+" "+b.Step)) + fmt.Sprintf(": %s %d\n", role, b.Number))
 		}
 	}

@@ -59,7 +59,8 @@ func TestTheLabsUpgradeSheet(t *testing.T) {
 		"Total Upgrade Completed Durations Min/Avg/50p/95p/99p/Max (seconds): 3100.0 ::")
 
 	story.Platform, story.Operators = false, false
-	if files = labOf(story).upgradeFiles("-S"); files != nil {
+	files = labOf(story).upgradeFiles("-S")
+	if files != nil {
 		t.Errorf("a CGU that upgrades nothing has %v", files)
 	}
 }

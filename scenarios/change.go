@@ -74,7 +74,7 @@ func LoadChange(nameOrPath string, options Options, change Change) (*Scenario, e
 func (l *loader) holdBackGroupUpgrades() {
 	var atOnce []manifest.Manifest
 	for _, m := range l.Manifests {
-		if api.GroupUpgrade.Describes(m.APIVersion, m.Kind) {
+		if isGroupUpgrade(m) {
 			l.OnceSettled = append(l.OnceSettled, m)
 		} else {
 			atOnce = append(atOnce, m)

@@ -61,7 +61,8 @@ func (r *revision) checkOut(ref string) (err error) {
 	if r.top == "" {
 		return errors.New("none of the scenario's policies lie in a git repository (name them in the scenario, or with --policies)")
 	}
-	if r.checkout, err = os.MkdirTemp("", "snosim-revision-"); err != nil {
+	r.checkout, err = os.MkdirTemp("", "snosim-revision-")
+	if err != nil {
 		return err
 	}
 	r.checkout = linkless(r.checkout)

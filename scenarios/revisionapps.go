@@ -7,10 +7,7 @@ import (
 	"os"
 
 	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/kube"
 )
-
-const argoGroup = "argoproj.io"
 
 // unfollowedApplications tells of Argo CD Applications in which two revisions of one repository differ, or returns nil.
 // The scenario names the folders, so a folder that a change hands to Argo CD would otherwise go unseen.
@@ -35,12 +32,12 @@ func unfollowedApplications(from, to *revision) []string {
 func applicationsIn(root string) (applications []manifest.Manifest) {
 	paths, _ := files.Walk(root, nil)
 	for _, path := range paths {
-		if text, _ := os.ReadFile(path); !bytes.Contains(text, []byte(argoGroup+"/v1")) {
+		if text, _ := os.ReadFile(path); !bytes.Contains(text, []byte(manifest.ArgoGroup+"/v1")) {
 			continue
 		}
 		objects, _ := files.Read(path)
 		for _, m := range objects {
-			if kube.GroupOf(m.APIVersion) == argoGroup && (m.Kind == "Application" || m.Kind == "ApplicationSet") {
+			if m.IsApplication() {
 				applications = append(applications, m)
 			}
 		}

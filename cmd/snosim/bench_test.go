@@ -62,9 +62,17 @@ func measure(b *testing.B, args ...string) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(wall, "wall-s")
 	b.ReportMetric(cpuOf(usage), "cpu-s")
-	b.ReportMetric(float64(usage.Maxrss)/map[bool]float64{true: 1 << 10, false: 1 << 20}[runtime.GOOS == "linux"], "peak-MiB")
+	b.ReportMetric(peakMiB(usage), "peak-MiB")
 	b.ReportMetric(r.SimulatedSeconds/wall, "x-real-time")
 	b.ReportMetric(float64(r.API.HubWrites), "hub-writes")
+}
+
+// peakMiB allows for Linux, which counts in KiB where macOS counts in bytes.
+func peakMiB(usage *syscall.Rusage) float64 {
+	if runtime.GOOS == "linux" {
+		return float64(usage.Maxrss) / (1 << 10)
+	}
+	return float64(usage.Maxrss) / (1 << 20)
 }
 
 // tape keeps the requests that pass through it.

@@ -30,7 +30,8 @@ func planText(plan []PlanStep) string {
 	for i, step := range plan {
 		actions := make([]string, len(step.Actions))
 		for j, action := range step.Actions {
-			if actions[j] = string(action); !slices.Contains(GroupActions, action) {
+			actions[j] = string(action)
+			if !slices.Contains(GroupActions, action) {
 				actions[j] = "?"
 			}
 		}

@@ -26,7 +26,7 @@ func CompletedVersion(o *kube.Object) string {
 		return ""
 	}
 	for _, entry := range kube.List(kube.At(o.Status.Tree(), "history")) {
-		if kube.Text(entry, "state") == "Completed" {
+		if kube.Text(entry, "state") == UpdateCompleted {
 			return kube.Text(entry, "version")
 		}
 	}

@@ -15,7 +15,7 @@ type minorVersion string
 
 // MinorOn returns the minor version of OpenShift that a cluster runs, such as 4.21, or "".
 func MinorOn(cluster kube.Reader) string {
-	found := cluster.Get(ClusterVersion, kube.Key{Name: "version"})
+	found := cluster.Get(ClusterVersion, OwnVersion)
 	if found == nil {
 		return ""
 	}

@@ -35,25 +35,21 @@ func (u *upgrade) stepBackup(planned []string) {
 	before := cmp.Or(u.status.Backup, &api.BackupStatus{StartedAt: u.Now()})
 	states := kube.Copy(before.Clusters)
 	u.status.Backup = &api.BackupStatus{StartedAt: before.StartedAt, Clusters: states}
-	for _, cluster := range planned {
-		state := cmp.Or(states[cluster], api.JobPreparing)
-		if state == api.JobSucceeded || state.Failed() {
-			continue
-		}
-		v := visit{u, backup, cluster}
-		next, err := v.backUpFrom(state)
-		if next == api.JobSucceeded {
-			err = v.wrapUp()
-		}
-		if err != nil { // unlike pre-caching, it tries again until its time is up
-			next = state
-		}
-		if next != api.JobSucceeded && !next.Failed() && u.Now().Sub(before.StartedAt) > backupLimit {
-			next = api.BackupTimeout
-		}
-		states[cluster] = next
+	u.stepAll(backup, planned, states, api.JobPreparing, visit.nextOfBackup)
+}
+
+func (v visit) nextOfBackup(state api.JobState) api.JobState {
+	next, err := v.backUpFrom(state)
+	if next == api.JobSucceeded {
+		err = v.wrapUp()
 	}
-	u.sumUp(backup, states)
+	if err != nil { // unlike pre-caching, it tries again until its time is up
+		next = state
+	}
+	if next != api.JobSucceeded && !next.Failed() && v.Now().Sub(v.status.Backup.StartedAt) > backupLimit {
+		return api.BackupTimeout
+	}
+	return next
 }
 
 func (v visit) backUpFrom(state api.JobState) (api.JobState, error) {

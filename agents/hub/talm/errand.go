@@ -1,6 +1,7 @@
 package talm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -159,6 +160,17 @@ func (u *upgrade) untilStep() time.Duration {
 	}
 	u.stepped[u.cgu.Key()] = u.Now()
 	return 0
+}
+
+// stepAll takes each cluster whose Job has not ended one step on. A cluster without a state is at the first.
+func (u *upgrade) stepAll(e *errand, planned []string, states map[string]api.JobState, first api.JobState, step func(visit, api.JobState) api.JobState) {
+	for _, cluster := range planned {
+		state := cmp.Or(states[cluster], first)
+		if state != api.JobSucceeded && !state.Failed() {
+			states[cluster] = step(visit{u, e, cluster}, state)
+		}
+	}
+	u.sumUp(e, states)
 }
 
 // sumUp sets an errand's condition. It is True once every cluster is through, unless all failed.

@@ -55,24 +55,20 @@ func (u *upgrade) stepPrecaching(planned []string) {
 	before := cmp.Or(u.status.Precaching, &api.PrecachingStatus{})
 	states := kube.Copy(before.Clusters)
 	u.status.Precaching = &api.PrecachingStatus{Spec: before.Spec, Clusters: states}
-	for _, cluster := range planned {
-		state := cmp.Or(states[cluster], api.JobNotStarted)
-		if state == api.JobSucceeded || state.Failed() {
-			continue
-		}
-		v := visit{u, precaching, cluster}
-		next, err := v.precacheFrom(state)
-		switch {
-		case err != nil && u.spec.Enabled(): // it does not hold up the others, whatever the error
-			next = api.JobUnrecoverable
-		case err != nil:
-			next = state
-		case next == api.JobSucceeded:
-			_ = v.wrapUp() // TALM does not come back to it
-		}
-		states[cluster] = next
+	u.stepAll(precaching, planned, states, api.JobNotStarted, visit.nextOfPrecaching)
+}
+
+func (v visit) nextOfPrecaching(state api.JobState) api.JobState {
+	next, err := v.precacheFrom(state)
+	switch {
+	case err != nil && v.spec.Enabled(): // it does not hold up the others, whatever the error
+		return api.JobUnrecoverable
+	case err != nil:
+		return state
+	case next == api.JobSucceeded:
+		_ = v.wrapUp() // TALM does not come back to it
 	}
-	u.sumUp(precaching, states)
+	return next
 }
 
 func (v visit) precacheFrom(state api.JobState) (api.JobState, error) {

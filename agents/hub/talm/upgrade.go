@@ -110,7 +110,8 @@ func (u *upgrade) begin() (time.Duration, error) {
 		return after, err
 	}
 	if u.status.Precaching != nil && planned != nil {
-		if planned = succeeded(planned, u.status.Precaching.Clusters); len(planned) == 0 {
+		planned = succeeded(planned, u.status.Precaching.Clusters)
+		if len(planned) == 0 {
 			return 0, u.finish(noneLeft("(Precaching failed)"))
 		}
 	}
@@ -136,12 +137,14 @@ func (u *upgrade) start(roots []*kube.Object, planned, compliant []string) (time
 	}
 	u.tell("CguStarted", "started remediating policies")
 	if u.status.Backup != nil && len(planned) > 0 {
-		if planned = succeeded(planned, u.status.Backup.Clusters); len(planned) == 0 {
+		planned = succeeded(planned, u.status.Backup.Clusters)
+		if len(planned) == 0 {
 			return 0, u.finish(noneLeft("(Backup failed)"))
 		}
 	}
 	if u.followsBlockers() {
-		if planned = u.completedByBlockers(planned); len(planned) == 0 {
+		planned = u.completedByBlockers(planned)
+		if len(planned) == 0 {
 			return 0, u.finish(noneLeft("after filtering out non-completed clusters from blocking CGUs"))
 		}
 	}

@@ -132,9 +132,5 @@ func (p pass) accept(target api.OpenShiftRelease) {
 	p.status.Desired = target
 	p.status.History = append([]api.UpdateEntry{entry}, earlier...)
 	p.loaded()
-	p.assume("The release %s is assumed to be there to pull, with its signature.", target.Version)
-}
-
-func (p pass) assume(format string, args ...any) {
-	p.World.Log(reconcile.Note{Cluster: p.Cluster, Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
+	p.Assume("The release %s is assumed to be there to pull, with its signature.", target.Version)
 }

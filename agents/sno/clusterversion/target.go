@@ -41,7 +41,7 @@ func (p pass) versionOf(image string) string {
 	next := parsed(p.status.Desired.Version)
 	next.Patch++
 	next.Pre = nil
-	p.assume("Nothing tells which release the image %s is, and it is assumed to be %s. Give desiredUpdate a version.", image, next)
+	p.Assume("Nothing tells which release the image %s is, and it is assumed to be %s. Give desiredUpdate a version.", image, next)
 	return next.String()
 }
 
@@ -55,7 +55,7 @@ func (p pass) imageOf(version string) string {
 	if !p.mayBeOffered(version) {
 		return ""
 	}
-	p.assume("No update graph is asked: the channel %s is assumed to offer the update from %s to %s.", p.spec.Channel, p.status.Desired.Version, version)
+	p.Assume("No update graph is asked: the channel %s is assumed to offer the update from %s to %s.", p.spec.Channel, p.status.Desired.Version, version)
 	return stock.ReleaseImage(version)
 }
 

@@ -56,7 +56,7 @@ func (k *klusterlet) makeClaims(kube.Key) error {
 	if cluster == nil || !k.workManagerRuns() {
 		return nil
 	}
-	if version := api.CompletedVersion(k.API.Get(api.ClusterVersion, kube.Key{Name: "version"})); version != "" {
+	if version := api.CompletedVersion(k.API.Get(api.ClusterVersion, api.OwnVersion)); version != "" {
 		if err := k.claim(api.VersionClaim, version, ofCluster); err != nil {
 			return err
 		}

@@ -80,17 +80,22 @@ var wellKnown = map[string][]api.FeedbackPath{
 }
 
 func valuesOf(o *kube.Object, rules []api.FeedbackRule) (values []api.FeedbackValue, err error) {
+	if len(rules) == 0 {
+		return nil, nil
+	}
+	tree := o.Tree()
 	for _, rule := range rules {
 		paths := rule.Paths
 		if rule.Type == "WellKnownStatus" {
-			if paths = wellKnown[o.Kind]; paths == nil {
+			paths = wellKnown[o.Kind]
+			if paths == nil {
 				err = errors.Join(err, fmt.Errorf("cannot find the wellknown statuses for resource with gvk %s, Kind=%s", o.APIVersion, o.Kind))
 			}
 		}
-		tree := o.Tree()
 		for _, p := range paths {
 			value, failure := valueAt(tree, p)
-			if err = errors.Join(err, failure); value.Type != "" {
+			err = errors.Join(err, failure)
+			if value.Type != "" {
 				values = append(values, api.FeedbackValue{Name: p.Name, Value: value})
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -39,7 +38,8 @@ func (k *klusterlet) apply(ordinal int, given *kube.Part, spec *api.WorkSpec) ma
 		m.err = fmt.Errorf("the server doesn't have a resource type %q", wanted.Kind)
 		return m
 	}
-	if m.Resource = kind.Plural; !kind.Namespaced {
+	m.Resource = kind.Plural
+	if !kind.Namespaced {
 		m.Namespace = ""
 	}
 	k.assumeRights(kind)
@@ -78,8 +78,7 @@ func (k *klusterlet) assumeRights(kind *kube.Kind) {
 		})
 	}
 	if !kind.Builtin && !slices.ContainsFunc(k.API.List(api.ClusterRole, ""), grants) {
-		sentence := fmt.Sprintf("The work agent is assumed to have the right to write the kind %s. A real one may need a ClusterRole with the label %s.", kind.Name, api.AggregateToWork)
-		k.World.Log(reconcile.Note{Cluster: k.Cluster, Topic: reconcile.Assumed, Object: sentence})
+		k.Assume("The work agent is assumed to have the right to write the kind %s. A real one may need a ClusterRole with the label %s.", kind.Name, api.AggregateToWork)
 	}
 }
 

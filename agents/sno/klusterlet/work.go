@@ -58,7 +58,8 @@ func (k *klusterlet) syncWork(key kube.Key) (time.Duration, error) {
 		due = after == 0
 	}
 	if due {
-		if last, err = k.applyWork(work); err != nil {
+		last, err = k.applyWork(work)
+		if err != nil {
 			return 0, err
 		}
 	}

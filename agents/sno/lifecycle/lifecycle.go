@@ -2,7 +2,6 @@
 package lifecycle
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -99,8 +98,4 @@ func (p *pass) advance() (time.Duration, error) {
 		return p.cleanUp()
 	}
 	return p.again, nil
-}
-
-func (p *pass) assume(format string, args ...any) {
-	p.World.Log(reconcile.Note{Cluster: p.Cluster, Topic: reconcile.Assumed, Object: fmt.Sprintf(format, args...)})
 }

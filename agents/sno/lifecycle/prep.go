@@ -59,13 +59,13 @@ func (p *pass) prep() time.Duration {
 // assumeSeed owns up to what only a real seed and a real backup could tell.
 func (p *pass) assumeSeed() {
 	seed := p.spec.Seed
-	p.assume("The seed image %s is not read. It is assumed to be OpenShift %s and to suit the clusters, and with the backup to bring back "+
+	p.Assume("The seed image %s is not read. It is assumed to be OpenShift %s and to suit the clusters, and with the backup to bring back "+
 		"all that they had: the klusterlet, and each operator at its version.", seed.Image, seed.Version)
 	if len(p.spec.OADPContent) == 0 {
-		p.assume("The upgrade to %s has no oadpContent, so nothing backs the klusterlet up. The clusters are assumed to find the hub again all the same.", seed.Version)
+		p.Assume("The upgrade to %s has no oadpContent, so nothing backs the klusterlet up. The clusters are assumed to find the hub again all the same.", seed.Version)
 	}
 	if name := seed.PullSecret.Name; name != "" && p.API.Get(api.Secret, kube.Key{Namespace: ownNamespace, Name: name}) == nil {
-		p.assume("The seed's pull secret %s/%s is not on the clusters. It is assumed to get there by other means, for a real Prep fails without it.", ownNamespace, name)
+		p.Assume("The seed's pull secret %s/%s is not on the clusters. It is assumed to get there by other means, for a real Prep fails without it.", ownNamespace, name)
 	}
 }
 

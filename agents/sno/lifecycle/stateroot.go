@@ -77,7 +77,7 @@ func (a *agent) markStateroot(value string) error {
 func (a *agent) forgetStateroot() error {
 	node := a.node()
 	next := node.Copy()
-	next.Annotations = kube.Without(kube.Without(node.Annotations, machine.Stateroot), diskAnnotation)
+	next.Annotations = kube.Without(node.Annotations, machine.Stateroot, diskAnnotation)
 	_, err := a.API.Save(node, next)
 	return err
 }

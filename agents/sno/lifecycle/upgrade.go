@@ -107,11 +107,13 @@ func (p *pass) postPivot() (time.Duration, error) {
 
 // restore applies what was exported. It returns the step that failed for good, with the cause.
 func (p *pass) restore() (step, cause string, err error) {
-	if cause, err = p.apply(p.policyManifests()); cause != "" || err != nil {
+	cause, err = p.apply(p.policyManifests())
+	if cause != "" || err != nil {
 		return "failure applying policy manifests", cause, err
 	}
 	objects, _ := p.extraManifests() // they were read before the pivot
-	if cause, err = p.apply(objects); cause != "" || err != nil {
+	cause, err = p.apply(objects)
+	if cause != "" || err != nil {
 		return "failure applying config manifests", cause, err
 	}
 	if p.World.Has(plan.UpgradeFailed, p.Cluster) {

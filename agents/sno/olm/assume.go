@@ -39,7 +39,7 @@ func (n *namespace) assume(next *step) {
 // disclose says what a step takes for granted, as its plan is made.
 func (n *namespace) disclose(next *step) {
 	assume := func(format string) {
-		n.World.Log(reconcile.Note{Cluster: n.Cluster, Topic: reconcile.Assumed, Object: fmt.Sprintf(format, next.Package)})
+		n.Assume(format, next.Package)
 	}
 	switch {
 	case next.offered == nil && next.Name == n.newestListed(next.Package) && next.Name != next.subscription.spec.StartingCSV:

@@ -49,7 +49,7 @@ func (o operator) sync(key kube.Key) (time.Duration, error) {
 		return left, nil
 	}
 	for _, sentence := range work.Assumed {
-		o.World.Log(reconcile.Note{Cluster: o.Cluster, Topic: reconcile.Assumed, Object: sentence})
+		o.Assume("%s", sentence)
 	}
 	return 0, work.Tuned.Send(o.API)
 }

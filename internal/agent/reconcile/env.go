@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -134,4 +135,9 @@ func (s *Site) NoteTemplates(cluster, policy string, resolver *tmpl.Resolver) {
 	for _, function := range resolver.Unrepeatable {
 		s.World.Log(Note{Cluster: cluster, Topic: Unrepeatable, Policy: policy, Object: function})
 	}
+}
+
+// Assume notes a sentence for the run's list of assumptions.
+func (s *Site) Assume(format string, args ...any) {
+	s.World.Log(Note{Cluster: s.Cluster, Topic: Assumed, Object: fmt.Sprintf(format, args...)})
 }

@@ -145,3 +145,11 @@ func Print(manifests []Manifest) string {
 	}
 	return text.String()
 }
+
+// ArgoGroup is the API group of Argo CD.
+const ArgoGroup = "argoproj.io"
+
+// IsApplication reports whether it is an Application or an ApplicationSet of Argo CD.
+func (m Manifest) IsApplication() bool {
+	return kube.GroupOf(m.APIVersion) == ArgoGroup && (m.Kind == "Application" || m.Kind == "ApplicationSet")
+}

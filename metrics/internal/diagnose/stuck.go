@@ -115,10 +115,8 @@ func (c cluster) withRollout(s *symptom) *symptom {
 	}
 	name := strings.Replace(c.run.nameOfCGU(cgu.Object), "The ", "Its ", 1)
 	switch {
-	case cgu.State == history.TimedOut:
-		s.effect(liveness, "%s timed out at %s.", name, cmp.Or(cgu.Policy, cgu.Work, "the start"))
-	case cgu.State == history.Running:
-		s.effect(liveness, "%s is held at %s.", name, cmp.Or(cgu.Policy, cgu.Work, "the start"))
+	case cgu.State == history.TimedOut, cgu.State == history.Running:
+		s.stops(name, cgu)
 	case cgu.State == history.Invalid:
 		s.effect(reference, "%s fails validation, so nothing is enforced.", name)
 	case c.Done && !c.IsHub() && !s.isOneOf(falseSuccess, liveness):
@@ -141,4 +139,14 @@ func (c cluster) lasting(causes []*symptom) []*symptom {
 		return []*symptom{cause(unexplained, c.run.Now, "The run was stopped while the cluster was still under way.")}
 	}
 	return causes
+}
+
+// stops adds, as an effect, where a CGU timed out or is still held.
+func (s *symptom) stops(name string, cgu history.CGU) {
+	at := cmp.Or(cgu.Policy, cgu.Work, "the start")
+	if cgu.State == history.TimedOut {
+		s.effect(liveness, "%s timed out at %s.", name, at)
+	} else {
+		s.effect(liveness, "%s is held at %s.", name, at)
+	}
 }

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/snosim/snosim/internal/api"
@@ -43,10 +42,8 @@ func (c cluster) inUpgrade(s *symptom, object history.Ref, asked history.Time) *
 			policy = e.CGU.Policy
 		}
 		switch name := c.run.nameOfCGU(e.CGU.Object); {
-		case e.CGU.State == history.TimedOut:
-			s.effect(liveness, "%s timed out at %s.", name, cmp.Or(e.CGU.Policy, e.CGU.Work, "the start"))
-		case e.CGU.State == history.Running:
-			s.effect(liveness, "%s is held at %s.", name, cmp.Or(e.CGU.Policy, e.CGU.Work, "the start"))
+		case e.CGU.State == history.TimedOut, e.CGU.State == history.Running:
+			s.stops(name, e.CGU)
 		case e.End != judge.Unset && e.User != nil:
 			s.effect(falseSuccess, "%s reports success for the cluster all the same.", name)
 		}

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/snosim/snosim/internal/history"
@@ -25,9 +24,6 @@ func (c cluster) missedBy(g *judge.GroupUpgrade) *symptom {
 		return nil
 	}
 	actions := strings.Join(step.Actions, ", ")
-	failedThen := func(s *history.ImageUpgrade) bool {
-		return s.State == history.Failed && rollout.Covers(c.StageAsked(s))
-	}
 	var s *symptom
 	switch {
 	case rollout == nil:
@@ -38,8 +34,8 @@ func (c cluster) missedBy(g *judge.GroupUpgrade) *symptom {
 		s = cause(falseSuccess, rollout.CGU.T, "Its step %s timed out before it came to the cluster's batch.", actions).
 			try("A cluster that fails holds its batch until that batch's time is over. Give the step a longer timeout, or a higher maxConcurrency.")
 		c.run.blameCGU(s, g.Object)
-	case slices.ContainsFunc(c.Stages, failedThen):
-		s = c.failureOfStage(c.Stages[slices.IndexFunc(c.Stages, failedThen)])
+	case c.StageFailedDuring(rollout) != nil:
+		s = c.failureOfStage(c.StageFailedDuring(rollout))
 	case c.stage() == away:
 		s = cause(falseSuccess, rollout.Start, "The cluster did not get through its step %s, and is not Available.", actions).
 			try("Bring the cluster back, and look at its ImageBasedUpgrade.")

@@ -53,7 +53,7 @@ func (c *Cluster) leftUnmet(e *Episode) bool {
 // leftUpgrading reports whether a rollout asked for an upgrade that never came to its end.
 func (u *Upgrading) leftUpgrading(e *Episode) bool {
 	asked, reached := u.PlatformAskedIn(e)
-	return asked != nil && reached == Unset || u.stageFailedDuring(e) != nil
+	return asked != nil && reached == Unset || u.StageFailedDuring(e) != nil
 }
 
 // leftOperatorBehind reports whether a rollout was the last word on a Subscription that ends unresolved, or short of its next version.

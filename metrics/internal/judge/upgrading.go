@@ -112,8 +112,8 @@ func (u *Upgrading) StageAsked(record *history.ImageUpgrade) history.Time {
 	return asked
 }
 
-// stageFailedDuring returns the first failure of a stage that began in a rollout's turn, or nil.
-func (u *Upgrading) stageFailedDuring(e *Episode) *history.ImageUpgrade {
+// StageFailedDuring returns the first failure of a stage that began in a rollout's turn, or nil.
+func (u *Upgrading) StageFailedDuring(e *Episode) *history.ImageUpgrade {
 	for _, s := range u.Stages {
 		if s.State == history.Failed && e.Covers(u.StageAsked(s)) {
 			return s
@@ -124,7 +124,7 @@ func (u *Upgrading) stageFailedDuring(e *Episode) *history.ImageUpgrade {
 
 // FailureDuring returns what the cluster said of an upgrade that failed, or was refused, in a rollout's turn; or "".
 func (u *Upgrading) FailureDuring(e *Episode) string {
-	if failed := u.stageFailedDuring(e); failed != nil {
+	if failed := u.StageFailedDuring(e); failed != nil {
 		return failed.Message
 	}
 	for _, p := range u.Platforms {

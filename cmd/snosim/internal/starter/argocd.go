@@ -12,12 +12,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-const argoGroup = "argoproj.io"
-
-func isApplication(m manifest.Manifest) bool {
-	return kube.GroupOf(m.APIVersion) == argoGroup && (m.Kind == "Application" || m.Kind == "ApplicationSet")
-}
-
 // application is the spec of an Argo CD Application.
 type application struct {
 	Source      source   `json:"source"`

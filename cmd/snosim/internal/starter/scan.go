@@ -36,9 +36,9 @@ func scan(root string) (*scanned, error) {
 		} else if rolloutKind.Match(content) {
 			found.loose = append(found.loose, path)
 		}
-		if bytes.Contains(content, []byte(argoGroup)) {
+		if bytes.Contains(content, []byte(manifest.ArgoGroup)) {
 			all, _ := files.Read(path) // a template, or a file that no Application reads, need not be valid
-			found.applications = append(found.applications, slices.DeleteFunc(all, func(m manifest.Manifest) bool { return !isApplication(m) })...)
+			found.applications = append(found.applications, slices.DeleteFunc(all, func(m manifest.Manifest) bool { return !m.IsApplication() })...)
 		}
 	}
 	return found, nil

@@ -131,7 +131,7 @@ func (d *draft) add(root string, u *unit) {
 		return
 	}
 	d.units = append(d.units, u)
-	applications := slices.DeleteFunc(slices.Clone(u.objects), func(m manifest.Manifest) bool { return !isApplication(m) })
+	applications := slices.DeleteFunc(slices.Clone(u.objects), func(m manifest.Manifest) bool { return !m.IsApplication() })
 	if len(applications) == 0 {
 		return
 	}
