@@ -24,21 +24,6 @@ func program(c plan.Controller) string {
 	return path
 }
 
-// foreignIdentities returns the agents whose place other processes may take.
-func (r *run) foreignIdentities() (identities []string) {
-	collect := func(controllers map[string]plan.Controller) {
-		for name, c := range controllers {
-			if c.Off || c.Command != nil {
-				identities = append(identities, name)
-			}
-		}
-	}
-	if collect(r.Controllers); r.RealSpokes != nil {
-		collect(r.RealSpokes.Controllers)
-	}
-	return identities
-}
-
 // kubeconfigFor returns an identity's kubeconfig for a server, or for the external hub if that is nil.
 func (r *run) kubeconfigFor(server *hosted.Server, identity string) (string, error) {
 	if server == nil {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"net"
 	"slices"
 	"time"
 
@@ -102,38 +101,6 @@ func (r *run) joinExternal(ctx context.Context) (err error) {
 	return nil
 }
 
-// connect returns a connection of its own to a real server, which is embedded if server is set.
-func (r *run) connect(config *rest.Config, server *hosted.Server) (remote.Connection, error) {
-	connection, config := remote.Connection{Host: config.Host}, rest.CopyConfig(config)
-	if server != nil {
-		connection.Tokens, connection.Verbatim, config.BearerToken = server.Tokens, true, ""
-	}
-	// A dialer of its own keeps client-go from sharing the transport, and lets the run's end close its sockets.
-	config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := (&net.Dialer{Timeout: 30 * time.Second}).DialContext(ctx, network, address)
-		if err == nil {
-			context.AfterFunc(r.life, func() { _ = conn.Close() })
-		}
-		return conn, err
-	}
-	transport, err := rest.TransportFor(config)
-	connection.Requests, connection.Watches = transport, transport
-	return connection, err
-}
-
-// followHub fills the hub's cache. Only where other processes write does it need watches.
-func (r *run) followHub() error {
-	switch {
-	case r.hub.remote == nil:
-		return nil
-	case r.paced == nil:
-		_, err := r.hub.remote.Load(hosted.Admin, remote.Scope{Kind: api.Namespace})
-		return err
-	}
-	scopes := hubScopes(r.hub.kinds, r.hubWatches, r.hub.external != nil)
-	return r.hub.remote.Follow(&r.running, hosted.Admin, scopes...)
-}
-
 // hubChanged hands a change to the observer and to every loop that it may concern.
 func (r *run) hubChanged(c kube.Change) {
 	r.observer.HubChange(c)
@@ -178,22 +145,5 @@ func (h *hub) recordInBackground(next kube.Handler) kube.Handler {
 			return nil
 		})
 		return kube.Response{Object: r.Object}, nil
-	}
-}
-
-// foreign returns what hears of other processes' requests to an SNO or, with no name, the hub.
-func (r *run) foreign(sno string, kinds kube.Kinds) func(hosted.Exchange) {
-	byResource := map[[2]string]*kube.Kind{}
-	for _, kind := range kinds {
-		byResource[[2]string{kind.Group, kind.Plural}] = kind
-	}
-	return func(e hosted.Exchange) {
-		request := kube.Request{Identity: e.Identity, Verb: e.Verb, Kind: byResource[[2]string{e.Group, e.Resource}]}
-		if request.Kind != nil {
-			if request.Object = request.Kind.New(e.Key.Namespace, e.Key.Name); request.Kind.Is(api.Namespace) {
-				request.Object.Namespace = ""
-			}
-		}
-		r.observer.Foreign(sno, request, e.Err)
 	}
 }

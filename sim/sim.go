@@ -56,12 +56,6 @@ type Options struct {
 	Hold func(result *metrics.Result, kubeconfig string)
 }
 
-// Progress is how a run stands.
-type Progress struct {
-	Simulated                                    time.Duration
-	Total, Installed, Managed, Converged, Failed int
-}
-
 // BadInput reports whether an error of Run or scenarios.Load is the input's fault, and nothing ran.
 func BadInput(err error) bool { return errors.As(err, new(yamlfile.Problems)) }
 

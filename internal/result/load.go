@@ -20,12 +20,3 @@ type Latency struct {
 	Kind string `json:"kind" doc:"The kind."`
 	Ms   Stats  `json:"ms" doc:"Milliseconds to the answer."`
 }
-
-// Process is what a user's controller consumed.
-type Process struct {
-	Name       string  `json:"name" doc:"The controller that it replaced."`
-	CPUSeconds float64 `json:"cpuSeconds" doc:"User and system time."`
-	PeakBytes  int64   `json:"peakBytes" doc:"Peak resident memory."`
-	Requests   int     `json:"requests" doc:"Requests that an embedded server saw from it."`
-	Restarts   int     `json:"restarts" doc:"Restarts by a fault."`
-}

@@ -41,16 +41,6 @@ type Options struct {
 	Failed func(error)
 }
 
-// Exchange is a request of a foreign process, and its answer.
-type Exchange struct {
-	Identity        string
-	Verb            kube.Verb
-	Group, Resource string
-	Key             kube.Key
-	// Err is nil if it was accepted.
-	Err error
-}
-
 // Server is a running API server.
 type Server struct {
 	// Config has the admin's token.

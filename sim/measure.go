@@ -1,0 +1,43 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/result"
+	"github.com/snosim/snosim/metrics"
+)
+
+// tooLate is the simulated time by which one in a hundred of snosim's own timers may be late: a quarter of a lease period.
+const tooLate = 15 * time.Second
+
+// measure completes the footer, and finds a paced run invalid if snosim did not keep up.
+func (r *run) measure(footer *history.Footer) {
+	for _, q := range r.gauges.queues {
+		footer.Queues = append(footer.Queues, *q)
+	}
+	if r.paced == nil {
+		return
+	}
+	load := &result.Load{WatchLagMs: r.gauges.watchLag.stats(), LatenessMs: r.gauges.lateness.stats()}
+	r.countRefusals(load)
+	for _, key := range slices.SortedFunc(maps.Keys(r.gauges.latency), func(a, b [2]string) int { return cmp.Or(strings.Compare(a[1], b[1]), strings.Compare(a[0], b[0])) }) {
+		load.Requests = append(load.Requests, result.Latency{Verb: key[0], Kind: key[1], Ms: r.gauges.latency[key].stats()})
+	}
+	if server := r.hub.server; server != nil {
+		load.EtcdBytes, load.EtcdQuota = server.EtcdBytes(), cmp.Or(int64(r.Load.EtcdQuota), hosted.DefaultQuota)
+	}
+	load.Controllers = r.controllerUsage()
+	late := time.Duration(load.LatenessMs.P99 * r.paced.Speed * float64(time.Millisecond))
+	if footer.Load = load; footer.Verdict == "" && late > tooLate {
+		footer.Verdict = metrics.Invalid
+		footer.Reason = fmt.Sprintf("snosim itself fell behind: 1%% of its timers were over %s of simulated time late, and %s is the limit; lower --speed, or use fewer clusters",
+			late.Round(time.Second), tooLate)
+	}
+}
