@@ -1,68 +1,71 @@
 package external
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
 
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/access"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/remote"
 )
 
-// needed returns the kinds that a plan's run reads and writes on its hub.
-func needed(p *plan.Plan) []*kube.Kind {
-	kinds := []*kube.Kind{
-		api.Namespace, api.ConfigMap, api.Secret, api.Event, api.Lease, api.ManagedCluster, api.AddOn, api.KlusterletAddonConfig, api.View, api.Action,
-		api.Policy, api.PlacementBinding, api.PlacementRule, api.Placement, api.PlacementDecision, api.ClusterSet, api.CGU,
-	}
-	metal := []*kube.Kind{api.ClusterImageSet, api.ClusterDeployment, api.BareMetalHost}
-	if p.Behaviour.ClusterInstances {
-		metal = append(metal, api.ClusterInstance)
-	}
-	byInstall := map[string][]*kube.Kind{
-		history.Assisted:   append([]*kube.Kind{api.AgentClusterInstall, api.InfraEnv, api.Agent}, metal...),
-		history.ImageBased: append([]*kube.Kind{api.ImageClusterInstall, api.DataImage}, metal...),
-		history.Pool:       {api.ClusterImageSet, api.ClusterDeployment, api.ClusterPool, api.ClusterClaim},
-	}
-	for _, m := range p.Members {
-		for _, kind := range byInstall[m.Install] {
-			if !slices.Contains(kinds, kind) {
-				kinds = append(kinds, kind)
-			}
-		}
-	}
-	return kinds
-}
-
 func (h *Hub) checkKinds() error {
-	var missing, forbidden []string
-	for _, kind := range needed(h.Plan) {
+	var missing []string
+	for _, kind := range access.Required(h.Plan) {
 		if h.Kinds.Lookup(kind.APIVersion, kind.Name) == nil {
 			missing = append(missing, kind.Resource().String())
-			continue
-		}
-		for _, verb := range [...]string{"list", "watch", "create", "update", "delete"} {
-			review := fmt.Appendf(nil, `{"spec":{"resourceAttributes":{"verb":%q,"group":%q,"resource":%q}}}`, verb, kind.Group, kind.Plural)
-			answer, _, err := h.cluster.Send(identity, http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review)
-			if err != nil {
-				return fmt.Errorf("asking the hub for permissions: %w", err)
-			}
-			if kube.At(kube.OfText(answer).Tree(), "status", "allowed") != true {
-				forbidden = append(forbidden, verb+" "+kind.Resource().String())
-			}
 		}
 	}
 	if missing != nil {
 		return refuse("install them, or try the scenario on snosim hub", "the hub lacks these CRDs: %s", strings.Join(missing, ", "))
 	}
-	if forbidden != nil {
-		return refuse("snosim job prints the ClusterRole", "the credential may not, in all namespaces: %s", strings.Join(forbidden, ", "))
-	}
 	return nil
+}
+
+func (h *Hub) checkPermissions() error {
+	var mu sync.Mutex
+	var forbidden []string
+	err := inParallel(access.Needs(h.Plan, h.Kinds), func(need access.Need) error {
+		allowed, err := h.may(need)
+		if !allowed {
+			mu.Lock()
+			defer mu.Unlock()
+			forbidden = append(forbidden, need.String())
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("asking the hub for permissions: %w", err)
+	}
+	if forbidden == nil {
+		return nil
+	}
+	const shown = 12
+	slices.Sort(forbidden)
+	if len(forbidden) > shown {
+		forbidden = append(forbidden[:shown], fmt.Sprintf("and %d more", len(forbidden)-shown))
+	}
+	return refuse("snosim job prints the ClusterRole", "the credential may not, in all namespaces: %s", strings.Join(forbidden, ", "))
+}
+
+func (h *Hub) may(need access.Need) (bool, error) {
+	resource, subresource, _ := strings.Cut(need.Resource, "/")
+	review := authorizationv1.SelfSubjectAccessReview{}
+	review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{Verb: need.Verb, Group: need.Group, Resource: resource, Subresource: subresource}
+	answer, _, err := h.cluster.Send(identity, http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", kube.Of(review).JSON())
+	if err != nil {
+		return false, err
+	}
+	err = json.Unmarshal(answer, &review)
+	return review.Status.Allowed, err
 }
 
 func (h *Hub) checkClusters() error {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -93,17 +93,14 @@ func (h *Hub) remove(o *kube.Object) (err error) {
 	return err
 }
 
-func inParallel(objects []*kube.Object, do func(*kube.Object) error) error {
-	const workers = 8
-	var group sync.WaitGroup
-	errs := make([]error, workers)
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(objects) && errs[worker] == nil; i += workers {
-				errs[worker] = do(objects[i])
-			}
-		})
+// inParallel stops at the first error.
+func inParallel[T any](items []T, do func(T) error) error {
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(8)
+	for _, item := range items {
+		if failed.Err() == nil {
+			group.Go(func() error { return do(item) })
+		}
 	}
-	group.Wait()
-	return errors.Join(errs...)
+	return group.Wait()
 }

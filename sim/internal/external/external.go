@@ -20,7 +20,7 @@ import (
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/draw"
-	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/input/access"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
@@ -113,7 +113,7 @@ func (h *Hub) discover(wanted kube.Kinds) error {
 
 // Join checks a hub, and makes or finds the run's meeting point on it.
 func Join(ctx context.Context, options Options) (*Hub, error) {
-	h, err := connect(ctx, options.Kubeconfig, kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(options.Plan.HubCRDs)))
+	h, err := connect(ctx, options.Kubeconfig, access.Known(options.Plan))
 	if err != nil {
 		return nil, err
 	}
@@ -122,8 +122,10 @@ func Join(ctx context.Context, options Options) (*Hub, error) {
 			h.RunID = draw.Stream(*h.Plan.Seed).For(h.Plan.Name).Text("abcdefghijklmnopqrstuvwxyz", 8)
 		}
 	}
-	if err := cmp.Or(h.checkKinds(), h.checkClusters()); err != nil {
-		return nil, err
+	for _, check := range [...]func() error{h.checkKinds, h.checkPermissions, h.checkClusters} {
+		if err := check(); err != nil {
+			return nil, err
+		}
 	}
 	h.Say(fmt.Sprintf("run id %s; after a crash: snosim clean --kubeconfig %s --run-id %[1]s", h.RunID, h.Kubeconfig))
 	return h, h.openMeeting(ctx)

@@ -8,11 +8,13 @@ import (
 	"strings"
 	"text/template"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/access"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -30,7 +32,7 @@ type job struct {
 	Shards                 int
 	Args                   []string
 	Scenario, Policies     string
-	Resources              map[string][]string
+	Rules                  []rbacv1.PolicyRule
 }
 
 func (p Process) jobCommand() *cobra.Command {
@@ -75,10 +77,7 @@ func (j *job) fill(p *plan.Plan, allowForeign bool) error {
 	if allowForeign {
 		j.Args = append(j.Args, "--allow-foreign-clusters")
 	}
-	j.Resources = map[string][]string{"": {"namespaces", "namespaces/finalize", "configmaps", "secrets", "events"}, api.Lease.Group: {api.Lease.Plural}}
-	for _, kind := range api.HubCustom {
-		j.Resources[kind.Group] = append(j.Resources[kind.Group], kind.Plural, kind.Plural+"/status")
-	}
+	j.Rules = access.Rules(access.Needs(p, access.Known(p)))
 	return j.pack(p)
 }
 

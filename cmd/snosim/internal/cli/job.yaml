@@ -6,14 +6,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: {{json .Name}}}
 rules:
-{{- range $group, $resources := .Resources}}
-  - apiGroups: [{{json $group}}]
-    resources: {{json $resources}}
-    verbs: [get, list, watch, create, update, delete, deletecollection]
+{{- range .Rules}}
+  - apiGroups: {{json .APIGroups}}
+    resources: {{json .Resources}}
+    verbs: {{json .Verbs}}
 {{- end}}
-  # What the webhooks of a real hub ask of whoever accepts clusters and binds sets.
-  - {apiGroups: [register.open-cluster-management.io], resources: [managedclusters/accept], verbs: [update]}
-  - {apiGroups: [cluster.open-cluster-management.io], resources: [managedclustersets/bind, managedclustersets/join], verbs: [create]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
