@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"strings"
+
 	"github.com/snosim/snosim/internal/result"
 
 	"github.com/snosim/snosim/internal/api"
@@ -24,6 +26,20 @@ func (r *run) foreign(sno string, kinds kube.Kinds) func(hosted.Exchange) {
 		}
 		r.observer.Foreign(sno, request, e.Err)
 	}
+}
+
+// hubIdentity returns the name under which the controller of an SNO or, with "", the hub is known to the hub.
+// Each spoke's has its own, so that their requests can be told apart.
+func hubIdentity(place, agent string) string { return strings.TrimSuffix(agent+"@"+place, "@") }
+
+// addOnIdentities returns the hub's identities for the controllers of real spokes.
+func (r *run) addOnIdentities() (identities []string) {
+	for _, cluster := range r.Real {
+		for _, agent := range kube.Keys(r.RealSpokes.Controllers) {
+			identities = append(identities, hubIdentity(cluster, agent))
+		}
+	}
+	return identities
 }
 
 // foreignIdentities returns the agents whose place other processes may take.

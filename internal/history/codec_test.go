@@ -99,8 +99,8 @@ var lines = []struct {
 	{&Breeding{onSNO, "n.p", BredSize, "s.yaml:3", "olm", thing, 10},
 		`{"t":5000,"type":"breeding","cluster":"sno1","policy":"n.p","state":"size","field":"s.yaml:3","writer":"olm","object":` + thingJSON + `,"limit":10}`},
 
-	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000, thing},
-		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000,"madeFrom":` + thingJSON + `}`},
+	{&Refused{onSNO, "n.p", Overcome, "m", thing, "talm", "create", true, 422, 3, 4000, 1000, thing, "spec"},
+		`{"t":5000,"type":"refused","cluster":"sno1","policy":"n.p","state":"overcome","message":"m","object":` + thingJSON + `,"writer":"talm","verb":"create","onHub":true,"code":422,"count":3,"since":4000,"first":1000,"madeFrom":` + thingJSON + `,"part":"spec"}`},
 	{&Warning{onSNO, "m", thing, "talm"}, `{"t":5000,"type":"warning","cluster":"sno1","message":"m","object":` + thingJSON + `,"writer":"talm"}`},
 	{&Size{onSNO, thing, "spec", "talm", 10, 20}, `{"t":5000,"type":"growth","cluster":"sno1","object":` + thingJSON + `,"field":"spec","writer":"talm","count":10,"limit":20}`},
 	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
@@ -184,7 +184,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
 	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
-	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant", "Work",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant", "Work", "Part",
 }
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {

@@ -22,6 +22,8 @@ type Refused struct {
 	First   Time   `json:"first,omitempty"`
 	// MadeFrom is the user's object behind a generated one.
 	MadeFrom Ref `json:"madeFrom,omitzero"`
+	// Part tells requests of one verb and object apart: a list's selectors, what a patch touches, or a dry run.
+	Part string `json:"part,omitempty"`
 }
 
 // Retryable reports whether the code tells a client to try again.

@@ -38,6 +38,8 @@ type Process struct {
 	// LogDir, if set, gets its log, after Scrub.
 	LogDir string
 	Scrub  func(line string) string
+	// Say, if set, hears what Start is waiting for.
+	Say func(string)
 	// OnExit is called if it ends unasked.
 	OnExit func(error)
 

@@ -41,6 +41,9 @@ func (o *Observer) Foreign(sno string, r kube.Request, err error) {
 	}
 }
 
+// RequestsFrom returns how many requests the foreign process on an SNO or, with "", the hub has made.
+func (o *Observer) RequestsFrom(_, identity string) int { return o.RequestsOf(identity) }
+
 // RequestsOf returns how many requests a foreign process has made.
 func (o *Observer) RequestsOf(identity string) int {
 	o.mu.Lock()
