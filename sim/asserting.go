@@ -122,7 +122,7 @@ func (r *run) current(place string, cluster kube.Reader, scope remote.Scope) (ku
 	if r.hub.remote == nil || !r.isHub(place) || !scope.Kind.Builtin || beside {
 		return cluster, nil
 	}
-	fresh := remote.New(r.life, r.hub.remote.Connection, r.hub.kinds)
+	fresh := remote.New(r.hub.requests, r.hub.remote.Connection, r.hub.kinds)
 	fresh.KeepEvents()
 	_, err := fresh.Load(history.Timeline, scope)
 	return fresh, err

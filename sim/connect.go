@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/snosim/snosim/internal/result"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
 	"github.com/snosim/snosim/internal/api"
@@ -34,6 +36,15 @@ func (r *run) connect(config *rest.Config, server *hosted.Server) (remote.Connec
 	return connection, err
 }
 
+// connectToHub returns a connection of its own to a real hub.
+func (r *run) connectToHub() (remote.Connection, error) {
+	connection, err := r.connect(r.hub.config, r.hub.server)
+	if r.hub.contact != nil {
+		connection.Witness = r.hub.contact
+	}
+	return connection, err
+}
+
 // followHub fills the hub's cache. Only where other processes write does it need watches.
 func (r *run) followHub() error {
 	switch {
@@ -44,11 +55,42 @@ func (r *run) followHub() error {
 		return err
 	}
 	scopes := hubScopes(r.hub.kinds, r.hubWatches, r.hub.external != nil)
-	return r.hub.remote.Follow(&r.running, hosted.Admin, scopes...)
+	if r.hub.external != nil {
+		for _, scope := range templateScopes(r.Plan, r.hub.kinds) {
+			scopes = withScope(scopes, scope)
+		}
+	}
+	if err := r.hub.remote.Follow(&r.running, hosted.Admin, scopes...); err != nil {
+		return err
+	}
+	r.keepContact()
+	if r.hub.server != nil {
+		return r.awaitWatches()
+	}
+	return nil
+}
+
+// awaitWatches lets a new embedded hub fill its cache of each kind. Until then it answers watches with 429, which is no load.
+func (r *run) awaitWatches() error {
+	defer r.hub.contact.ForgetThrottled()
+	err := wait.PollUntilContextCancel(r.hub.requests, 10*time.Millisecond, true, func(context.Context) (bool, error) {
+		_, unwatched := r.hub.remote.Blind()
+		return unwatched == nil, nil
+	})
+	return cmp.Or(context.Cause(r.life), err)
+}
+
+// hubAnswers returns the observer's counts, with the 429s that no agent saw: those of lists and watches, and those waited out.
+func (r *run) hubAnswers() (result.API, map[int]int) {
+	counts, refused := r.observer.API()
+	if r.hub.contact != nil && r.hub.contact.ThrottledCount() > 0 {
+		refused[http.StatusTooManyRequests] += r.hub.contact.ThrottledCount()
+	}
+	return counts, refused
 }
 
 // countRefusals enters the hub's 409s and 429s.
 func (r *run) countRefusals(load *result.Load) {
-	_, refused := r.observer.API()
+	_, refused := r.hubAnswers()
 	load.Conflicts, load.Throttled = refused[http.StatusConflict], refused[http.StatusTooManyRequests]
 }

@@ -34,6 +34,7 @@ func (r *run) halt(ctx context.Context) {
 		r.callHub()
 	}
 	r.faults.Halt()
+	r.hub.stopBoots()
 }
 
 func (r *run) unsettled(writers []string) {
@@ -47,7 +48,10 @@ func (r *run) over(ctx context.Context) bool {
 	if r.endsAt() > r.clock.Now() {
 		return false
 	}
-	return r.hub.external == nil || r.hub.external.Finished(r.hub, r.overdue())
+	if r.hub.external != nil && !r.hub.external.Finished(r.hub, r.overdue()) {
+		return false
+	}
+	return r.mayEnd(ctx)
 }
 
 // overdue reports whether other shards, which have the same deadline, should long have ended.

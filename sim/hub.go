@@ -17,6 +17,7 @@ import (
 	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/kube/remote"
+	"github.com/snosim/snosim/sim/internal/contact"
 	"github.com/snosim/snosim/sim/internal/external"
 )
 
@@ -30,6 +31,11 @@ type hub struct {
 	server   *hosted.Server
 	external *external.Hub
 	recorder errgroup.Group
+	// contact is nil unless the hub is real and the clock paced.
+	contact *contact.Monitor
+	// requests bounds all that is sent to the hub. boots ends sooner, when the run halts: no SNO then waits for its first lists.
+	requests, boots context.Context
+	stopBoots       context.CancelFunc
 	// local is nil unless the hub manages itself.
 	local *localCluster
 }
@@ -47,6 +53,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 	}
 	r.hub = &hub{kinds: kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(r.HubCRDs))}
 	r.hub.recorder.SetLimit(256)
+	r.boundRequests(ctx)
 	switch r.Hub {
 	case plan.Fake:
 		fake := fakecluster.New(r.hub.kinds, r.clock)
@@ -61,11 +68,14 @@ func (r *run) startHub(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	connection, err := r.connect(r.hub.config, r.hub.server)
+	if r.paced != nil {
+		r.hub.contact = contact.New(r.paced.Speed)
+	}
+	connection, err := r.connectToHub()
 	if r.hub.server != nil {
 		connection.Requests = r.hub.server.Direct
 	}
-	r.hub.remote = remote.New(r.life, connection, r.hub.kinds)
+	r.hub.remote = remote.New(r.hub.requests, connection, r.hub.kinds)
 	r.hub.remote.OnChange, r.hub.remote.OnWatchLag, r.hub.Cluster = r.hubChanged, r.gauges.watchLag.add, r.hub.remote
 	return err
 }
@@ -97,7 +107,7 @@ func (r *run) joinExternal(ctx context.Context) (err error) {
 	}
 	r.hub.config, r.hub.kinds, r.RunID = r.hub.external.Config, r.hub.external.Kinds, r.hub.external.RunID
 	r.paced.Zero, r.epoch = r.hub.external.Zero, r.hub.external.Zero
-	r.onClose(r.hub.external.Leave)
+	r.onClose(func() error { return r.leaveExternal(ctx) })
 	return nil
 }
 

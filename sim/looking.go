@@ -57,7 +57,11 @@ func (r *run) recheckTemplate(cluster string, template *kube.Object) (met bool, 
 // callHub records whether the hub answers at the end. What it says is of no interest.
 func (r *run) callHub() {
 	call := kube.Request{Identity: history.Timeline, Verb: kube.Get, Kind: api.Namespace, Object: api.Namespace.New("", "default")}
-	_, err := r.faults.Gate(fault.Hub, true, r.hub.Handle)(call)
+	answer := r.hub.Handle
+	if r.hub.contact != nil { // the server has just answered mayEnd, so only a fault can be in the way
+		answer = func(kube.Request) (kube.Response, error) { return kube.Response{}, nil }
+	}
+	_, err := r.faults.Gate(fault.Hub, true, answer)(call)
 	if err != nil && !errors.As(err, new(*apierrors.StatusError)) {
 		r.observer.HubSilent()
 	}

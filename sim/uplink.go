@@ -16,7 +16,7 @@ import (
 // connect gives the SNO its own connection, identity, rate limit and watches.
 func (s *sno) connect() (kube.Cluster, error) {
 	r := s.run
-	connection, err := r.connect(r.hub.config, r.hub.server)
+	connection, err := r.connectToHub()
 	if err != nil {
 		return nil, err
 	}
@@ -27,18 +27,12 @@ func (s *sno) connect() (kube.Cluster, error) {
 	if delay := r.Load.NetworkDelay.D(); delay > 0 {
 		connection.Requests = delayed{connection.Requests, delay}
 	}
-	view := remote.New(r.life, connection, r.hub.kinds)
+	view := remote.New(r.hub.requests, connection, r.hub.kinds)
 	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
 	scopes := snoScopes(s.fleet.hubKinds.without(rare), s.Name)
 	qps := cmp.Or(r.Load.QPS, 5)
 	s.hub.limit = flowcontrol.NewTokenBucketRateLimiter(float32(qps*r.paced.Speed), max(1, int(2*qps)))
-	for len(scopes) > 0 && r.life.Err() == nil { // a busy hub may refuse at first
-		if view.Follow(&r.running, identityOf(s.Name), scopes[0]) == nil {
-			scopes = scopes[1:]
-		} else {
-			time.Sleep(time.Second / 2)
-		}
-	}
+	view.Sync(r.hub.boots, &r.running, identityOf(s.Name), scopes...)
 	follow := sync.OnceFunc(func() {
 		r.running.Go(func() { view.FollowWhenServed(identityOf(s.Name), snoScopes(kindSet{rare}, s.Name)[0]) })
 	})

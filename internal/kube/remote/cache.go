@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"math"
 	"strconv"
 	"sync"
 	"time"
@@ -22,8 +23,8 @@ type cache struct {
 	mu      sync.Mutex
 	watched map[kube.KindID]bool
 	sent    map[objectID]*write
-	// gone holds the UIDs of the objects last deleted, in two generations.
-	gone [2]map[types.UID]bool
+	// gone holds, for the objects last dropped, the version up to which they are. It has two generations.
+	gone [2]map[types.UID]uint64
 }
 
 type objectID struct {
@@ -66,7 +67,7 @@ func (c *cache) put(kind *kube.Kind, o *kube.Object, writer string) *kube.Object
 	switch {
 	case old != nil && old.ResourceVersion == o.ResourceVersion:
 		return old
-	case kind.Is(api.Event) && !c.watched[kind.ID], c.gone[0][o.UID], c.gone[1][o.UID], old != nil && version(old) > version(o):
+	case kind.Is(api.Event) && !c.watched[kind.ID], c.isGone(o), old != nil && version(old) > version(o):
 		return o
 	case old != nil && old.UID != o.UID:
 		c.change(kube.Change{Kind: kind, Old: old})
@@ -76,19 +77,30 @@ func (c *cache) put(kind *kube.Kind, o *kube.Object, writer string) *kube.Object
 	return o
 }
 
+func (c *cache) isGone(o *kube.Object) bool {
+	until := max(c.gone[0][o.UID], c.gone[1][o.UID])
+	return until > 0 && version(o) <= until
+}
+
+// drop removes an object that was deleted.
 func (c *cache) drop(kind *kube.Kind, o *kube.Object, writer string) {
+	c.dropAsOf(kind, o, writer, math.MaxUint64)
+}
+
+// dropAsOf removes an object that had left a scope at some version. If it only lost a label, a later version may bring it back.
+func (c *cache) dropAsOf(kind *kube.Kind, o *kube.Object, writer string, asOf uint64) {
 	const generation = 50_000
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	old := c.Get(kind, o.Key())
-	if old == nil || o.UID != "" && old.UID != o.UID {
+	if old == nil || o.UID != "" && old.UID != o.UID || version(old) > asOf {
 		return
 	}
 	if c.watched[kind.ID] {
 		if c.gone[0] == nil || len(c.gone[0]) >= generation {
-			c.gone = [2]map[types.UID]bool{{}, c.gone[0]}
+			c.gone = [2]map[types.UID]uint64{{}, c.gone[0]}
 		}
-		c.gone[0][old.UID] = true
+		c.gone[0][old.UID] = asOf
 	}
 	c.change(kube.Change{Kind: kind, Old: old, Writer: writer})
 }
@@ -119,8 +131,26 @@ func (c *cache) heard(kind *kube.Kind, o *kube.Object, deleted bool) {
 		}
 	}
 	if deleted {
-		c.drop(kind, o, writer)
+		c.dropAsOf(kind, o, writer, version(o))
 	} else {
 		c.put(kind, o, writer)
 	}
+}
+
+// KeepEvents has the cache hold Events, which it otherwise does only where they are watched.
+func (c *cache) KeepEvents() { c.markWatched(api.Event) }
+
+func (c *cache) markWatched(kind *kube.Kind) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.watched == nil {
+		c.watched, c.sent = map[kube.KindID]bool{}, map[objectID]*write{}
+	}
+	c.watched[kind.ID] = true
+}
+
+func (c *cache) isWatched(kind *kube.Kind) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.watched[kind.ID]
 }

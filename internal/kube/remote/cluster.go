@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
@@ -27,8 +28,18 @@ type Connection struct {
 	// Verbatim: the server stores the project's own kinds as they are sent, so the cache may
 	// keep the Parts that were sent, which are shared and already parsed.
 	Verbatim bool
-	// Patient: a request that is answered with 429 is sent again. Agents back off by themselves instead.
+	// Patient: a 429 without Retry-After is waited out too. Agents back off by themselves instead.
 	Patient bool
+	// Witness, if set, hears how the server answers.
+	Witness Witness
+}
+
+// Witness hears, from any goroutine, what callers cannot see of their requests.
+type Witness interface {
+	// Answered: a server that works, and knows the client, has answered a request other than a watch.
+	Answered()
+	// Throttled: there was a 429 that neither Handle nor Send returns.
+	Throttled()
 }
 
 // Cluster is one client's view of a server. It is safe for concurrent use.
@@ -36,6 +47,9 @@ type Cluster struct {
 	cache
 	Connection
 	ctx context.Context
+
+	feedsMu sync.Mutex
+	feeds   []*feed
 }
 
 // New returns a view with an empty cache. Its requests fail once ctx is done.
@@ -208,11 +222,14 @@ func keepSent(r kube.Request, old, o *kube.Object) {
 
 // tryWatch asks whether the server accepts a watch. The changes themselves come through the cache.
 func (c *Cluster) tryWatch(r kube.Request) error {
-	ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
-	defer cancel()
-	response, err := c.open(ctx, c.Watches, r.Identity, http.MethodGet, collection(r.Kind, r.Kind.APIVersion, r.Object.Namespace)+"?watch=true&fieldSelector=metadata.name%3D-", nil)
-	if err != nil {
-		return err
-	}
-	return response.Body.Close()
+	path := Scope{Kind: r.Kind, Namespace: r.Object.Namespace, Name: "-"}.path(url.Values{"watch": {"true"}})
+	return c.retrying(retries{broken: true}, func() error {
+		ctx, cancel := context.WithTimeout(c.ctx, requestTimeout)
+		defer cancel()
+		response, err := c.open(ctx, c.Watches, r.Identity, http.MethodGet, path, nil)
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
+	})
 }

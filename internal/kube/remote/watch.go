@@ -2,150 +2,146 @@ package remote
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
-	"sync"
 	"time"
 
-	"github.com/snosim/snosim/internal/api"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// Scope is the objects of one kind that a watch covers. Fields left empty narrow nothing.
-type Scope struct {
-	Kind                    *kube.Kind
-	Namespace, Name, Labels string
+// shortestWatch is the least time for which a watch is asked. The most is twice that.
+const shortestWatch = 5 * time.Minute
+
+var (
+	errShortWatch = errors.New("the watch ended at once")
+	errBadEvent   = errors.New("the server sent something that is no watch event")
+)
+
+// needsList reports whether a watch failed in a way that rules out going on from its version.
+func needsList(err error) bool {
+	return codeOf(err) == http.StatusGone || errors.Is(err, errBadEvent) || apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge)
 }
 
-func (s Scope) path(query url.Values) string {
-	if s.Name != "" {
-		query.Set("fieldSelector", "metadata.name="+s.Name)
-	}
-	if s.Labels != "" {
-		query.Set("labelSelector", s.Labels)
-	}
-	return collection(s.Kind, s.Kind.APIVersion, s.Namespace) + "?" + query.Encode()
+// cannotStream reports whether a watch that was to begin with the whole scope failed where a list may not.
+func cannotStream(err error) bool {
+	_, askedToWait := retryAfter(err)
+	refused := codeOf(err) != 0 && codeOf(err) != http.StatusTooManyRequests && !askedToWait
+	return refused || errors.Is(err, errBadEvent)
 }
 
-// Load lists a scope into the cache, and returns the list's resourceVersion.
-func (c *Cluster) Load(identity string, scope Scope) (string, error) {
-	// A server answers 429 until its own cache of a new kind is filled.
-	text, _, err := c.sendPatiently(identity, http.MethodGet, scope.path(url.Values{}), nil)
+// watch reads one watch to its end. It returns nil if the next may follow at once.
+// Without a version to go on from, the watch begins with the whole scope, which saves a list.
+func (f *feed) watch() error {
+	timeout := wait.Jitter(shortestWatch, 1)
+	query := url.Values{"watch": {"true"}, "allowWatchBookmarks": {"true"}, "timeoutSeconds": {strconv.Itoa(int(timeout.Seconds()))}}
+	if f.from == "" {
+		query.Set("sendInitialEvents", "true")
+		query.Set("resourceVersionMatch", string(metav1.ResourceVersionMatchNotOlderThan))
+	} else {
+		query.Set("resourceVersion", f.from)
+	}
+	c := f.cluster
+	ctx, cancel := context.WithTimeout(c.ctx, timeout+requestTimeout) // for a server that hangs
+	defer cancel()
+	var body io.ReadCloser
+	err := c.retrying(retries{}, func() error {
+		response, err := c.open(ctx, c.Watches, f.identity, http.MethodGet, f.path(query), nil) //nolint:bodyclose // it is closed below
+		if err == nil {
+			body = response.Body
+		}
+		return err
+	})
 	if err != nil {
-		return "", fmt.Errorf("listing %s: %w", scope.Kind.Plural, err)
+		return err
 	}
-	var list struct {
-		Metadata struct{ ResourceVersion string }
-		Items    []json.RawMessage
-	}
-	if err := json.Unmarshal(text, &list); err != nil {
-		return "", fmt.Errorf("listing %s: %w", scope.Kind.Plural, err)
-	}
-	listed := map[kube.Key]bool{}
-	for _, item := range list.Items {
-		o, err := kube.Decode(item, nil)
-		if err != nil {
-			return "", err
+	defer func() { _ = body.Close() }()
+
+	began, from := time.Now(), f.from
+	err = f.read(bufio.NewReaderSize(body, 1024))
+	worked := f.from != from || f.from != "" && time.Since(began) >= time.Second
+	f.note(func() {
+		f.open = false
+		if worked {
+			f.since, f.failure = time.Now(), errNotOpen
 		}
-		o.APIVersion, o.Kind, listed[o.Key()] = scope.Kind.APIVersion, scope.Kind.Name, true
-		c.put(scope.Kind, o, "")
+	})
+	if err == nil && !worked {
+		return errShortWatch
 	}
-	asOf, _ := strconv.ParseUint(list.Metadata.ResourceVersion, 10, 64)
-	for _, o := range c.List(scope.Kind, scope.Namespace) {
-		if !listed[o.Key()] && version(o) <= asOf {
-			c.drop(scope.Kind, o, "")
-		}
-	}
-	return list.Metadata.ResourceVersion, nil
+	return err
 }
 
-// Follow loads the scopes and keeps them current until the cluster's context is done, on goroutines of running.
-// client-go's informers would take twice the memory, which a fleet of them cannot spare.
-func (c *Cluster) Follow(running *sync.WaitGroup, identity string, scopes ...Scope) error {
-	for _, scope := range scopes {
-		c.markWatched(scope.Kind)
-		from, err := c.Load(identity, scope)
-		if err != nil {
+// read takes events into the cache. It returns nil when the stream ends or breaks.
+func (f *feed) read(lines *bufio.Reader) error {
+	if f.from == "" {
+		if err := f.readWhole(lines); err != nil {
 			return err
 		}
-		running.Go(func() { c.follow(identity, scope, from) })
 	}
-	return nil
-}
-
-// FollowWhenServed is Follow for a kind that the server may not serve yet. It returns when the context is done.
-func (c *Cluster) FollowWhenServed(identity string, scope Scope) {
-	c.markWatched(scope.Kind)
-	c.follow(identity, scope, "")
-}
-
-// KeepEvents has the cache hold Events, which it otherwise does only where they are watched.
-func (c *cache) KeepEvents() { c.markWatched(api.Event) }
-
-func (c *cache) markWatched(kind *kube.Kind) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.watched == nil {
-		c.watched, c.sent = map[kube.KindID]bool{}, map[objectID]*write{}
-	}
-	c.watched[kind.ID] = true
-}
-
-func (c *cache) isWatched(kind *kube.Kind) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.watched[kind.ID]
-}
-
-var errExpired = errors.New("the watch has expired")
-
-func (c *Cluster) follow(identity string, scope Scope, from string) {
+	f.note(func() { f.open = true })
 	for {
-		var err error
-		if from == "" {
-			from, err = c.Load(identity, scope)
+		event, o, err := f.next(lines)
+		if o == nil {
+			return err
 		}
-		if err == nil {
-			from, err = c.stream(identity, scope, from)
-		}
-		if errors.Is(err, errExpired) {
-			from = ""
-		}
-		select {
-		case <-c.ctx.Done():
-			return
-		case <-time.After(time.Second / 4):
+		f.from = o.ResourceVersion
+		if event != watch.Bookmark && !f.cluster.followedWider(f.Scope, o.Key()) {
+			f.cluster.heard(f.Kind, o, event == watch.Deleted)
 		}
 	}
 }
 
-// stream reads one watch to its end, and returns where to go on from.
-func (c *Cluster) stream(identity string, scope Scope, from string) (string, error) {
-	path := scope.path(url.Values{"watch": {"true"}, "resourceVersion": {from}, "allowWatchBookmarks": {"true"}})
-	response, err := c.open(c.ctx, c.Watches, identity, http.MethodGet, path, nil)
+// readWhole takes the events that stand for a list, up to the bookmark that ends them.
+func (f *feed) readWhole(lines *bufio.Reader) error {
+	listed := map[kube.Key]bool{}
+	for {
+		event, o, err := f.next(lines)
+		switch {
+		case o == nil:
+			return cmp.Or(err, io.ErrUnexpectedEOF)
+		case event != watch.Bookmark:
+			listed[o.Key()] = event != watch.Deleted
+			f.cluster.put(f.Kind, o, "")
+		case o.Annotations[metav1.InitialEventsAnnotationKey] == "true":
+			f.from = o.ResourceVersion
+			return f.cluster.prune(f.Scope, listed, f.from)
+		}
+	}
+}
+
+// next returns the next event. At the stream's end it has no object, and no error.
+func (f *feed) next(lines *bufio.Reader) (watch.EventType, *kube.Object, error) {
+	line, err := lines.ReadBytes('\n')
 	if err != nil {
-		return "", err
+		return "", nil, nil //nolint:nilerr // however it ends, the next watch goes on from here
 	}
-	defer func() { _ = response.Body.Close() }()
-	for lines := bufio.NewReaderSize(response.Body, 1024); ; {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return from, err
-		}
-		fields, err := kube.SplitJSON(line)
-		if err != nil || len(fields) != 2 || string(fields[0].Value) == `"ERROR"` {
-			return from, errExpired
-		}
-		o, err := kube.DecodeOver(fields[1].Value, func(key kube.Key) *kube.Object { return c.Get(scope.Kind, key) })
-		if err != nil {
-			return from, errExpired
-		}
-		if from = o.ResourceVersion; string(fields[0].Value) != `"BOOKMARK"` {
-			c.heard(scope.Kind, o, string(fields[0].Value) == `"DELETED"`)
-		}
+	fields, err := kube.SplitJSON(line)
+	if err != nil || len(fields) != 2 {
+		return "", nil, errBadEvent
 	}
+	event := watch.EventType(bytes.Trim(fields[0].Value, `"`))
+	if event == watch.Error {
+		var status metav1.Status
+		if json.Unmarshal(fields[1].Value, &status) != nil || status.Code == 0 {
+			return "", nil, errBadEvent
+		}
+		return "", nil, StatusError(int(status.Code), fields[1].Value)
+	}
+	o, err := kube.DecodeOver(fields[1].Value, func(key kube.Key) *kube.Object { return f.cluster.Get(f.Kind, key) })
+	if err != nil {
+		return "", nil, errBadEvent
+	}
+	return event, o, nil
 }

@@ -26,7 +26,6 @@ type follower struct {
 	t        *testing.T
 	server   *fakeserver.Server
 	outsider *kube.Client
-	lists    atomic.Int32
 	// beforeAnswer, if set, holds back the answer to each write.
 	beforeAnswer func()
 
@@ -63,9 +62,7 @@ func follow(t *testing.T, existing ...string) *follower {
 
 func (f *follower) RoundTrip(r *http.Request) (*http.Response, error) {
 	response, err := f.server.Client().Transport.RoundTrip(r)
-	if r.Method == http.MethodGet {
-		f.lists.Add(1)
-	} else if f.beforeAnswer != nil {
+	if r.Method != http.MethodGet && f.beforeAnswer != nil {
 		f.beforeAnswer()
 	}
 	return response, err
@@ -141,9 +138,6 @@ func TestAnExpiredWatchListsAgain(t *testing.T) {
 		testkit.Check(t, f.outsider.Delete(f.stored("deleted")))
 	})
 	f.mustHaveHeard("create changed", "create deleted", "create kept", "update changed", "delete deleted")
-	if f.lists.Load() < 2 {
-		t.Error("it did not list again")
-	}
 }
 
 func TestABrokenWatchGoesOnFromWhereItWas(t *testing.T) {

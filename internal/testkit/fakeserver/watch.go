@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/snosim/snosim/internal/kube"
@@ -18,22 +19,41 @@ func (t target) covers(kind *kube.Kind, o *kube.Object) bool {
 		t.labels.AsSelector().Matches(labels.Set(o.Labels))
 }
 
-func (s *Server) list(w http.ResponseWriter, t target) error {
+// snapshot returns the target's objects, and the version at which they are so.
+func (s *Server) snapshot(t target) (items []json.RawMessage, version int) {
 	s.mu.Lock()
-	objects, version := s.cluster.List(t.kind, ""), len(s.changes)
-	s.mu.Unlock()
-	var items []json.RawMessage
-	for _, o := range objects {
+	defer s.mu.Unlock()
+	for _, o := range s.cluster.List(t.kind, "") {
 		if t.covers(t.kind, o) {
 			items = append(items, o.JSON())
 		}
 	}
+	return items, len(s.changes)
+}
+
+// sendWhole begins a watch with the target's objects, and returns their version.
+func (s *Server) sendWhole(w http.ResponseWriter, t target) int {
+	items, version := s.snapshot(t)
+	for _, item := range items {
+		send(w, "ADDED", item)
+	}
+	end := t.kind.New("", "").WithAnnotations(map[string]string{metav1.InitialEventsAnnotationKey: "true"})
+	end.ResourceVersion = strconv.Itoa(version)
+	send(w, "BOOKMARK", end.JSON())
+	return version
+}
+
+func (s *Server) list(w http.ResponseWriter, t target) error {
+	items, version := s.snapshot(t)
 	return json.NewEncoder(w).Encode(map[string]any{"metadata": map[string]string{"resourceVersion": strconv.Itoa(version)}, "items": items})
 }
 
 // watch streams the changes after the request's resourceVersion, until the client goes.
 func (s *Server) watch(w http.ResponseWriter, r *http.Request, t target) {
 	seen, _ := strconv.Atoi(r.URL.Query().Get("resourceVersion")) // without one, from the first change
+	if r.URL.Query().Has("sendInitialEvents") {
+		seen = s.sendWhole(w, t)
+	}
 	for {
 		s.mu.Lock()
 		unseen, expired, changed := s.changes[seen:], seen < s.forgotten, s.changed
