@@ -65,6 +65,9 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*Updates](): {Type: "updates"},
 	reflect.TypeFor[*Undone]():  {Type: "undone"},
 
+	reflect.TypeFor[*Logged]():   {Type: "logged"},
+	reflect.TypeFor[*Reported](): {Type: "reported"},
+
 	reflect.TypeFor[*Note]():        {Type: "note"},
 	reflect.TypeFor[*AssumedKind](): {Type: "note", Reason: assumedKind},
 	reflect.TypeFor[*Advice]():      {Type: "note", Reason: advice},

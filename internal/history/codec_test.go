@@ -106,6 +106,9 @@ var lines = []struct {
 	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
 	{&Undone{onSNO, thing, Timeline, "olm"}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline","overruled":"olm"}`},
 
+	{&Logged{onSNO, "m", "talm", 3, 4000}, `{"t":5000,"type":"logged","cluster":"sno1","message":"m","writer":"talm","count":3,"since":4000}`},
+	{&Reported{onSNO, thing, "olm"}, `{"t":5000,"type":"reported","cluster":"sno1","object":` + thingJSON + `,"writer":"olm"}`},
+
 	{&Note{onSNO, "n.p", "topic", "o", "f", thing}, `{"t":5000,"type":"note","cluster":"sno1","policy":"n.p","reason":"topic","message":"o","field":"f","about":` + thingJSON + `}`},
 	{&AssumedKind{onHub, "n.p", Ref{Kind: "Thing"}, "example.com/v1"}, `{"t":5000,"type":"note","policy":"n.p","reason":"assumed-kind","object":{"kind":"Thing"},"field":"example.com/v1"}`},
 	{&Advice{onSNO, "m", "s.yaml:3", nil}, `{"t":5000,"type":"note","cluster":"sno1","reason":"advice","message":"m","field":"s.yaml:3"}`},

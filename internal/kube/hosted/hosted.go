@@ -32,7 +32,7 @@ type Options struct {
 	Watched                                   bool
 	PolicyWebhook, PriorityAndFairness, Fsync bool
 	Quota                                     int64
-	// Foreign hears of each request by an identity that Observed lists, once it is answered.
+	// Foreign hears of each request by an identity that Observed lists, as it arrives and once it is answered.
 	Foreign  func(Exchange)
 	Observed []string
 	// Admission, if set, is asked at each write what is to have its say on it. It may return nil.
