@@ -33,6 +33,7 @@ var (
 	lagSeconds       = describe("status_lag_seconds", "Simulated time that a status took over a hop. Set when the run is judged.", "hop")
 	rebootCount      = describe("reboots_total", "Reboots that configuration cost the fleet. Set when the run is judged.")
 	mostReboots      = describe("reboots_max", "The most reboots of one cluster. Set when the run is judged.")
+	verdict          = describe("verdict", "1 for the verdict of the run. Set when the run is judged.", "verdict")
 	findingCount     = describe("findings", "Findings. Set when the run is judged.", "class", "severity")
 )
 
@@ -55,6 +56,9 @@ func (e *Exporter) collect(out chan<- prometheus.Metric) {
 	s := e.snapshot()
 	send := func(desc *prometheus.Desc, valueType prometheus.ValueType, value int, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, valueType, float64(value), labels...)
+	}
+	if s.Result != nil && s.Result.Verdict != "" {
+		send(verdict, prometheus.GaugeValue, 1, s.Result.Verdict)
 	}
 	if s.Result != nil {
 		s.Converged, s.Failed = s.Result.Clusters.Converged, s.Result.Clusters.Failed

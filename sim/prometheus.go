@@ -20,7 +20,7 @@ import (
 func (r *run) newExporter() {
 	r.exporter = metrics.NewExporter(func() history.Snapshot {
 		s := history.Snapshot{Progress: *cmp.Or(r.shown.Load(), &history.Progress{Total: len(r.own)}), Result: r.judged.Load()}
-		s.API, s.RefusedByCode = r.observer.API()
+		s.API, s.RefusedByCode = r.hubAnswers()
 		return s
 	})
 	if r.hub.remote != nil || r.paced != nil { // the fake hub's answers take no time worth the cost of measuring
