@@ -62,12 +62,12 @@ func (r *run) startController(ctx context.Context, place, name string, c plan.Co
 	if err != nil {
 		return err
 	}
-	hubKubeconfig, err := r.kubeconfigFor(r.hub.server, name)
+	hubKubeconfig, err := r.kubeconfigFor(r.hub.server, hubIdentity(place, name))
 	if err != nil {
 		return err
 	}
-	before := r.observer.RequestsOf(name)
-	heard := func() bool { return r.observer.RequestsOf(name) > before }
+	before := r.observer.RequestsFrom(place, name)
+	heard := func() bool { return r.observer.RequestsFrom(place, name) > before }
 	if byHand {
 		r.Say(fmt.Sprintf("waiting for your %s: start it with KUBECONFIG=%s", name, kubeconfig))
 		for !heard() && ctx.Err() == nil {
@@ -78,7 +78,7 @@ func (r *run) startController(ctx context.Context, place, name string, c plan.Co
 	process := &child.Process{
 		Identity: name, Place: place, Command: append([]string{program(c)}, c.Command[1:]...), Env: kube.With(c.Env, "KUBECONFIG", kubeconfig),
 		Values: map[string]string{"kubeconfig": kubeconfig, "hubKubeconfig": hubKubeconfig, "cluster": place},
-		Ready:  c.Ready, LogDir: r.Out, Scrub: r.observer.Secrets.ReplaceInLog, OnExit: r.fail,
+		Ready:  c.Ready, LogDir: r.Out, Scrub: r.observer.Secrets.ReplaceInLog, Say: r.Say, OnExit: r.fail,
 	}
 	if server != nil {
 		process.Heard = heard

@@ -82,7 +82,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 
 func (r *run) startEmbedded(ctx context.Context) (err error) {
 	options := hosted.Options{
-		CRDs: api.Definitions(api.HubCustom, r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, []string{history.Timeline}),
+		CRDs: api.Definitions(api.HubCustom, r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, r.addOnIdentities(), []string{history.Timeline}),
 		Watched: r.paced != nil, PolicyWebhook: r.Behaviour.PolicyWebhook,
 		PriorityAndFairness: r.Load.PriorityAndFairness, Fsync: r.Load.Fsync, Quota: int64(r.Load.EtcdQuota),
 		Observed: r.foreignIdentities(), Foreign: r.foreign("", r.hub.kinds), Failed: r.fail,

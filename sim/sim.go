@@ -87,6 +87,7 @@ type run struct {
 	gauges     gauges
 	exporter   *metrics.Exporter
 
+	standstill standstill
 	recording
 	rehearsing
 	// life ends, and running is waited for, when the run is over. fail ends it early, as invalid.
