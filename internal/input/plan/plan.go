@@ -37,6 +37,8 @@ type Plan struct {
 	Victims []Names
 	// Change is nil unless the run rehearses one.
 	Change *Change
+	// HubByDefault: the scenario names no hub.
+	HubByDefault bool
 	// Real names the real spokes.
 	Real Names
 	// Expectations are the expressions to judge by.
