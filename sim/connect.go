@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/snosim/snosim/internal/input/access"
 	"github.com/snosim/snosim/internal/result"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -56,9 +57,7 @@ func (r *run) followHub() error {
 	}
 	scopes := hubScopes(r.hub.kinds, r.hubWatches, r.hub.external != nil)
 	if r.hub.external != nil {
-		for _, scope := range templateScopes(r.Plan, r.hub.kinds) {
-			scopes = withScope(scopes, scope)
-		}
+		scopes = access.WithTemplates(scopes, r.Plan, r.hub.kinds)
 	}
 	if err := r.hub.remote.Follow(&r.running, hosted.Admin, scopes...); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -65,11 +66,7 @@ func (c *collector) exists(o *kube.Object, owner metav1.OwnerReference) bool {
 	if kind == nil {
 		return true // as upstream, leave alone what cannot be looked up
 	}
-	key := kube.Key{Name: owner.Name}
-	if kind.Namespaced {
-		key.Namespace = o.Namespace
-	}
-	found := c.API.Get(kind, key)
+	found := c.API.Get(kind, kube.Key{Namespace: namespaceOf(kind, o), Name: owner.Name})
 	return found != nil && found.UID == owner.UID
 }
 
@@ -87,11 +84,37 @@ func (c *collector) collect(owner kube.Key) error {
 		if o == nil || len(o.OwnerReferences) == 0 || slices.ContainsFunc(o.OwnerReferences, func(r metav1.OwnerReference) bool { return c.exists(o, r) }) {
 			continue
 		}
-		if err := c.API.Delete(o); err != nil {
+		if err := c.deleteOrphan(o); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// deleteOrphan first asks the server for each owner of a built-in kind: a real hub's cache holds only some of those.
+func (c *collector) deleteOrphan(o *kube.Object) error {
+	for _, owner := range o.OwnerReferences {
+		kind := c.API.Lookup(owner.APIVersion, owner.Kind)
+		if !kind.Builtin {
+			continue
+		}
+		found, err := c.API.Do(kube.Request{Verb: kube.Get, Kind: kind, Object: kind.New(namespaceOf(kind, o), owner.Name)})
+		if err != nil && !apierrors.IsNotFound(err) {
+			return err
+		}
+		if err == nil && found.UID == owner.UID {
+			return nil
+		}
+	}
+	return c.API.Delete(o)
+}
+
+// namespaceOf returns where an object's owner of some kind lies.
+func namespaceOf(owner *kube.Kind, dependent *kube.Object) string {
+	if owner.Namespaced {
+		return dependent.Namespace
+	}
+	return ""
 }
 
 func (c *collector) terminating(change kube.Change, add func(kube.Key)) {

@@ -1,4 +1,4 @@
-package sim
+package access
 
 import (
 	"regexp"
@@ -13,13 +13,13 @@ import (
 
 var (
 	hubAction = regexp.MustCompile(`(?s)\{\{hub.*?hub\}\}`)
-	// reading matches a call that reads an object. Its group is the kind, unless a lookup computes that.
-	reading = regexp.MustCompile(`\b(?:from|copy)(ConfigMap|Secret)|(?:get|has)(Node)sWithExactRoles|\blookup\s+(?:\S+\s+"(\w+)")?`)
+	// readingCall matches a call that reads an object. Its group is the kind, unless a lookup computes that.
+	readingCall = regexp.MustCompile(`\b(?:from|copy)(ConfigMap|Secret)|(?:get|has)(Node)sWithExactRoles|\blookup\s+(?:\S+\s+"(\w+)")?`)
 )
 
-// templateScopes returns the built-in kinds that a plan's hub templates may read, each where they may read it.
+// WithTemplates widens some scopes by the built-in kinds that a plan's hub templates may read, each where they may read it.
 // An external hub may hold such objects from before the run, without its label.
-func templateScopes(p *plan.Plan, served kube.Kinds) (scopes []remote.Scope) {
+func WithTemplates(scopes []remote.Scope, p *plan.Plan, served kube.Kinds) []remote.Scope {
 	for _, policy := range plannedPolicies(p) {
 		namespace := kube.Text(policy, "metadata", "namespace")
 		kinds := kindsRead(policy, served)
@@ -51,32 +51,38 @@ func withScope(scopes []remote.Scope, scope remote.Scope) []remote.Scope {
 
 // plannedPolicies returns each Policy that the plan puts on the hub at some time.
 func plannedPolicies(p *plan.Plan) []map[string]any {
-	manifests := slices.Concat(p.Manifests, p.OnceSettled)
 	var objects []map[string]any
 	for _, a := range p.Actions {
-		manifests = append(manifests, a.Revision...)
 		objects = append(objects, a.Objects...)
 	}
-	for _, m := range manifests {
+	for _, m := range givenToHub(p) {
 		objects = append(objects, m.Tree())
 	}
 	return slices.DeleteFunc(objects, func(o map[string]any) bool { return kube.Text(o, "kind") != api.Policy.Name })
 }
 
-// kindsRead returns the built-in kinds that a Policy's hub templates name: all of them, if one computes a kind.
-func kindsRead(policy map[string]any, served kube.Kinds) (kinds kindSet) {
+// kindsRead returns the built-in kinds that a Policy's hub templates name: all but Events, if one computes a kind.
+func kindsRead(policy map[string]any, served kube.Kinds) (kinds []*kube.Kind) {
 	named := map[string]bool{}
 	kube.MapText(policy, func(text string) string {
 		actions := strings.Join(hubAction.FindAllString(text, -1), "")
-		for _, call := range reading.FindAllStringSubmatch(actions, -1) {
+		for _, call := range readingCall.FindAllStringSubmatch(actions, -1) {
 			named[strings.Join(call[1:], "")] = true
 		}
 		return text
 	})
 	for _, kind := range served {
-		if kind.Builtin && (named[kind.Name] || named[""] && !chatty(kind)) {
+		if kind.Builtin && (named[kind.Name] || named[""] && !kind.Is(api.Event)) {
 			kinds = append(kinds, kind)
 		}
+	}
+	return kinds
+}
+
+// inTemplates returns the kinds of those scopes.
+func inTemplates(p *plan.Plan, served kube.Kinds) (kinds []*kube.Kind) {
+	for _, scope := range WithTemplates(nil, p, served) {
+		kinds = append(kinds, scope.Kind)
 	}
 	return kinds
 }
