@@ -41,6 +41,8 @@ type page struct {
 	Versions                                    string
 	RebootCount                                 string
 	RebootTable                                 table
+	StoredSentence                              string
+	StoredTable                                 table
 	LoadLines                                   []string
 	Data                                        fleetData
 }
@@ -56,6 +58,7 @@ func html(review *result.Review, defects []Defect) (string, error) {
 		Qualifiers: qualifiers(r, defects), Assumed: table{assumptionHeader, assumptionRows(r)},
 		UpgradeTable: table{upgradeHeader, upgradeRows(r, manyUpgrades)}, Batches: batchTables(r), Versions: versionsAtEnd(r),
 		RebootCount: rebootCount(r), RebootTable: table{rebootHeader, rebootRows(r, manyCauses)},
+		StoredSentence: storedSentence(r), StoredTable: table{storedHeader, storedRows(r)},
 	}
 	for _, w := range r.API.Writes {
 		p.WriteTable.Rows = append(p.WriteTable.Rows, []string{w.Writer, w.Kind, fmt.Sprint(w.Count)})

@@ -59,6 +59,7 @@ func markdown(r *result.Result, defects []Defect) string {
 	if versions := versionsAtEnd(r); versions != "" {
 		parts = append(parts, escaped(versions)+".\n")
 	}
+	parts = append(parts, storedSummary(r))
 	parts = append(parts, "Reboots: "+rebootCount(r)+".\n", markdownTable(rebootHeader, rebootRows(r, manyCauses)))
 	return paragraphs(append(parts, markdownTable(assumptionHeader, assumptionRows(r)))...)
 }

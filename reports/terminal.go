@@ -60,6 +60,7 @@ func Summary(r *result.Result, defects ...Defect) string {
 	}
 	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
 		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
+	rates += storedSummary(r)
 	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
 }
 

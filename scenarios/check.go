@@ -40,6 +40,7 @@ func (l *loader) check() {
 	l.checkTimings()
 	l.checkOperators()
 	l.checkControllers()
+	l.checkFootprint()
 	l.checkExpectations()
 }
 

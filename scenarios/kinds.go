@@ -48,14 +48,14 @@ func (l *loader) loadCRDs() {
 	for _, crd := range l.HubCRDs {
 		l.learn(crd)
 		kind := api.Defined(crd)
-		if !l.Rules.Replace(crd) && (!slices.ContainsFunc(api.HubCustom, kind.Is) || slices.ContainsFunc(api.SpokeCustom, kind.Is)) {
+		if !l.Rules.Replace(crd) && (!slices.ContainsFunc(l.HubCustom(), kind.Is) || slices.ContainsFunc(api.SpokeCustom, kind.Is)) {
 			l.SNOSeed = append(l.SNOSeed, crd)
 		}
 	}
 }
 
 func (l *loader) hubKinds() kube.Kinds {
-	return kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(l.HubCRDs))
+	return kube.NewKinds(api.Builtin, l.HubCustom(), api.AllDefined(l.HubCRDs))
 }
 
 // snoKinds returns every kind that an SNO serves, or may come to.

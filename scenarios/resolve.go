@@ -34,6 +34,7 @@ func (l *loader) resolve(clusters int) {
 		l.Actions = append(l.Actions, l.action(i))
 	}
 	l.loadNext()
+	l.spareLiveHub()
 	l.loadCatalogs()
 	l.loadCRDs()
 	l.assumeKinds()

@@ -17,6 +17,7 @@ func (l *loader) listSupplied() {
 		l.assumeThat(l.document.Locate("assumptions", i), "%s", sentence)
 	}
 	l.listFleet()
+	l.listFootprint()
 	l.listUnchecked()
 	l.listHiddenChecks()
 }
@@ -51,6 +52,10 @@ func (l *loader) listFleet() {
 	}
 	if len(pooled) < len(l.Fleet) {
 		l.assumeThat(l.at("fleet"), "Of a real SNO's kinds and objects each has only the commonest, with made-up values. Give more under a group's objects.")
+	}
+	if l.LiveHub() {
+		l.listLiveFleet()
+		patternless, preinstalled = nil, nil
 	}
 	l.assumeOf(patternless, "The clusters of %s are copies of a built-in ClusterInstance.")
 	l.assumeOf(preinstalled, "The clusters of %s were each given a namespace, a ManagedCluster, an import Secret and a KlusterletAddonConfig that turns policies on.")

@@ -64,12 +64,15 @@ func (l hubLoop) hears(kind *kube.Kind) bool { return !chatty(kind) || l.watches
 // assemble makes the observer, the faults and every loop. Nothing runs yet.
 func (r *run) assemble(ctx context.Context) error {
 	r.observer = observe.New(r.Plan, r.own, r.clock, r.epoch, r.hub)
+	if r.registrationIsForeign() {
+		r.observer.LeaseOffset = r.leaseOffset
+	}
 	r.templates = &tmpl.Shared{Secrets: r.observer.Secrets, Interrupted: ctx.Done()}
 	r.faults = fault.New(r.Plan, r.own, r.clock, r.epoch)
 	r.faults.Changed = r.recheck
 	r.newExporter()
 	r.driver = r.newDriver()
-	r.hubWatches = watchedBy(r.newSite(fault.Hub), hubAgents...).own
+	r.hubWatches = watchedBy(r.newSite(fault.Hub), r.hubAgents()...).own
 	r.assembleFleet()
 	r.assembleHub()
 	if s := r.snos[api.LocalCluster]; s != nil && s.Install == history.SelfManaged {
@@ -107,7 +110,7 @@ func (r *run) assembleHub() {
 		return r.snos[cluster].client(history.Timeline)
 	}}
 	r.addHubLoop(r.timeline.Agent()).Health = nil // people do not go down with the hub
-	for _, agent := range hubAgents {
+	for _, agent := range r.hubAgents() {
 		if c := r.Controllers[agent.Name]; r.Shard == 0 && !c.Off && c.Command == nil {
 			r.addHubLoop(agent)
 		}
@@ -117,7 +120,7 @@ func (r *run) assembleHub() {
 func (r *run) newSite(cluster string) *reconcile.Site {
 	return &reconcile.Site{
 		Clock: r.clock, Release: r.Behaviour, Timings: r.Table, Draws: draw.Stream(*r.Seed).For(cluster), Cluster: cluster, World: world{r.faults, r.observer},
-		Templates: r.templates,
+		Templates: r.templates, FullFootprint: r.fullFootprint(), BootstrapUser: r.BootstrapUser(cluster),
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snosim/snosim/internal/pki"
+
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
@@ -36,6 +38,8 @@ type hub struct {
 	// requests bounds all that is sent to the hub. boots ends sooner, when the run halts: no SNO then waits for its first lists.
 	requests, boots context.Context
 	stopBoots       context.CancelFunc
+	// authority is the built-in signer's, with the full footprint.
+	authority *pki.Authority
 	// local is nil unless the hub manages itself.
 	local *localCluster
 }
@@ -51,9 +55,15 @@ func (r *run) startHub(ctx context.Context) (err error) {
 		r.paced = &clock.Paced{Zero: clock.Of(time.Now().Truncate(time.Second)), Speed: float64(r.Speed)}
 		r.clock, r.epoch = r.paced, r.paced.Zero
 	}
-	r.hub = &hub{kinds: kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(r.HubCRDs))}
+	r.hub = &hub{kinds: kube.NewKinds(api.Builtin, r.HubCustom(), api.AllDefined(r.HubCRDs))}
 	r.hub.recorder.SetLimit(256)
 	r.boundRequests(ctx)
+	if r.fullFootprint() {
+		r.hub.authority, err = pki.NewAuthority()
+		if err != nil {
+			return err
+		}
+	}
 	switch r.Hub {
 	case plan.Fake:
 		fake := fakecluster.New(r.hub.kinds, r.clock)
@@ -82,7 +92,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 
 func (r *run) startEmbedded(ctx context.Context) (err error) {
 	options := hosted.Options{
-		CRDs: api.Definitions(api.HubCustom, r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, r.addOnIdentities(), []string{history.Timeline}),
+		CRDs: api.Definitions(r.HubCustom(), r.HubCRDs), Identities: slices.Concat(plan.HubAgents, plan.SNOAgents, r.addOnIdentities(), []string{history.Timeline}),
 		Watched: r.paced != nil, PolicyWebhook: r.Behaviour.PolicyWebhook,
 		PriorityAndFairness: r.Load.PriorityAndFairness, Fsync: r.Load.Fsync, Quota: int64(r.Load.EtcdQuota),
 		Observed: r.foreignIdentities(), Foreign: r.foreign("", r.hub.kinds), Failed: r.fail,
@@ -90,6 +100,7 @@ func (r *run) startEmbedded(ctx context.Context) (err error) {
 	for _, m := range r.own {
 		options.Identities = append(options.Identities, identityOf(m.Name))
 	}
+	r.admitClusters(&options)
 	if r.hub.server, err = r.Embedded(ctx, options); err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func newLocalCluster(s *sno) *localCluster {
 func (l *localCluster) serverKinds() (kinds []*kube.Kind) {
 	ofACM := kube.NewKinds(stockhub.Kinds())
 	for id, kind := range l.run.hub.kinds {
-		needed := kind.Builtin || slices.ContainsFunc(api.HubCustom, kind.Is)
+		needed := kind.Builtin || slices.ContainsFunc(l.run.HubCustom(), kind.Is)
 		if !kind.Is(api.CRD) && (needed || l.fleet.kinds[id] == nil && ofACM[id] == nil) {
 			kinds = append(kinds, kind)
 		}

@@ -232,7 +232,7 @@ func TestAgentNamesMatchTheFormat(t *testing.T) {
 		}
 		return names
 	}
-	if f := runText(t, ""); !slices.Equal(names(hubAgents), plan.HubAgents) || !slices.Equal(names(snoAgents(f.run.Rules)), plan.SNOAgents) {
+	if f := runText(t, ""); !slices.Equal(names(slices.Concat(hubAgents, fullHubAgents(nil))), plan.HubAgents) || !slices.Equal(names(snoAgents(f.run.Rules)), plan.SNOAgents) {
 		t.Error("plan.HubAgents or plan.SNOAgents is out of date")
 	}
 }

@@ -79,10 +79,16 @@ func (s *sno) hubChanged(c kube.Change) {
 		} else if follow := s.followRare.Load(); follow != nil && c.Kind.Is(rare) {
 			(*follow)()
 		}
-	} else if c.Kind.Is(api.ManagedCluster) && api.Imported(c.New) {
+	} else if c.Kind.Is(api.ManagedCluster) && s.hasKlusterlet(c.New) {
 		s.run.driver.AddSNO(&s.loop)
 		s.installed.Store(true)
 	}
+}
+
+// hasKlusterlet reports whether the SNO's ManagedCluster, which may be nil, shows that it has been given one.
+func (s *sno) hasKlusterlet(cluster *kube.Object) bool {
+	byHand := s.Install == history.Preinstalled && s.run.ImportedByHand()
+	return byHand && cluster.Live() || api.Imported(cluster)
 }
 
 func (s *sno) changed(c kube.Change) {
@@ -123,6 +129,9 @@ func (s *sno) start() (err error) {
 	local := s.client("").Handler
 	if s.real != nil && s.real.controllers[configpolicy.Agent.Name].Command != nil {
 		local = withWallClockEvents(local)
+	}
+	if ids, full := s.hub.Cluster.(*identities); full {
+		local = ids.noticing(local)
 	}
 	for _, agent := range s.fleet.agents {
 		if s.real == nil || s.real.runsBuiltIn(agent.Name) {

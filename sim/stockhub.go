@@ -27,6 +27,7 @@ func (r *run) stockHub() error {
 	}
 	// The user's copy of one of these is created in its place, so that it is no edit.
 	objects := slices.DeleteFunc(stockhub.Common(), func(o *kube.Object) bool { return o.Kind != api.Namespace.Name && given[history.RefOf(o)] != nil })
+	objects = append(objects, r.sharedBootstrap()...)
 	local := r.hub.local
 	if local != nil {
 		objects = append(objects, local.stock()...)

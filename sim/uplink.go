@@ -2,9 +2,12 @@ package sim
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"sync"
 	"time"
+
+	"k8s.io/client-go/rest"
 
 	"k8s.io/client-go/util/flowcontrol"
 
@@ -13,26 +16,23 @@ import (
 	"github.com/snosim/snosim/internal/kube/remote"
 )
 
-// connect gives the SNO its own connection, identity, rate limit and watches.
+// connect gives the SNO its own connections, identities, rate limit and watches.
 func (s *sno) connect() (kube.Cluster, error) {
 	r := s.run
-	connection, err := r.connectToHub()
+	qps := cmp.Or(r.Load.QPS, 5)
+	s.hub.limit = flowcontrol.NewTokenBucketRateLimiter(float32(qps*r.paced.Speed), max(1, int(2*qps)))
+	if r.fullFootprint() {
+		return s.bootstrap()
+	}
+	config := r.hub.config
+	if r.hub.server != nil {
+		config = withToken(config, r.hub.server.Tokens[identityOf(s.Name)])
+	}
+	view, err := s.newView(r.hub.requests, config)
 	if err != nil {
 		return nil, err
 	}
-	if r.hub.server != nil {
-		own := tokenOf{connection.Requests, r.hub.server.Tokens[identityOf(s.Name)]}
-		connection.Requests, connection.Watches = own, own
-	}
-	if delay := r.Load.NetworkDelay.D(); delay > 0 {
-		connection.Requests = delayed{connection.Requests, delay}
-	}
-	view := remote.New(r.hub.requests, connection, r.hub.kinds)
-	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
-	scopes := snoScopes(s.fleet.hubKinds.without(rare), s.Name)
-	qps := cmp.Or(r.Load.QPS, 5)
-	s.hub.limit = flowcontrol.NewTokenBucketRateLimiter(float32(qps*r.paced.Speed), max(1, int(2*qps)))
-	view.Sync(r.hub.boots, &r.running, identityOf(s.Name), scopes...)
+	view.Sync(r.hub.boots, &r.running, identityOf(s.Name), snoScopes(s.fleet.hubKinds.without(rare), s.Name)...)
 	follow := sync.OnceFunc(func() {
 		r.running.Go(func() { view.FollowWhenServed(identityOf(s.Name), snoScopes(kindSet{rare}, s.Name)[0]) })
 	})
@@ -41,6 +41,28 @@ func (s *sno) connect() (kube.Cluster, error) {
 		follow()
 	}
 	return view, nil
+}
+
+// newView returns an empty cache of the hub, over a new connection on which every request has the config's credential.
+func (s *sno) newView(ctx context.Context, config *rest.Config) (*remote.Cluster, error) {
+	r := s.run
+	connection, err := r.connect(config, nil)
+	if err != nil {
+		return nil, err
+	}
+	connection.Verbatim, connection.Witness = r.hub.server != nil, r.hub.contact
+	if delay := r.Load.NetworkDelay.D(); delay > 0 {
+		connection.Requests = delayed{connection.Requests, delay}
+	}
+	view := remote.New(ctx, connection, r.hub.kinds)
+	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
+	return view, nil
+}
+
+func withToken(hub *rest.Config, token string) *rest.Config {
+	config := rest.AnonymousClientConfig(hub)
+	config.BearerToken = token
+	return config
 }
 
 // rare is the kind that most SNOs never get. Each opens its watch when the hub first has one for it.
@@ -57,17 +79,6 @@ func (d delayed) RoundTrip(request *http.Request) (*http.Response, error) {
 	case <-request.Context().Done():
 	}
 	return d.RoundTripper.RoundTrip(request)
-}
-
-// tokenOf sends every request with one identity's token, whichever of an SNO's agents makes it.
-type tokenOf struct {
-	http.RoundTripper
-	token string
-}
-
-func (t tokenOf) RoundTrip(request *http.Request) (*http.Response, error) {
-	request.Header.Set("Authorization", "Bearer "+t.token)
-	return t.RoundTripper.RoundTrip(request)
 }
 
 // hubView is the hub as one SNO sees it. While the SNO is cut off, it stands as it last was.
@@ -88,7 +99,11 @@ func (v *hubView) cut(off bool) {
 	}
 	frozen := kube.NewStore(nil)
 	for _, kind := range v.kinds {
-		for _, o := range append(v.List(kind, v.cluster), v.Get(kind, kube.Key{Name: v.cluster})) {
+		own := append(v.List(kind, v.cluster), v.Get(kind, kube.Key{Name: v.cluster}))
+		if kind.Is(api.CSR) {
+			own = v.Find(api.CSRsOfCluster, v.cluster)
+		}
+		for _, o := range own {
 			if o != nil {
 				frozen.Apply(kube.Change{Kind: kind, New: o})
 			}

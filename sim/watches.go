@@ -78,12 +78,15 @@ func hubScopes(served kube.Kinds, named kindSet, external bool) (scopes []remote
 	return scopes
 }
 
-// snoScopes returns an SNO's own objects on the hub: those in its namespace, and those of its name that have none.
+// snoScopes returns an SNO's own objects on the hub: those in its namespace, its CSRs, and the others of its name.
 func snoScopes(kinds kindSet, cluster string) (scopes []remote.Scope) {
 	for _, kind := range kinds {
-		if kind.Namespaced {
+		switch {
+		case kind.Namespaced:
 			scopes = append(scopes, remote.Scope{Kind: kind, Namespace: cluster})
-		} else {
+		case kind.Is(api.CSR):
+			scopes = append(scopes, remote.Scope{Kind: kind, Labels: api.OfClusterLabel + "=" + cluster})
+		default:
 			scopes = append(scopes, remote.Scope{Kind: kind, Name: cluster})
 		}
 	}
@@ -91,9 +94,4 @@ func snoScopes(kinds kindSet, cluster string) (scopes []remote.Scope) {
 }
 
 // snoOf returns the cluster whose snoScopes would hold the changed object.
-func snoOf(c kube.Change) string {
-	if c.Kind.Namespaced {
-		return c.Latest().Namespace
-	}
-	return c.Latest().Name
-}
+func snoOf(c kube.Change) string { return api.ClusterWatching(c.Kind, c.Latest()) }

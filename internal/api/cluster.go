@@ -11,6 +11,7 @@ import (
 const (
 	ClusterGroup     = "cluster.open-cluster-management.io"
 	Available        = "ManagedClusterConditionAvailable"
+	HubAccepted      = "HubAcceptedManagedCluster"
 	Joined           = "ManagedClusterJoined"
 	ClockSynced      = "ManagedClusterConditionClockSynced"
 	ImportSucceeded  = "ManagedClusterImportSucceeded"
@@ -23,6 +24,18 @@ const (
 	Unavailable      = ClusterGroup + "/unavailable"
 )
 
+// OperatorGroupOfOCM is the API group of the ClusterManager and the Klusterlet.
+const OperatorGroupOfOCM = "operator.open-cluster-management.io"
+
+// NoAutoImport is the annotation that keeps a hub from connecting to a cluster, whose klusterlet is then applied by hand.
+const NoAutoImport = "import.open-cluster-management.io/disable-auto-import"
+
+// ImportManifests is the key of an import Secret that holds the klusterlet, with its bootstrap credential.
+const ImportManifests = "import.yaml"
+
+// ImportSecret returns that Secret's name.
+func ImportSecret(cluster string) string { return cluster + "-import" }
+
 // The claims from which the hub learns what a cluster is.
 const (
 	IDClaim          = "id.openshift.io"
@@ -34,9 +47,10 @@ const (
 
 // ClusterSpec is the spec of a ManagedCluster.
 type ClusterSpec struct {
-	HubAcceptsClient     bool    `json:"hubAcceptsClient"`
-	LeaseDurationSeconds int     `json:"leaseDurationSeconds,omitempty"`
-	Taints               []Taint `json:"taints,omitempty"`
+	HubAcceptsClient     bool           `json:"hubAcceptsClient"`
+	LeaseDurationSeconds int            `json:"leaseDurationSeconds,omitempty"`
+	Taints               []Taint        `json:"taints,omitempty"`
+	ClientConfigs        []ClientConfig `json:"managedClusterClientConfigs,omitempty"`
 }
 
 // Taint keeps Placements that do not tolerate it away from a cluster.
@@ -100,6 +114,17 @@ func SetConditions(c *kube.Client, o *kube.Object, conditions Conditions) (*kube
 func Imported(cluster *kube.Object) bool {
 	reason := ConditionsOf(cluster).Get(ImportSucceeded).Reason
 	return reason != "" && reason != WaitingForImport
+}
+
+// ClusterWatching returns the cluster whose agents' watches on the hub would show an object.
+func ClusterWatching(kind *kube.Kind, o *kube.Object) string {
+	switch {
+	case kind.Namespaced:
+		return o.Namespace
+	case kind.Is(CSR):
+		return o.Labels[OfClusterLabel]
+	}
+	return o.Name
 }
 
 // LeaseSpec is the spec of a Lease.

@@ -31,6 +31,7 @@ type Condition struct {
 	Reason             string     `json:"reason"`
 	Message            string     `json:"message"`
 	LastTransitionTime clock.Time `json:"lastTransitionTime,omitempty"`
+	ObservedGeneration int        `json:"observedGeneration,omitempty"`
 }
 
 // Conditions is a list that is never edited in place.
@@ -51,12 +52,16 @@ func (cs Conditions) IsTrue(conditionType string) bool { return cs.Get(condition
 
 // Set returns the list with a condition set. The transition time moves only with the status.
 func (cs Conditions) Set(now clock.Time, conditionType, status, reason, message string) Conditions {
-	next := Condition{conditionType, status, reason, message, now}
-	i := slices.IndexFunc(cs, func(c Condition) bool { return c.Type == conditionType })
+	return cs.Put(Condition{Type: conditionType, Status: status, Reason: reason, Message: message, LastTransitionTime: now})
+}
+
+// Put is Set for a whole condition.
+func (cs Conditions) Put(next Condition) Conditions {
+	i := slices.IndexFunc(cs, func(c Condition) bool { return c.Type == next.Type })
 	if i < 0 {
 		return append(slices.Clip(cs), next)
 	}
-	if cs[i].Status == status {
+	if cs[i].Status == next.Status {
 		next.LastTransitionTime = cs[i].LastTransitionTime
 	}
 	if cs[i] != next {

@@ -54,6 +54,13 @@ func Record(c *kube.Client, stamp clock.Time, subject *kube.Object, reason, mess
 	}))
 }
 
+// RecordOfCluster is Record for a ManagedCluster, whose Events lie in its namespace.
+func RecordOfCluster(c *kube.Client, stamp clock.Time, cluster *kube.Object, reason, message string) {
+	subject := cluster.Copy()
+	subject.Namespace = cluster.Name
+	Record(c, stamp, subject, reason, message)
+}
+
 // ComplianceReasonPrefix begins the reason of every compliance Event.
 const ComplianceReasonPrefix = "policy: "
 

@@ -25,6 +25,8 @@ var (
 
 	ClusterRole        = builtin("rbac.authorization.k8s.io/v1", "ClusterRole", clusterScoped, false)
 	ClusterRoleBinding = builtin("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", clusterScoped, false)
+	RoleBinding        = builtin("rbac.authorization.k8s.io/v1", "RoleBinding", namespaced, false)
+	CSR                = builtin("certificates.k8s.io/v1", "CertificateSigningRequest", clusterScoped, true)
 )
 
 // The kinds of the policy stack.
@@ -49,6 +51,8 @@ var (
 	KlusterletAddonConfig = custom("agent.open-cluster-management.io/v1", "KlusterletAddonConfig", namespaced)
 	View                  = custom("view.open-cluster-management.io/v1beta1", "ManagedClusterView", namespaced)
 	Action                = custom("action.open-cluster-management.io/v1beta1", "ManagedClusterAction", namespaced)
+	// ClusterInfo is served with the full footprint only: elsewhere a template that read one would find none, in silence.
+	ClusterInfo = custom("internal.open-cluster-management.io/v1beta1", "ManagedClusterInfo", namespaced)
 )
 
 // The kinds of provisioning.
@@ -108,7 +112,7 @@ var Builtin = []*kube.Kind{
 	builtin("apps/v1", "ReplicaSet", namespaced, true),
 	builtin("batch/v1", "CronJob", namespaced, true),
 	builtin("rbac.authorization.k8s.io/v1", "Role", namespaced, false),
-	builtin("rbac.authorization.k8s.io/v1", "RoleBinding", namespaced, false),
+	RoleBinding,
 	builtin("networking.k8s.io/v1", "NetworkPolicy", namespaced, false),
 	builtin("networking.k8s.io/v1", "Ingress", namespaced, true),
 	builtin("networking.k8s.io/v1", "IngressClass", clusterScoped, false),
@@ -118,7 +122,7 @@ var Builtin = []*kube.Kind{
 	builtin("node.k8s.io/v1", "RuntimeClass", clusterScoped, false),
 	builtin("policy/v1", "PodDisruptionBudget", namespaced, true),
 	alsoAt(builtin("autoscaling/v2", "HorizontalPodAutoscaler", namespaced, true), "v1"),
-	builtin("certificates.k8s.io/v1", "CertificateSigningRequest", clusterScoped, true),
+	CSR,
 	builtin("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", clusterScoped, false),
 	builtin("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", clusterScoped, false),
 	builtin("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", clusterScoped, true),
@@ -135,6 +139,9 @@ var HubCustom = []*kube.Kind{
 	custom(PolicyGroup+"/v1beta1", "PolicyAutomation", namespaced),
 	ManifestWork, ManifestWorkReplicaSet, GroupUpgrade, PreCachingConfig,
 }
+
+// FullHubCustom is HubCustom under the full footprint.
+var FullHubCustom = append(slices.Clip(HubCustom), ClusterInfo)
 
 // BuiltinKinds and HubKinds are for looking up what any cluster, and any hub, serves. Do not change them.
 var (

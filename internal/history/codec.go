@@ -36,6 +36,9 @@ var tags = map[reflect.Type]tag{
 	reflect.TypeFor[*SwitchedOff]():  {Type: "off"},
 	reflect.TypeFor[*Leftover]():     {Type: "leftover"},
 
+	reflect.TypeFor[*Certificate](): {Type: "certificate"},
+	reflect.TypeFor[*Stored]():      {Type: "stored"},
+
 	reflect.TypeFor[*Unhealthy](): {Type: "unhealthy"},
 	reflect.TypeFor[*Update]():    {Type: "update"},
 	reflect.TypeFor[*Reboot]():    {Type: "reboot"},

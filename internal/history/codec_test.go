@@ -106,6 +106,9 @@ var lines = []struct {
 	{&Updates{onSNO, thing, "talm", true, 40}, `{"t":5000,"type":"updates","cluster":"sno1","object":` + thingJSON + `,"writer":"talm","onHub":true,"count":40}`},
 	{&Undone{onSNO, thing, Timeline, "olm"}, `{"t":5000,"type":"undone","cluster":"sno1","object":` + thingJSON + `,"writer":"timeline","overruled":"olm"}`},
 
+	{&Certificate{onSNO, thing, Denied, "a", "u", "m"}, `{"t":5000,"type":"certificate","cluster":"sno1","object":` + thingJSON + `,"state":"denied","addOn":"a","requester":"u","message":"m"}`},
+	{&Stored{onSNO, []result.StoredKind{{Kind: "Secret", Objects: 2, Bytes: 9}}}, `{"t":5000,"type":"stored","cluster":"sno1","kinds":[{"kind":"Secret","objects":2,"bytes":9}]}`},
+
 	{&Logged{onSNO, "m", "talm", 3, 4000}, `{"t":5000,"type":"logged","cluster":"sno1","message":"m","writer":"talm","count":3,"since":4000}`},
 	{&Reported{onSNO, thing, "olm"}, `{"t":5000,"type":"reported","cluster":"sno1","object":` + thingJSON + `,"writer":"olm"}`},
 

@@ -21,14 +21,17 @@ const (
 	Update       Verb = "update"
 	UpdateStatus Verb = "update-status"
 	Finalize     Verb = "finalize" // of a namespace
+	Approve      Verb = "approve"  // a CSR
 	Delete       Verb = "delete"
 )
 
 // Request is one call to an API server.
 type Request struct {
 	Identity string
-	Verb     Verb
-	Kind     *Kind
+	// User, if set, is the credential that the server is shown in place of the identity's own.
+	User string
+	Verb Verb
+	Kind *Kind
 	// Object is what to write. For Get, Watch and Delete only its key counts; a Delete
 	// without a name is of all objects in its namespace that have its labels.
 	Object         *Object

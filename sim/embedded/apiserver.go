@@ -34,10 +34,11 @@ func (s *server) flags(etcdURL string) []string {
 		"--etcd-servers=" + etcdURL, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
 		"--tls-cert-file=" + s.path(certificateFile), "--tls-private-key-file=" + s.path(keyFile),
-		"--token-auth-file=" + s.path(tokenFile), "--anonymous-auth=false", "--authorization-mode=AlwaysAllow",
+		"--token-auth-file=" + s.path(tokenFile), "--anonymous-auth=false",
 		"--service-account-issuer=snosim", "--service-account-key-file=" + s.path(keyFile), "--service-account-signing-key-file=" + s.path(keyFile),
 		"--profiling=false", "--shutdown-watch-termination-grace-period=1s",
 	}
+	args = append(args, s.clusterFlags()...)
 	if !s.options.Watched {
 		// Hours pass in minutes here, and old revisions would fill the disk between the usual compactions.
 		args = append(args, "--watch-cache=false", "--etcd-compaction-interval=20s", "--etcd-count-metric-poll-period=0")
@@ -91,6 +92,7 @@ func (s *server) serve(listener net.Listener, etcdURL string) error {
 	for _, generic := range []*genericserver.Config{&config.ApiExtensions.GenericConfig.Config, config.KubeAPIs.ControlPlane.Generic} {
 		generic.AdmissionControl = admission.NewChainHandler(generic.AdmissionControl,
 			onCreate{admission.NewHandler(admission.Create), s.options.PolicyWebhook}, siteWebhook{admission.NewHandler(admission.Create, admission.Update)},
+			clusterWebhook{admission.NewHandler(admission.Create, admission.Update), s.options.ClusterWebhook},
 			groupUpgradeRules{admission.NewHandler(admission.Create, admission.Update)},
 			operatorAdmission{admission.NewHandler(admission.Create, admission.Update), s.options.Admission})
 	}

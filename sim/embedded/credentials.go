@@ -20,7 +20,7 @@ import (
 	"github.com/snosim/snosim/internal/kube/hosted"
 )
 
-const certificateFile, keyFile, tokenFile = "tls.crt", "tls.key", "tokens.csv"
+const certificateFile, keyFile, tokenFile, clientCAFile = "tls.crt", "tls.key", "tokens.csv", "client-ca.crt"
 
 func (s *server) path(name string) string { return filepath.Join(s.Dir, name) }
 
@@ -45,12 +45,16 @@ func (s *server) writeCredentials() ([]byte, error) {
 	// Only the admin is in system:masters, which priority and fairness would exempt.
 	s.Tokens = map[string]string{hosted.Admin: rand.Text()}
 	tokens := fmt.Appendf(nil, "%s,%s,%[2]s,system:masters\n", s.Tokens[hosted.Admin], hosted.Admin)
-	for _, identity := range s.options.Identities {
-		if s.Tokens[identity] == "" {
-			s.Tokens[identity] = rand.Text()
-			tokens = fmt.Appendf(tokens, "%s,%s,%[2]s\n", s.Tokens[identity], identity)
+	issue := func(identities []string, group string) {
+		for _, identity := range identities {
+			if s.Tokens[identity] == "" {
+				s.Tokens[identity] = rand.Text()
+				tokens = fmt.Appendf(tokens, "%s,%s,%[2]s,%s\n", s.Tokens[identity], identity, group)
+			}
 		}
 	}
+	issue(s.options.Restricted, "system:serviceaccounts")
+	issue(s.options.Identities, trustedGroup)
 	return certificate, errors.Join(certificateErr, keyErr, os.WriteFile(s.path(certificateFile), certificate, 0o600),
-		os.WriteFile(s.path(keyFile), keyText, 0o600), os.WriteFile(s.path(tokenFile), tokens, 0o600))
+		os.WriteFile(s.path(keyFile), keyText, 0o600), os.WriteFile(s.path(tokenFile), tokens, 0o600), os.WriteFile(s.path(clientCAFile), s.options.ClientCA, 0o600))
 }

@@ -82,6 +82,9 @@ func (s *server) start(ctx context.Context) error {
 	if err := s.awaitReady(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
+	if err := s.trust(ctx); err != nil {
+		return err
+	}
 	return s.installCRDs(ctx)
 }
 

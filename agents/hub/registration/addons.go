@@ -8,7 +8,7 @@ import (
 
 // AddOns makes the add-ons that a KlusterletAddonConfig asks for, and mirrors their health.
 var AddOns = reconcile.Agent{Name: "addon-manager", Start: func(env *reconcile.Env) []reconcile.Controller {
-	return []reconcile.Controller{{
+	return withFootprint(env, deployControllers, reconcile.Controller{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return syncAddOns(env, key) }),
 		Watches: []reconcile.Watch{
 			reconcile.Self(api.ManagedCluster).Where(func(c kube.Change) bool {
@@ -16,10 +16,12 @@ var AddOns = reconcile.Agent{Name: "addon-manager", Start: func(env *reconcile.E
 			}),
 			reconcile.Mapped(api.KlusterletAddonConfig, reconcile.NamespaceAsName), reconcile.Mapped(api.AddOn, reconcile.NamespaceAsName),
 		},
-	}}
+	})
 }}
 
-var addOnSpec = kube.Of(api.AddOnSpec{InstallNamespace: "open-cluster-management-agent-addon"})
+const configPolicyAddOn = "config-policy-controller"
+
+var addOnSpec = kube.Of(api.AddOnSpec{InstallNamespace: api.AddOnNamespace})
 
 func enabledAddOns(config *kube.Object) map[string]bool {
 	spec := &api.AddonConfigSpec{}
@@ -27,7 +29,7 @@ func enabledAddOns(config *kube.Object) map[string]bool {
 		spec = kube.As[api.AddonConfigSpec](config.Spec)
 	}
 	return map[string]bool{
-		api.WorkManagerAddOn: true, "config-policy-controller": spec.PolicyController.Enabled, api.FrameworkAddOn: spec.PolicyController.Enabled,
+		api.WorkManagerAddOn: true, configPolicyAddOn: spec.PolicyController.Enabled, api.FrameworkAddOn: spec.PolicyController.Enabled,
 		"application-manager": spec.ApplicationManager.Enabled, "cert-policy-controller": spec.CertPolicyController.Enabled,
 		"search-collector": spec.SearchCollector.Enabled,
 	}

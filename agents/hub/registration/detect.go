@@ -15,10 +15,10 @@ var Detector = reconcile.Agent{Name: "cluster-info", Start: func(env *reconcile.
 	hasClaims := func(c kube.Change) bool {
 		return c.New.Live() && len(kube.As[api.ClusterStatus](c.New.Status).Claims) > 0
 	}
-	return []reconcile.Controller{{
+	return withFootprint(env, infoControllers, reconcile.Controller{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return detect(env, key) }),
 		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(hasClaims)},
-	}, actionCollector(env)}
+	}, actionCollector(env))
 }}
 
 // autoDetect is the value of a label that asks to be detected. Any other value, or none, stays.

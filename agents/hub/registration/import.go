@@ -11,16 +11,20 @@ var Importer = reconcile.Agent{Name: "cluster-import", Start: func(env *reconcil
 	leavesWorks := func(c kube.Change) bool {
 		return !c.New.Live() && len(env.API.List(api.ManifestWork, c.Latest().Name)) > 0
 	}
-	return []reconcile.Controller{{
+	imports := reconcile.Controller{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return importCluster(env, key) }),
 		Watches: []reconcile.Watch{
 			reconcile.Self(api.ManagedCluster), reconcile.Mapped(api.ClusterDeployment, reconcile.NamespaceAsName).Where(reconcile.NotStatus),
 			reconcile.Mapped(api.Secret, reconcile.NamespaceAsName).Where(func(c kube.Change) bool { return c.Latest().Name == api.AutoImportSecret }),
 		},
-	}, {
+	}
+	if env.FullFootprint {
+		imports.Watches = append(imports.Watches, reconcile.Mapped(api.ManifestWork, reconcile.NamespaceAsName))
+	}
+	return withFootprint(env, bootstrapControllers, imports, reconcile.Controller{
 		Reconcile: reconcile.Once(func(key kube.Key) error { return dropWorks(env, key.Name) }),
 		Watches:   []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(leavesWorks)},
-	}}
+	})
 }}
 
 func importCluster(env *reconcile.Env, key kube.Key) error {
@@ -31,8 +35,12 @@ func importCluster(env *reconcile.Env, key kube.Key) error {
 	}
 	deployment := env.API.Get(api.ClusterDeployment, kube.Key{Namespace: key.Name, Name: key.Name})
 	status, reason, message := api.False, api.WaitingForImport, "Wait for importing"
+	runs := conditions.IsTrue(api.Available)
+	if env.FullFootprint {
+		runs = api.ConditionsOf(env.API.Get(api.ManifestWork, klusterletWork(key.Name))).IsTrue(api.WorkAvailable)
+	}
 	switch {
-	case conditions.IsTrue(api.Available):
+	case runs:
 		status, reason, message = api.True, "ManagedClusterImported", "Import succeeded"
 	case deployment != nil && kube.As[api.DeploymentSpec](deployment.Spec).Installed,
 		env.API.Get(api.Secret, kube.Key{Namespace: key.Name, Name: api.AutoImportSecret}) != nil:

@@ -27,9 +27,17 @@ type registrar struct {
 
 func start(env *reconcile.Env) []reconcile.Controller {
 	r := &registrar{env, map[string]time.Duration{}}
-	return []reconcile.Controller{{Reconcile: r.reconcile, Watches: []reconcile.Watch{
+	return withFootprint(env, rightsControllers, reconcile.Controller{Reconcile: r.reconcile, Watches: []reconcile.Watch{
 		reconcile.Self(api.ManagedCluster), {Kind: api.Lease, Keys: r.renewed},
-	}}}
+	}})
+}
+
+// withFootprint puts the controllers that only the full footprint has before an agent's others, so that a cluster's objects precede its conditions.
+func withFootprint(env *reconcile.Env, full func(*reconcile.Env) []reconcile.Controller, always ...reconcile.Controller) []reconcile.Controller {
+	if !env.FullFootprint {
+		return always
+	}
+	return append(full(env), always...)
 }
 
 func renewTime(lease *kube.Object) clock.Time {
@@ -72,7 +80,7 @@ func (r *registrar) reconcile(key kube.Key) (time.Duration, error) {
 		return 0, err
 	}
 	grace := gracePeriods * api.LeasePeriod(cluster)
-	conditions := api.ConditionsOf(cluster).Set(r.Now(), "HubAcceptedManagedCluster", api.True, "HubClusterAdminAccepted", "Accepted by hub cluster admin")
+	conditions := api.ConditionsOf(cluster).Set(r.Now(), api.HubAccepted, api.True, "HubClusterAdminAccepted", "Accepted by hub cluster admin")
 	left := min(grace, r.Left(renewTime(lease).Add(grace)))
 	if left == 0 {
 		conditions = conditions.Set(r.Now(), api.Available, api.Unknown, "ManagedClusterLeaseUpdateStopped", "Registration agent stopped updating its lease.")
@@ -82,8 +90,12 @@ func (r *registrar) reconcile(key kube.Key) (time.Duration, error) {
 	} else if known && r.Release.ClockSync {
 		conditions = conditions.Set(r.Now(), api.ClockSynced, api.False, "ManagedClusterClockOutOfSync", "The clock of hub and agent is out of sync.")
 	}
+	lapses := left == 0 && api.ConditionsOf(cluster).Get(api.Available).Status != api.Unknown
 	if cluster, err = api.SetConditions(r.API, cluster, conditions); err != nil {
 		return 0, err
+	}
+	if lapses && r.FullFootprint {
+		api.RecordOfCluster(r.API, r.Stamp(), cluster, "AvailableUnknown", "The cluster's agent has stopped renewing its lease.")
 	}
 	return left, reconcile.Err(r.API.Save(cluster, r.decorated(cluster)))
 }
@@ -93,6 +105,6 @@ func (r *registrar) ensureLease(cluster string) (*kube.Object, error) {
 		return lease, nil
 	}
 	lease := api.Lease.New(cluster, api.ClusterLease).WithSpec(kube.Of(api.LeaseSpec{HolderIdentity: api.ClusterLease, RenewTime: clock.Micro(r.Now())}))
-	lease.Labels = map[string]string{"open-cluster-management.io/cluster-name": cluster}
+	lease.Labels = map[string]string{api.OfClusterLabel: cluster}
 	return lease, r.API.Ensure(api.Namespace.New("", cluster), lease)
 }

@@ -38,18 +38,32 @@ func (k *klusterlet) statusOf(work *kube.Object, manifests []manifest) api.WorkS
 	if len(manifests) == 0 { // such a work is never Applied
 		return status
 	}
+	set := func(condition, state, reason, message string) {
+		status.Conditions = status.Conditions.Put(api.Condition{
+			Type: condition, Status: state, Reason: reason, Message: message, LastTransitionTime: k.Now(), ObservedGeneration: int(work.Generation),
+		})
+	}
 	if failed > 0 {
-		status.Conditions = status.Conditions.Set(k.Now(), api.WorkApplied, api.False, "AppliedManifestWorkFailed", "Failed to apply manifest work")
+		set(api.WorkApplied, api.False, "AppliedManifestWorkFailed", "Failed to apply manifest work")
 	} else {
-		status.Conditions = status.Conditions.Set(k.Now(), api.WorkApplied, api.True, "AppliedManifestWorkComplete", "Apply manifest work complete")
+		set(api.WorkApplied, api.True, "AppliedManifestWorkComplete", "Apply manifest work complete")
 	}
 	if missing > 0 {
 		message := fmt.Sprintf("%d of %d resources are not available", missing, len(manifests))
-		status.Conditions = status.Conditions.Set(k.Now(), api.WorkAvailable, api.False, "ResourcesNotAvailable", message)
+		set(api.WorkAvailable, api.False, "ResourcesNotAvailable", message)
 	} else {
-		status.Conditions = status.Conditions.Set(k.Now(), api.WorkAvailable, api.True, "ResourcesAvailable", "All resources are available")
+		set(api.WorkAvailable, api.True, "ResourcesAvailable", "All resources are available")
 	}
 	return status
+}
+
+// appliedOnly returns a first status as it is before the agent has looked at the objects, which a real one does in a later pass.
+func appliedOnly(status api.WorkStatus) api.WorkStatus {
+	first := api.WorkStatus{Conditions: status.Conditions.Without(api.WorkAvailable)}
+	for _, m := range status.Resources.Manifests {
+		first.Resources.Manifests = append(first.Resources.Manifests, api.ManifestStatus{Meta: m.Meta, Conditions: api.Conditions{m.Conditions.Get(api.WorkApplied)}})
+	}
+	return first
 }
 
 func (k *klusterlet) feedBack(s *api.ManifestStatus, o *kube.Object, rules []api.FeedbackRule) {

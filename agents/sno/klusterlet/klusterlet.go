@@ -31,20 +31,23 @@ type klusterlet struct {
 	viewed bool
 	// applied holds the works that it has applied, or tried to, since it started.
 	applied map[kube.Key]application
+	// requests are by add-on, and "" for its own.
+	requests map[string]request
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
 	k := &klusterlet{Env: env, self: kube.Key{Name: env.Cluster}, started: env.Now()}
 	cluster := reconcile.Self(api.ManagedCluster).Hub()
-	addOns := reconcile.Watch{Kind: api.ManagedCluster, OnHub: true, Keys: func(_ kube.Change, add func(kube.Key)) {
-		for _, addOn := range env.Hub.List(api.AddOn, env.Cluster) {
-			add(addOn.Key())
-		}
-	}}
-	return []reconcile.Controller{
-		{Reconcile: k.report, Watches: []reconcile.Watch{cluster}},
-		{Reconcile: k.renew, Watches: []reconcile.Watch{cluster}},
-		{Reconcile: k.runAddOn, Watches: []reconcile.Watch{reconcile.Self(api.AddOn).Hub(), addOns}},
+	joining := []reconcile.Watch{cluster}
+	var full []reconcile.Controller
+	if env.FullFootprint {
+		joining = append(joining, k.toSelf(api.Secret, isCredential))
+		full = []reconcile.Controller{k.certificateController(), k.infoController()}
+	}
+	return append(full, []reconcile.Controller{
+		{Reconcile: k.report, Watches: joining},
+		{Reconcile: k.renew, Watches: joining},
+		{Reconcile: k.runAddOn, Watches: k.addOnWatches()},
 		{Reconcile: reconcile.Once(k.makeClaims), Watches: k.claimWatches()},
 		{Reconcile: reconcile.Once(k.describe), Watches: k.describeWatches()},
 		{Hop: timing.View, Reconcile: k.answerView, Watches: []reconcile.Watch{
@@ -52,9 +55,9 @@ func start(env *reconcile.Env) []reconcile.Controller {
 		}},
 		{Hop: timing.View, Reconcile: reconcile.Once(k.act), Watches: []reconcile.Watch{reconcile.Self(api.Action).Hub()}},
 		{Hop: timing.Work, Reconcile: k.syncWork, Watches: []reconcile.Watch{
-			reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf},
+			reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf}, {Kind: api.Secret, Keys: k.eachWork},
 		}},
-	}
+	}...)
 }
 
 // report joins the hub, and afterwards puts Available right at the next check.
@@ -65,6 +68,10 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 		k.period = api.LeasePeriod(cluster)
 	}
 	if !cluster.Live() || conditions.Get(api.ClockSynced).Status == api.False || conditions.IsTrue(api.Available) {
+		return 0, nil
+	}
+	accepted := conditions.IsTrue(api.HubAccepted) || conditions.IsTrue(api.Joined)
+	if !accepted || !k.certified("") {
 		return 0, nil
 	}
 	if !conditions.IsTrue(api.Joined) {
@@ -89,12 +96,15 @@ func (k *klusterlet) report(kube.Key) (time.Duration, error) {
 	if _, err := k.Hub.SetStatus(cluster, status); err != nil {
 		return time.Second, nil //nolint:nilerr // likewise
 	}
+	if k.FullFootprint {
+		api.RecordOfCluster(k.Hub, k.Stamp(), cluster, "Available", "The cluster is available.")
+	}
 	return 0, nil
 }
 
 // renew keeps the lease. A failed renewal waits for the next one, as the real agent's does.
 func (k *klusterlet) renew(kube.Key) (time.Duration, error) {
-	if k.period == 0 {
+	if k.period == 0 || !k.certified("") {
 		return 0, nil
 	}
 	if k.renewAt <= k.Now() {
@@ -112,22 +122,4 @@ func (k *klusterlet) writeLease(period time.Duration) error {
 	}
 	renewed := api.LeaseSpec{HolderIdentity: api.ClusterLease, RenewTime: clock.Micro(k.Now().Add(k.World.Skew(k.Cluster)))}
 	return reconcile.Err(k.Hub.Do(kube.Request{Verb: kube.Update, Kind: api.Lease, Object: lease.WithSpec(kube.Of(renewed))}))
-}
-
-// runAddOn deploys an add-on. The policy agents start once the cluster's namespace exists on the SNO.
-func (k *klusterlet) runAddOn(key kube.Key) (time.Duration, error) {
-	addOn, cluster := k.Hub.Get(api.AddOn, key), k.Hub.Get(api.ManagedCluster, k.self)
-	if !addOn.Live() || !api.ConditionsOf(cluster).IsTrue(api.Available) || api.ConditionsOf(addOn).IsTrue("Available") {
-		return 0, nil
-	}
-	if left := k.Wait(key, "deploy", k.Takes(timing.AddOn, key.Name)); left > 0 {
-		return left, nil
-	}
-	if key.Name == api.FrameworkAddOn {
-		if err := k.API.Ensure(api.Namespace.New("", k.Cluster)); err != nil {
-			return 0, err
-		}
-	}
-	conditions := api.ConditionsOf(addOn).Set(k.Now(), "Available", api.True, "ManagedClusterAddOnLeaseUpdated", key.Name+" add-on is available.")
-	return 0, reconcile.Err(api.SetConditions(k.Hub, addOn, conditions))
 }

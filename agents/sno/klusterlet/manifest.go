@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -44,7 +45,17 @@ func (k *klusterlet) apply(ordinal int, given *kube.Part, spec *api.WorkSpec) ma
 	}
 	k.assumeRights(kind)
 	m.left, m.err = k.write(wanted, k.objectOf(m.ManifestMeta), configOf(spec, m.ManifestMeta).Update.Type)
+	if m.left != nil && kind.Is(api.Deployment) && strings.HasPrefix(m.Namespace, api.AgentNamespace) {
+		m.left, m.err = k.runAgent(m.left)
+	}
 	return m
+}
+
+// runAgent has a Deployment of the klusterlet or an add-on be ready, which a hub waits to be fed back. Nothing else runs one on an SNO.
+func (k *klusterlet) runAgent(deployment *kube.Object) (*kube.Object, error) {
+	replicas := kube.At(deployment.Spec.Tree(), "replicas")
+	ready := map[string]any{"replicas": replicas, "updatedReplicas": replicas, "readyReplicas": replicas, "availableReplicas": replicas}
+	return k.API.SetStatus(deployment, kube.OfTree(kube.Union(deployment.Status.Map(), ready)))
 }
 
 // write brings an object, which may be nil, to what a manifest wants.
@@ -77,7 +88,7 @@ func (k *klusterlet) assumeRights(kind *kube.Kind) {
 			return slices.ContainsFunc(kube.List(kube.At(rule, "apiGroups")), func(group any) bool { return group == kind.Group || group == "*" })
 		})
 	}
-	if !kind.Builtin && !slices.ContainsFunc(k.API.List(api.ClusterRole, ""), grants) {
+	if !kind.Builtin && kind.Group != api.OperatorGroupOfOCM && !slices.ContainsFunc(k.API.List(api.ClusterRole, ""), grants) {
 		k.Assume("The work agent is assumed to have the right to write the kind %s. A real one may need a ClusterRole with the label %s.", kind.Name, api.AggregateToWork)
 	}
 }

@@ -39,11 +39,11 @@ func (k *klusterlet) answerView(key kube.Key) (time.Duration, error) {
 	}
 	k.viewed = true
 	scope, before := kube.As[api.ViewSpec](view.Spec).Scope, kube.As[api.ResultStatus](view.Status).Conditions
+	period := viewPeriod
+	if scope.Interval > 0 {
+		period = time.Duration(min(scope.Interval, math.MaxInt32)) * time.Second
+	}
 	if len(before) > 0 {
-		period := viewPeriod
-		if scope.Interval > 0 {
-			period = time.Duration(min(scope.Interval, math.MaxInt32)) * time.Second
-		}
 		if left := k.Wait(key, "refresh", k.Left(before[0].LastTransitionTime.Tick(period, k.Now()))); left > 0 {
 			return left, nil
 		}
@@ -54,7 +54,14 @@ func (k *klusterlet) answerView(key kube.Key) (time.Duration, error) {
 		status.Result = kube.OfObject(o)
 		status.Conditions = before.Set(k.Now(), "Processing", api.True, "GetResourceProcessing", "Watching resources successfully")
 	}
-	return 0, reconcile.Err(k.Hub.SetStatus(view, kube.Of(status)))
+	if !k.FullFootprint {
+		return 0, reconcile.Err(k.Hub.SetStatus(view, kube.Of(status)))
+	}
+	// The real add-on sends the status at every refresh, changed or not.
+	if _, err := k.Hub.Do(kube.Request{Verb: kube.UpdateStatus, Object: view.WithStatus(kube.Of(status))}); err != nil {
+		return 0, err
+	}
+	return k.Wait(key, "refresh", period), nil
 }
 
 // find returns the object that a scope names, or nil.

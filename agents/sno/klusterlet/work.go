@@ -44,6 +44,9 @@ func (k *klusterlet) syncWork(key kube.Key) (time.Duration, error) {
 		delete(k.applied, key)
 		return 0, nil
 	}
+	if !k.certified("") {
+		return 0, nil
+	}
 	if work.Deleting() {
 		return k.withdraw(work)
 	}
@@ -63,10 +66,31 @@ func (k *klusterlet) syncWork(key kube.Key) (time.Duration, error) {
 			return 0, err
 		}
 	}
-	if _, err := k.Hub.SetStatus(work, kube.Of(k.statusOf(work, last.manifests))); err != nil {
+	if err := k.reportWork(work, last.manifests); err != nil {
 		return 0, err
 	}
 	return after, passingFailures(last.manifests)
+}
+
+func (k *klusterlet) reportWork(work *kube.Object, manifests []manifest) (err error) {
+	status := k.statusOf(work, manifests)
+	if k.FullFootprint && len(api.ConditionsOf(work)) == 0 {
+		work, err = k.Hub.SetStatus(work, kube.Of(appliedOnly(status)))
+		if err != nil {
+			return err
+		}
+	}
+	return reconcile.Err(k.Hub.SetStatus(work, kube.Of(status)))
+}
+
+// eachWork adds them all once the klusterlet has a certificate, without which it does not see them.
+func (k *klusterlet) eachWork(c kube.Change, add func(kube.Key)) {
+	if c.Latest().Key() != api.CredentialSecret("") || !isCredential(c) {
+		return
+	}
+	for _, work := range k.Hub.List(api.ManifestWork, k.Cluster) {
+		add(work.Key())
+	}
 }
 
 // applyWork applies every manifest, whatever becomes of the others, and removes the objects that the work no longer has.

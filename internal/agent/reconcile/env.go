@@ -32,7 +32,11 @@ type Site struct {
 	Draws draw.Stream
 	// Cluster is the SNO's name; it is empty on the hub.
 	Cluster string
-	World   World
+	// FullFootprint: the agents make all that a real hub stores and hears for a cluster.
+	FullFootprint bool
+	// BootstrapUser is then whom the SNO's klusterlet is to the hub until it has a certificate.
+	BootstrapUser string
+	World         World
 	// Templates is what the templates of the whole run share. It may be nil.
 	Templates *tmpl.Shared
 	// Admission is what the operators of an SNO object to. Nil means the shipped rules.

@@ -29,6 +29,7 @@ var commands = map[string]command{
 	"release":   {usage: "NAME [DEFECT...]", minArgs: 1, maxArgs: many, setting: true, run: (*stage).release},
 	"operators": {setting: true, hasBody: true, run: (*stage).addOperators},
 	"timing":    {usage: "HOP DURATION", minArgs: 2, maxArgs: 2, setting: true, run: (*stage).timing},
+	"footprint": {usage: "full", minArgs: 1, maxArgs: 1, setting: true, run: (*stage).footprint},
 	"ignore":    {usage: "KIND...", minArgs: 1, maxArgs: many, setting: true, run: (*stage).ignore},
 	"apply":     {usage: "[hub]", maxArgs: 1, hasBody: true, run: (*stage).apply},
 	"patch":     {usage: "[hub] KIND KEY", minArgs: 2, maxArgs: 3, hasBody: true, run: (*stage).patch},
@@ -119,6 +120,14 @@ func (s *stage) timing(st step) error {
 	d, err := time.ParseDuration(st.args[1])
 	s.setTiming(hop, d)
 	return err
+}
+
+func (s *stage) footprint(st step) error {
+	s.fullFootprint = plan.Footprint(st.args[0]) == plan.FullFootprint
+	if !s.fullFootprint {
+		return errors.New("write: footprint full")
+	}
+	return nil
 }
 
 func (s *stage) ignore(st step) error {

@@ -24,10 +24,11 @@ import (
 type stage struct {
 	subject
 	world
-	clock     clock.Stepped
-	behaviour *release.Behaviour
-	timings   timing.Table
-	operators []operators.Operator
+	clock         clock.Stepped
+	behaviour     *release.Behaviour
+	timings       timing.Table
+	operators     []operators.Operator
+	fullFootprint bool
 
 	// These are nil until the first command that is no setting. On the hub, own is hub.
 	hub, own *fakecluster.Cluster
@@ -67,9 +68,10 @@ func (s *stage) build() {
 	rules := operators.NewSet(s.operators)
 	agent := s.agent(rules)
 	site := &reconcile.Site{Clock: &s.clock, Release: s.behaviour, Timings: s.timings, Draws: draw.Stream(1), World: &s.world, Admission: rules.Admission}
+	site.FullFootprint, site.BootstrapUser = s.fullFootprint, api.BootstrapUser(Cluster)
 	s.loop = &reconcile.Loop{Site: site, Grain: time.Second, RetryRefusals: !s.onSNO, Health: s.health, Wake: func() { s.woken = true }}
 
-	s.hub = fakecluster.New(kube.NewKinds(api.Builtin, api.HubCustom), &s.clock)
+	s.hub = fakecluster.New(kube.NewKinds(api.Builtin, api.FullHubCustom), &s.clock)
 	s.hub.Seed(stock.Namespace("default"))
 	s.hub.PolicyWebhook = s.behaviour.PolicyWebhook
 	s.hub.NoSiteWebhook = true // a script may give the operator what its webhook would keep from it
@@ -88,8 +90,7 @@ func (s *stage) build() {
 
 // hubChanged passes on the changes of the SNO's own objects.
 func (s *stage) hubChanged(c kube.Change) {
-	key := c.Latest().Key()
-	if key.Namespace == Cluster || key == (kube.Key{Name: Cluster}) {
+	if api.ClusterWatching(c.Kind, c.Latest()) == Cluster {
 		s.loop.Notify(c, true)
 	}
 }

@@ -48,6 +48,9 @@ var besides = map[schema.GroupResource][]Need{
 		{"register.open-cluster-management.io", "managedclusters/accept", "update"},
 		{api.ClusterGroup, "managedclustersets/join", "create"},
 	},
+	api.CSR.Resource(): {
+		{api.CSR.Group, api.CSR.Plural + "/approval", "update"}, {api.CSR.Group, "signers", "approve"}, {api.CSR.Group, "signers", "sign"},
+	},
 	api.ClusterSetBinding.Resource():               {{api.ClusterGroup, "managedclustersets/bind", "create"}},
 	{Group: rbac, Resource: "roles"}:               {{rbac, "roles", "escalate"}},
 	{Group: rbac, Resource: "clusterroles"}:        {{rbac, "clusterroles", "escalate"}},

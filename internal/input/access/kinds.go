@@ -14,7 +14,7 @@ import (
 
 // Known returns every kind that a run would use if the hub served it.
 func Known(p *plan.Plan) kube.Kinds {
-	return kube.NewKinds(api.Builtin, api.HubCustom, api.AllDefined(p.HubCRDs))
+	return kube.NewKinds(api.Builtin, p.HubCustom(), api.AllDefined(p.HubCRDs))
 }
 
 // Required returns the kinds that snosim's own agents write, and that the hub must therefore serve.
@@ -23,6 +23,9 @@ func Required(p *plan.Plan) []*kube.Kind {
 		api.Namespace, api.ConfigMap, api.Secret, api.Event, api.Lease,
 		api.ManagedCluster, api.AddOn, api.KlusterletAddonConfig, api.View, api.Action,
 		api.Policy, api.PlacementBinding, api.PlacementRule, api.Placement, api.PlacementDecision, api.ClusterSet, api.CGU,
+	}
+	if p.Footprint == plan.FullFootprint {
+		kinds = append(kinds, api.CSR, api.ServiceAccount, api.ClusterRole, api.ClusterRoleBinding, api.RoleBinding, api.ManifestWork, api.ClusterInfo)
 	}
 	for i := range p.Members {
 		for _, kind := range ofInstall(p, p.Members[i].Install) {

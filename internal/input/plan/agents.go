@@ -5,6 +5,7 @@ var (
 	HubAgents = []string{
 		"siteconfig", "baremetal", "assisted-service", "image-based-install", "hive", "hive-pool", "hive-claim",
 		"registration", "cluster-import", "addon-manager", "cluster-info", "placement", "propagator", "talm", "garbage-collector",
+		"csr-signer", "namespace-defaults",
 	}
 	SNOAgents = []string{
 		"klusterlet", "policy-framework", "config-policy", "marketplace", "olm", "operators",

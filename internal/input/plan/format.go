@@ -34,6 +34,7 @@ type Spec struct {
 	Release       Release               `json:"release,omitempty" doc:"The ACM release to model. Default: acm-2.16."`
 	Hub           Hub                   `json:"hub,omitempty" doc:"The hub to run on. Default: embedded."`
 	Speed         Speed                 `json:"speed,omitempty" doc:"max skips idle time; a number paces the clock at that multiple of wall time. Default: max."`
+	Footprint     Footprint             `json:"footprint,omitempty" doc:"policy is what a rollout needs; full adds all that a real hub stores and hears for a cluster. Default: policy."`
 	Fleet         []Group               `json:"fleet,omitempty" doc:"The clusters, in groups. They arrive in this order."`
 	Arrival       Arrival               `json:"arrival,omitzero" doc:"How clusters arrive. Default: all at once."`
 	Policies      []Path                `json:"policies,omitempty" doc:"Files, folders, kustomizations or built-in profiles to apply to the hub."`

@@ -1,7 +1,10 @@
 package fakecluster
 
 import (
+	"cmp"
 	"context"
+
+	"k8s.io/apiserver/pkg/authentication/user"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -34,6 +37,7 @@ func (c *Cluster) admitBuiltin(r kube.Request, o, old *kube.Object) (unknown []s
 		ctx := request.WithRequestInfo(request.WithNamespace(context.Background(), o.Namespace), &request.RequestInfo{
 			IsResourceRequest: true, APIGroup: gvk.Group, APIVersion: gvk.Version, Resource: r.Kind.Plural,
 		})
+		ctx = request.WithUser(ctx, &user.DefaultInfo{Name: cmp.Or(r.User, r.Identity)})
 		if err := c.runStrategy(ctx, r, strategy, internal, old); err != nil {
 			return nil, err
 		}

@@ -180,7 +180,7 @@ func (c *Cluster) update(r kube.Request, old *kube.Object) (kube.Response, error
 	}
 	o := old.Copy()
 	switch given := r.Object; r.Verb {
-	case kube.UpdateStatus:
+	case kube.UpdateStatus, kube.Approve:
 		o.Status = given.Status
 	case kube.Finalize:
 		o.Spec = given.Spec

@@ -25,6 +25,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/autoscaling/horizontalpodautoscaler"
 	"k8s.io/kubernetes/pkg/registry/batch/cronjob"
 	"k8s.io/kubernetes/pkg/registry/batch/job"
+	"k8s.io/kubernetes/pkg/registry/certificates/certificates"
 	"k8s.io/kubernetes/pkg/registry/coordination/lease"
 	"k8s.io/kubernetes/pkg/registry/core/configmap"
 	"k8s.io/kubernetes/pkg/registry/core/endpoint"
@@ -82,6 +83,7 @@ var strategies = map[string]rest.RESTCreateUpdateStrategy{
 	"ReplicaSet":                     replicaset.Strategy,
 	"Job":                            job.Strategy,
 	"CronJob":                        cronjob.Strategy,
+	"CertificateSigningRequest":      certificates.Strategy,
 	"Lease":                          lease.Strategy,
 	"Role":                           role.Strategy,
 	"RoleBinding":                    rolebinding.Strategy,

@@ -28,6 +28,12 @@ type Options struct {
 	CRDs []*kube.Object
 	// Identities each get a token.
 	Identities []string
+	// Restricted each get one too, and may do only what RBAC allows them. So may whoever comes with a certificate.
+	Restricted []string
+	// ClientCA, if set, is the authority whose client certificates the server takes, as PEM.
+	ClientCA []byte
+	// ClusterWebhook defaults ManagedClusters, which the model of registration does itself.
+	ClusterWebhook bool
 	// Watched turns on the watch cache, which a server that nobody watches is better off without.
 	Watched                                   bool
 	PolicyWebhook, PriorityAndFairness, Fsync bool

@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -101,7 +102,7 @@ func (c *Cluster) Handle(r kube.Request) (kube.Response, error) {
 		defer c.sending(r)()
 	}
 	method, path, body := encode(r)
-	text, header, err := c.Send(r.Identity, method, path, body)
+	text, header, err := c.Send(cmp.Or(r.User, r.Identity), method, path, body)
 	if err != nil {
 		if r.Verb == kube.Delete && apierrors.IsNotFound(err) {
 			c.drop(r.Kind, r.Object, r.Identity)
@@ -143,6 +144,8 @@ func encode(r kube.Request) (method, path string, body []byte) {
 		method = http.MethodPost
 	case kube.UpdateStatus:
 		path += "/status"
+	case kube.Approve:
+		path += "/approval"
 	case kube.Finalize:
 		path += "/finalize"
 	default:

@@ -71,6 +71,7 @@ var verbs = map[[2]string]kube.Verb{
 	{http.MethodPut, ""}:         kube.Update,
 	{http.MethodPut, "status"}:   kube.UpdateStatus,
 	{http.MethodPut, "finalize"}: kube.Finalize,
+	{http.MethodPut, "approval"}: kube.Approve,
 	{http.MethodDelete, ""}:      kube.Delete,
 }
 

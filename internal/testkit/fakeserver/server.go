@@ -37,7 +37,7 @@ type Server struct {
 
 // New starts a server that holds nothing.
 func New() *Server {
-	s := &Server{Kinds: kube.NewKinds(api.Builtin, api.HubCustom), changed: make(chan struct{})}
+	s := &Server{Kinds: kube.NewKinds(api.Builtin, api.FullHubCustom), changed: make(chan struct{})}
 	s.cluster = fakecluster.New(s.Kinds, &clock.Stepped{})
 	s.cluster.OnChange = s.note
 	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))

@@ -190,6 +190,7 @@ var book = rulebook{
 		{"hot-loop", hotLoop},
 		{"ended-unhealthy", endedUnhealthy},
 		{"generated-refused", generatedRefused},
+		{"certificate-withheld", certificateWithheld},
 		{"pool-paused", poolPaused},
 		{"catalog-unpullable", catalogUnpullable},
 		{"not-installed", notInstalled},

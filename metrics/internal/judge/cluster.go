@@ -58,6 +58,9 @@ type Cluster struct {
 	Ignored   []*history.Ignored
 	// Subscriptions are as the last look at each found them.
 	Subscriptions []*history.Subscription
+	// With the full footprint: its CSRs, and what the hub holds for it at the end.
+	Certificates []*Certificate
+	Stored       []result.StoredKind
 
 	run     *Run
 	state   string
@@ -100,6 +103,10 @@ func (c *Cluster) add(record history.Record) {
 		c.addClaim(r)
 	case *history.CGU:
 		c.addCGU(r)
+	case *history.Certificate:
+		c.addCertificate(r)
+	case *history.Stored:
+		c.Stored = r.Kinds
 	case *history.Undone:
 		c.addUndone(r)
 	case *history.Platform, *history.ImageUpgrade, *history.OperatorUpgrade:

@@ -25,6 +25,7 @@ func (run *Run) Figures() *result.Result {
 	r.FailureRates = run.failureRates(r.Outcomes)
 	r.Phases = run.phases(r.Outcomes)
 	r.Upgrades = run.upgrades()
+	r.Stored = run.stored()
 	r.Policies, r.Lag = run.policyResults()
 	return r
 }
@@ -40,7 +41,7 @@ func OrEmpty[T any](list []T) []T {
 func (run *Run) outcomes() []result.Outcome {
 	outcomes := make([]result.Outcome, len(run.Clusters))
 	for i, c := range run.Clusters {
-		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded}
+		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded, Stored: c.holding()}
 		if run.RecordsReboots() {
 			outcomes[i].Reboots = new(len(c.Reboots))
 		}

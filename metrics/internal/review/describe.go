@@ -83,6 +83,8 @@ func describeLife(record history.Record) (text string, minor bool) {
 		return line(r.Object.Kind, r.State, r.Reason), false
 	case *history.Discovery:
 		return line(r.Object.Kind, r.State), true
+	case *history.Certificate:
+		return line("CSR of "+cmp.Or(r.AddOn, "the klusterlet"), r.State), r.AddOn != "" && r.State != history.Denied
 	case *history.Available:
 		return "ManagedCluster: Available is " + r.Status, false
 	case *history.ClockSync:

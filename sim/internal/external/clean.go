@@ -18,7 +18,7 @@ import (
 
 // Clean removes what one run, or with no id every run, has left on a hub. It returns how many objects that was.
 func Clean(ctx context.Context, kubeconfig, runID string) (int, error) {
-	h, err := connect(ctx, kubeconfig, kube.NewKinds(api.Builtin, api.HubCustom))
+	h, err := connect(ctx, kubeconfig, kube.NewKinds(api.Builtin, api.FullHubCustom))
 	if err != nil {
 		return 0, err
 	}

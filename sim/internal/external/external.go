@@ -122,7 +122,7 @@ func Join(ctx context.Context, options Options) (*Hub, error) {
 			h.RunID = draw.Stream(*h.Plan.Seed).For(h.Plan.Name).Text("abcdefghijklmnopqrstuvwxyz", 8)
 		}
 	}
-	for _, check := range [...]func() error{h.checkKinds, h.checkPermissions, h.checkClusters} {
+	for _, check := range [...]func() error{h.checkKinds, h.checkOwnControllers, h.checkPermissions, h.checkClusters} {
 		if err := check(); err != nil {
 			return nil, err
 		}

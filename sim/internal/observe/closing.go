@@ -19,6 +19,7 @@ func (o *Observer) Close() []result.ObjectSize {
 	o.closeRefusals()
 	o.closeUserCGUs()
 	o.closeWorks()
+	o.closeStored()
 	for _, cluster := range kube.Keys(o.fleet) {
 		w := o.fleet[cluster]
 		if w.lease.Renewed > 0 {

@@ -54,7 +54,7 @@ func (o *Observer) leaseChange(cluster string, c kube.Change) {
 	}
 	stamped := clock.Time(kube.As[api.LeaseSpec](c.New.Spec).RenewTime)
 	w.lease.Renewed = o.Now()
-	w.lease.Skew = history.TimeOf(o.clock.Now().Sub(stamped).Abs())
+	w.lease.Skew = history.TimeOf(o.clock.Now().Add(o.LeaseOffset()).Sub(stamped).Abs())
 }
 
 func (o *Observer) reconsider(root kube.Key, cluster string) {

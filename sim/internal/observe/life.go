@@ -51,6 +51,8 @@ func (o *Observer) lifeChange(cluster string, c kube.Change) {
 			host.ExternallyProvisioned = fmt.Sprint(cmp.Or(kube.At(c.New.Spec.Tree(), "externallyProvisioned"), any(history.Absent)))
 			o.emit(cluster, new(host))
 		}
+	case api.CSR.ID:
+		o.certificateChange(cluster, c)
 	case api.Agent.ID:
 		if c.Old == nil {
 			o.emit(cluster, &history.Discovery{State: history.Created, Object: object})

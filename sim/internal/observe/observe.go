@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/reconcile"
@@ -27,6 +28,8 @@ type Observer struct {
 	// Preview and Recheck, if set before the first change, tell whether a replica is current and a Compliant true.
 	Preview Preview
 	Recheck Recheck
+	// LeaseOffset returns how far the clock that leases are judged by is off the simulated one.
+	LeaseOffset func() time.Duration
 
 	plan  *plan.Plan
 	clock clock.Clock
@@ -99,6 +102,7 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub k
 	}
 	o.revisions, o.drifts = newRevisions(), map[string][]history.Drift{}
 	o.unchecked = map[string]bool{}
+	o.LeaseOffset = func() time.Duration { return 0 }
 	for _, m := range p.Members {
 		o.fleet[m.Name] = &watched{}
 		if m.Instance != nil {
@@ -123,6 +127,8 @@ func (o *Observer) ClusterOf(object *kube.Object) string {
 		return o.instances[object.Key()]
 	case o.fleet[object.Name] != nil && (object.Namespace == "" || object.Kind == api.CGU.Name || object.Kind == api.ClusterClaim.Name):
 		return object.Name
+	case object.Namespace == "" && o.fleet[object.Labels[api.OfClusterLabel]] != nil:
+		return object.Labels[api.OfClusterLabel]
 	case o.fleet[object.Labels[api.CGULabel]] != nil:
 		return object.Labels[api.CGULabel]
 	}

@@ -41,10 +41,12 @@ func (t *Timeline) manifests(m *plan.Member) ([]*kube.Object, error) {
 		}
 		return []*kube.Object{api.ClusterClaim.New(poolNamespace, m.Name).WithSpec(kube.Of(spec))}, nil
 	case history.Preinstalled:
-		return []*kube.Object{
-			namespace, api.Secret.New(m.Name, api.AutoImportSecret), api.KlusterletAddonConfig.New(m.Name, m.Name).WithSpec(policyOnly),
-			api.ManagedCluster.New("", m.Name).WithLabels(kube.Union(undetected, m.Labels)).WithSpec(accepted),
-		}, nil
+		addOns := api.KlusterletAddonConfig.New(m.Name, m.Name).WithSpec(policyOnly)
+		cluster := api.ManagedCluster.New("", m.Name).WithLabels(kube.Union(undetected, m.Labels)).WithSpec(accepted)
+		if t.Plan.ImportedByHand() {
+			return []*kube.Object{namespace, addOns, cluster.WithAnnotations(map[string]string{api.NoAutoImport: ""})}, nil
+		}
+		return []*kube.Object{namespace, api.Secret.New(m.Name, api.AutoImportSecret), addOns, cluster}, nil
 	}
 	return t.siteManifests(m)
 }

@@ -33,7 +33,7 @@ func (p Process) hubCommand() *cobra.Command {
 					given = append(given, manifest.Fresh(m.Object))
 				}
 			}
-			options.CRDs = api.Definitions(api.HubCustom, given)
+			options.CRDs = api.Definitions(api.FullHubCustom, given)
 			return p.serveHub(c.Context(), options, kubeconfig)
 		},
 	}
