@@ -51,6 +51,7 @@ func resultOf(run *judge.Run, record *change.Record) *Result {
 	r.Assumptions = diagnose.Assumptions(run, r.Findings)
 	rehearsed.Judge(run, record, r)
 	r.Expectations = expect.Judge(rehearsed.Expected(run.Header.Expect, record), r)
+	failAsShardsDid(r.Expectations, run.Footer)
 	switch {
 	case r.Verdict != "": // invalid or interrupted
 	case slices.ContainsFunc(r.Expectations, func(e Expectation) bool { return !e.Met }):

@@ -1,6 +1,10 @@
 package sim
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -56,4 +60,22 @@ func (g *gauges) timed(next kube.Handler) kube.Handler {
 		s.add(took)
 		return response, err
 	}
+}
+
+// latencies enters the wall times that were measured, and returns their histograms by name.
+func (g *gauges) latencies(load *result.Load) map[string][]byte {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	all := map[string]*samples{history.WatchLag: &g.watchLag, history.Lateness: &g.lateness}
+	byKind := func(a, b [2]string) int { return cmp.Or(strings.Compare(a[1], b[1]), strings.Compare(a[0], b[0])) }
+	for _, key := range slices.SortedFunc(maps.Keys(g.latency), byKind) {
+		load.Requests = append(load.Requests, result.Latency{Verb: key[0], Kind: key[1]})
+		all[history.RequestLatency(key[0], key[1])] = g.latency[key]
+	}
+	histograms := map[string][]byte{}
+	for name, stats := range history.Latencies(load) {
+		frozen := all[name].Copy() // the watches are still open
+		*stats, histograms[name] = frozen.Stats(), frozen.Encode()
+	}
+	return histograms
 }

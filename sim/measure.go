@@ -3,15 +3,13 @@ package sim
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics"
+	"github.com/snosim/snosim/sim/internal/external"
 )
 
 // tooLate is the simulated time by which one in a hundred of snosim's own timers may be late: a quarter of a lease period.
@@ -25,17 +23,23 @@ func (r *run) measure(footer *history.Footer) {
 	if r.paced == nil {
 		return
 	}
-	load := &result.Load{WatchLagMs: r.gauges.watchLag.stats(), LatenessMs: r.gauges.lateness.stats()}
+	load := &result.Load{}
 	r.countRefusals(load)
-	for _, key := range slices.SortedFunc(maps.Keys(r.gauges.latency), func(a, b [2]string) int { return cmp.Or(strings.Compare(a[1], b[1]), strings.Compare(a[0], b[0])) }) {
-		load.Requests = append(load.Requests, result.Latency{Verb: key[0], Kind: key[1], Ms: r.gauges.latency[key].stats()})
+	histograms := r.gauges.latencies(load)
+	if r.Shards > 0 {
+		footer.Histograms = histograms
 	}
 	if server := r.hub.server; server != nil {
 		load.EtcdBytes, load.EtcdQuota = server.EtcdBytes(), cmp.Or(int64(r.Load.EtcdQuota), hosted.DefaultQuota)
 	}
 	load.Controllers = r.controllerUsage()
 	late := time.Duration(load.LatenessMs.P99 * r.paced.Speed * float64(time.Millisecond))
-	if footer.Load = load; footer.Verdict == "" && late > tooLate {
+	footer.Load = load
+	switch {
+	case footer.Verdict != "":
+	case r.hub.external != nil && r.hub.external.Rejoined:
+		footer.Verdict, footer.Reason = metrics.Invalid, external.ErrRejoined.Error()
+	case late > tooLate:
 		footer.Verdict = metrics.Invalid
 		footer.Reason = fmt.Sprintf("snosim itself fell behind: 1%% of its timers were over %s of simulated time late, and %s is the limit; lower --speed, or use fewer clusters",
 			late.Round(time.Second), tooLate)

@@ -46,6 +46,9 @@ func (r *run) header() *history.Header {
 	for _, m := range r.own {
 		h.Fleet = append(h.Fleet, history.Member{Name: m.Name, Install: m.Install, Version: m.Shape.OpenShift()})
 	}
+	if r.hub.external != nil {
+		h.Inputs = r.hub.external.Inputs
+	}
 	if len(r.own) < len(r.Members) {
 		h.WholeFleet = len(r.Members)
 	}

@@ -34,6 +34,8 @@ type Header struct {
 	RunID  string `json:"runId,omitempty"`
 	Shard  int    `json:"shard,omitempty"`
 	Shards int    `json:"shards,omitempty"`
+	// Inputs tells whether shards ran the same scenario. Older histories lack it.
+	Inputs Fingerprint `json:"inputs,omitempty"`
 
 	Fleet  []Member `json:"fleet"`
 	Batch  int      `json:"batch,omitempty"`
@@ -103,6 +105,10 @@ type Footer struct {
 	Largest     []result.ObjectSize `json:"largest,omitempty"`
 	Queues      []result.Queue      `json:"queues,omitempty"`
 	Load        *result.Load        `json:"load,omitempty"`
+	// Histograms are those behind a shard's latencies, as package latency encodes them.
+	Histograms map[string][]byte `json:"histograms,omitempty"`
+	// UnmetInShards is what the shards of a merged run failed by.
+	UnmetInShards []ShardExpectation `json:"unmetInShards,omitempty"`
 }
 
 // Progress is how a run stands. Converged counts the clusters that are good now, held or not.

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,40 +11,61 @@ import (
 )
 
 // Merge joins the histories of a run's shards into one. It refuses a missing, doubled or foreign shard.
-func Merge(files []*File) ([]Record, error) {
+// unmet is what the shards failed by, each judged alone.
+func Merge(files []*File, unmet ...ShardExpectation) ([]Record, error) {
 	slices.SortStableFunc(files, func(a, b *File) int { return a.Header.Shard - b.Header.Shard })
-	header := *files[0].Header
 	if err := checkShards(files); err != nil {
 		return nil, err
 	}
+	header := *files[0].Header
 	header.Fleet, header.Shard, header.Shards = nil, 0, 0
-	end := &End{Footer: &Footer{}}
+	end := &End{}
 	var records []Record
+	var footers []*Footer
 	for _, f := range files {
 		header.Fleet = append(header.Fleet, f.Header.Fleet...)
-		for r := range f.Records() {
-			end.T = max(end.T, r.Head().T)
-			if own, isEnd := r.(*End); isEnd {
-				end.Footer.add(cmp.Or(own.Footer, &Footer{}))
-			} else if r.Head().Cluster != "" || f.Header.Shard == 0 { // every shard saw the hub's own objects
-				records = append(records, r)
-			}
-		}
-		if f.Damage != "" {
-			end.Footer.add(&Footer{Verdict: result.Interrupted, Reason: fmt.Sprintf("shard %d: %s", f.Header.Shard, f.Damage)})
-		}
+		own, ownEnd := readShard(f)
+		records = append(records, own...)
+		footers = append(footers, ownEnd.Footer)
+		end.T = max(end.T, ownEnd.T)
 	}
+	var err error
+	if end.Footer, err = joinFooters(footers); err != nil {
+		return nil, err
+	}
+	end.Footer.UnmetInShards = unmet
 	slices.SortFunc(header.Fleet, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(records, func(a, b Record) int { return cmp.Compare(a.Head().T, b.Head().T) })
 	return slices.Concat([]Record{&Start{Header: &header}}, records, []Record{end}), nil
 }
 
+// readShard returns the records that are a shard's to give, and its end, which has a footer even if the shard was killed.
+func readShard(f *File) (records []Record, end End) {
+	end.Footer = &Footer{}
+	for r := range f.Records() {
+		end.T = max(end.T, r.Head().T)
+		if own, isEnd := r.(*End); isEnd {
+			end.Footer = cmp.Or(own.Footer, end.Footer)
+		} else if r.Head().Cluster != "" || f.Header.Shard == 0 { // every shard saw the hub's own objects
+			records = append(records, r)
+		}
+	}
+	if f.Damage != "" && end.Footer.Verdict == "" {
+		end.Footer.Verdict, end.Footer.Reason = result.Interrupted, f.Damage
+	}
+	return records, end
+}
+
 func checkShards(files []*File) error {
 	first := files[0].Header
 	for i, f := range files {
-		switch h := f.Header; {
+		h := f.Header
+		parts := differences(first, h)
+		switch {
 		case h.Shards == 0:
 			return fmt.Errorf("a run of %s is not a shard: it was not run with --shard", h.Scenario)
+		case parts != nil:
+			return fmt.Errorf("the shards have different scenarios: shards %d and %d differ in %s", first.Shard, h.Shard, strings.Join(parts, ", "))
 		case h.RunID != first.RunID || h.Shards != first.Shards || !h.Epoch.Equal(first.Epoch):
 			return fmt.Errorf("the shards are of different runs: %s from %s, and %s from %s", first.RunID, first.Epoch, h.RunID, h.Epoch)
 		case h.Shard < i:
@@ -58,44 +80,22 @@ func checkShards(files []*File) error {
 	return nil
 }
 
-func (f *Footer) add(other *Footer) {
-	f.Verdict, f.Reason, f.WallSeconds = cmp.Or(f.Verdict, other.Verdict), cmp.Or(f.Reason, other.Reason), max(f.WallSeconds, other.WallSeconds)
-	f.API.HubWrites, f.API.HubRejected = f.API.HubWrites+other.API.HubWrites, f.API.HubRejected+other.API.HubRejected
-	f.API.SpokeWrites, f.API.SpokeRejected = f.API.SpokeWrites+other.API.SpokeWrites, f.API.SpokeRejected+other.API.SpokeRejected
-	for _, w := range other.API.Writes {
-		if at := slices.IndexFunc(f.API.Writes, func(own result.WriteCount) bool { return own.Writer == w.Writer && own.Kind == w.Kind }); at >= 0 {
-			f.API.Writes[at].Count += w.Count
-		} else {
-			f.API.Writes = append(f.API.Writes, w)
-		}
+// differences names the parts in which the scenarios of two shards differ.
+func differences(a, b *Header) []string {
+	if (a.Inputs == nil) != (b.Inputs == nil) || a.Edition != b.Edition {
+		return []string{"the version of snosim"}
 	}
-	slices.SortStableFunc(f.API.Writes, func(a, b result.WriteCount) int { return b.Count - a.Count })
-	if f.Queues = append(f.Queues, other.Queues...); f.Largest == nil {
-		f.Largest = other.Largest
-	}
-	if f.Load == nil || other.Load == nil {
-		f.Load = cmp.Or(f.Load, other.Load)
-		return
-	}
-	f.Load.Conflicts, f.Load.Throttled = f.Load.Conflicts+other.Load.Conflicts, f.Load.Throttled+other.Load.Throttled
-	f.Load.WatchLagMs, f.Load.LatenessMs = worst(f.Load.WatchLagMs, other.Load.WatchLagMs), worst(f.Load.LatenessMs, other.Load.LatenessMs)
-	for _, l := range other.Load.Requests {
-		if at := slices.IndexFunc(f.Load.Requests, func(own result.Latency) bool { return own.Verb == l.Verb && own.Kind == l.Kind }); at >= 0 {
-			f.Load.Requests[at].Ms = worst(f.Load.Requests[at].Ms, l.Ms)
-		} else {
-			f.Load.Requests = append(f.Load.Requests, l)
-		}
-	}
+	return a.fingerprint().Differences(b.fingerprint())
 }
 
-// worst joins two samples. Percentiles cannot be joined, so each is that of the slower shard.
-func worst(a, b result.Stats) result.Stats {
-	if a.Count == 0 || b.Count == 0 {
-		return cmp.Or(a, b)
+// fingerprint makes do with the header's own fields where the history has none.
+func (h *Header) fingerprint() Fingerprint {
+	if h.Inputs != nil {
+		return h.Inputs
 	}
-	count := a.Count + b.Count
-	return result.Stats{
-		Count: count, Min: min(a.Min, b.Min), Mean: (a.Mean*float64(a.Count) + b.Mean*float64(b.Count)) / float64(count),
-		P50: max(a.P50, b.P50), P95: max(a.P95, b.P95), P99: max(a.P99, b.P99), Max: max(a.Max, b.Max),
+	return Fingerprint{
+		"name": h.Scenario, "seed": fmt.Sprint(h.Seed), "release": h.Release, "speed": h.Speed,
+		"arrival": fmt.Sprint(h.Batch, h.Every), "expect": fmt.Sprintf("%q", h.Expect), "fleet": fmt.Sprint(h.WholeFleet),
+		"policies": fmt.Sprint(slices.Sorted(maps.Keys(h.Sources))),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/latency"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
 )
@@ -68,7 +69,7 @@ func TestMergeAddsUpTheFooters(t *testing.T) {
 	}))
 }
 
-func TestMergeTakesTheWorseOfEachPercentile(t *testing.T) {
+func TestShardsWithoutHistogramsGiveTheWorseOfEachPercentile(t *testing.T) {
 	t.Parallel()
 	low := result.Stats{Count: 3, Min: 1, Mean: 2, P50: 3, P95: 4, P99: 5, Max: 6}
 	high := result.Stats{Count: 1, Min: 5, Mean: 10, P50: 11, P95: 12, P99: 13, Max: 14}
@@ -89,9 +90,33 @@ func TestMergeTakesTheWorseOfEachPercentile(t *testing.T) {
 	).Load)
 }
 
+func TestMergeAddsUpHistograms(t *testing.T) {
+	t.Parallel()
+	footer := func(count int, took time.Duration) *Footer {
+		var h latency.Histogram
+		for range count {
+			h.Add(took)
+		}
+		return &Footer{
+			Load:       &result.Load{WatchLagMs: h.Stats(), Requests: []result.Latency{{Verb: "get", Kind: "Lease", Ms: h.Stats()}}},
+			Histograms: map[string][]byte{WatchLag: h.Encode(), RequestLatency("get", "Lease"): h.Encode()},
+		}
+	}
+	load := joined(t, footer(970, 10*time.Millisecond), footer(30, time.Second)).Load
+	for _, got := range []result.Stats{load.WatchLagMs, load.Requests[0].Ms} {
+		if got.Count != 1000 || got.P95 > 10.1 || got.P99 < 995 || got.Mean != 39.7 {
+			t.Errorf("got %+v", got)
+		}
+	}
+	damaged := footer(1, time.Second)
+	damaged.Histograms[WatchLag] = damaged.Histograms[WatchLag][:5]
+	_, err := Merge([]*File{saved(t, shardOf(0, 1), &End{Footer: damaged})})
+	wantError(t, err, `shard 0: the histogram "watchLag" is damaged`)
+}
+
 func TestOneBadShardSpoilsTheRun(t *testing.T) {
 	t.Parallel()
-	same(t, "the first verdict", &Footer{Verdict: "invalid", Reason: "starved"},
+	same(t, "the first verdict", &Footer{Verdict: "invalid", Reason: "shard 1: starved"},
 		joined(t, &Footer{}, &Footer{Verdict: "invalid", Reason: "starved"}, &Footer{Verdict: "interrupted", Reason: "stopped"}))
 	killed := joined(t, &Footer{}, nil)
 	same(t, "verdict", result.Interrupted, killed.Verdict)
@@ -102,11 +127,20 @@ func TestMergeRefusesWhatIsNotOneWholeRun(t *testing.T) {
 	t.Parallel()
 	otherID, otherEpoch := shardOf(1, 2), shardOf(1, 2)
 	otherID.RunID, otherEpoch.Epoch = "other", time.Unix(1, 0)
+	with := func(shard int, change func(*Header)) *Header {
+		h := shardOf(shard, 2)
+		change(h)
+		return h
+	}
+	inputs := func(shard int, inputs Fingerprint) *Header { return with(shard, func(h *Header) { h.Inputs = inputs }) }
 	for _, c := range []struct {
 		headers []*Header
 		want    string
 	}{
 		{[]*Header{shardOf(0, 0)}, "a run of s is not a shard"},
+		{[]*Header{inputs(0, Fingerprint{"seed": "a", "policies": "b"}), inputs(1, Fingerprint{"seed": "a", "policies": "c", "faults": "d"})}, "shards 0 and 1 differ in faults, policies"},
+		{[]*Header{inputs(0, Fingerprint{"seed": "a"}), shardOf(1, 2)}, "differ in the version of snosim"},
+		{[]*Header{shardOf(0, 2), with(1, func(h *Header) { h.Seed, h.Expect = 2, []string{"true"} })}, "differ in expect, seed"},
 		{[]*Header{shardOf(0, 2), otherID}, "different runs"},
 		{[]*Header{shardOf(0, 2), otherEpoch}, "different runs"},
 		{[]*Header{shardOf(0, 2), shardOf(1, 3)}, "different runs"},

@@ -27,23 +27,28 @@ func (s Stats) MarshalJSON() ([]byte, error) {
 	return json.Marshal(plain(s))
 }
 
-// StatsOf describes the values, which it sorts. Percentiles interpolate linearly, as the lab's do.
+// StatsOf describes the values, which it sorts.
 func StatsOf(values []float64) Stats {
-	if len(values) == 0 {
-		return Stats{}
-	}
 	slices.Sort(values)
-	round := func(v float64) float64 { return math.Round(v*1000) / 1000 }
-	at := func(q float64) float64 {
-		whole, part := math.Modf(q * float64(len(values)-1))
-		low, high := values[int(whole)], values[min(int(whole)+1, len(values)-1)]
-		return round(low + part*(high-low))
-	}
 	sum := 0.0
 	for _, v := range values {
 		sum += v
 	}
-	return Stats{len(values), at(0), round(sum / float64(len(values))), at(.5), at(.95), at(.99), at(1)}
+	return StatsByRank(len(values), sum, func(rank int) float64 { return values[rank] })
+}
+
+// StatsByRank describes values that are known in ascending order. Percentiles interpolate linearly, as the lab's do.
+func StatsByRank(count int, sum float64, value func(rank int) float64) Stats {
+	if count <= 0 {
+		return Stats{}
+	}
+	round := func(v float64) float64 { return math.Round(v*1000) / 1000 }
+	at := func(q float64) float64 {
+		whole, part := math.Modf(q * float64(count-1))
+		low, high := value(int(whole)), value(min(int(whole)+1, count-1))
+		return round(low + part*(high-low))
+	}
+	return Stats{count, at(0), round(sum / float64(count)), at(.5), at(.95), at(.99), at(1)}
 }
 
 // NamedStats is one row of a table of Stats.

@@ -30,19 +30,13 @@ type reader struct {
 // Read reads a file, or a folder less what its .indexignore files list. It holds one document at a
 // time, and keeps the bundles only of the packages in use.
 func Read(path string, inUse func(pkg string) bool) (*Index, error) {
-	files := manifest.Files{}
-	if info := files.Stat(path); info == nil || !info.IsDir() && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("cannot read %s: there is no such file or folder", path)
-	}
-	paths, err := files.Walk(path, nil)
+	paths, err := Files(path)
 	if err != nil {
 		return nil, err
 	}
 	r := reader{inUse: inUse, drafts: map[string]*draft{}, index: Index{listed: map[string][]string{}}, crds: map[[32]byte]*kube.Object{}}
 	for _, file := range paths {
-		if !isIgnored(path, file) {
-			r.problems.Take(yamlfile.Position{File: file}, eachDocument(file, r.take))
-		}
+		r.problems.Take(yamlfile.Position{File: file}, eachDocument(file, r.take))
 	}
 	if r.problems != nil { // what is missing then follows from those
 		return nil, r.problems
@@ -54,6 +48,16 @@ func Read(path string, inUse func(pkg string) bool) (*Index, error) {
 		return nil, fmt.Errorf("%s holds no package: give the output of opm render, or of oc get packagemanifests -o yaml", path)
 	}
 	return &r.index, r.problems.Err()
+}
+
+// Files returns, in order, the files that Read reads.
+func Files(path string) ([]string, error) {
+	files := manifest.Files{}
+	if info := files.Stat(path); info == nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot read %s: there is no such file or folder", path)
+	}
+	paths, err := files.Walk(path, nil)
+	return slices.DeleteFunc(paths, func(file string) bool { return isIgnored(path, file) }), err
 }
 
 func isIgnored(root, file string) bool {

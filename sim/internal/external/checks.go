@@ -77,7 +77,7 @@ func (h *Hub) checkClusters() error {
 		for _, o := range h.cluster.List(kind, "") {
 			inFleet := slices.ContainsFunc(h.Plan.Members, func(m plan.Member) bool { return m.Name == o.Name })
 			switch run := o.Labels[api.RunLabel]; {
-			case run == h.RunID && h.Shards > 1:
+			case run == h.RunID && h.Shards > 0:
 			case run != "" && (inFleet || kind == api.ManagedCluster):
 				return refuse("if it is over: snosim clean --kubeconfig FILE --run-id "+run, "the hub holds %s %s of the snosim run %s", kind.Name, o.Name, run)
 			case inFleet:

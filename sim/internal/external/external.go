@@ -19,8 +19,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/snosim/snosim/internal/agent/clock"
-	"github.com/snosim/snosim/internal/agent/draw"
+	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/access"
+	"github.com/snosim/snosim/internal/input/fingerprint"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
@@ -35,6 +36,7 @@ type Options struct {
 	Plan          *plan.Plan
 	RunID         string
 	Shard, Shards int
+	Only          []string
 	AllowForeign  bool
 	Say           func(string)
 }
@@ -47,6 +49,10 @@ type Hub struct {
 	Kinds kube.Kinds
 	// Zero is what every shard's clock reads at the start.
 	Zero clock.Time
+	// Inputs is nil unless the run has shards.
+	Inputs history.Fingerprint
+	// Rejoined is true of a shard that has come to the meeting a second time, after the start.
+	Rejoined bool
 
 	cluster *remote.Cluster
 }
@@ -117,13 +123,23 @@ func Join(ctx context.Context, options Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.Options = options; h.RunID == "" {
-		if h.RunID = rand.String(8); h.Shards > 1 { // shards must come to the same id on their own
-			h.RunID = draw.Stream(*h.Plan.Seed).For(h.Plan.Name).Text("abcdefghijklmnopqrstuvwxyz", 8)
+	h.Options = options
+	if h.Shards > 1 {
+		h.RunID = cmp.Or(h.RunID, defaultShardedID)
+	}
+	h.RunID = cmp.Or(h.RunID, rand.String(8))
+	if h.Shards > 0 {
+		if h.Inputs, err = fingerprint.Of(h.Plan, h.Only); err != nil {
+			return nil, err
 		}
 	}
 	for _, check := range [...]func() error{h.checkKinds, h.checkOwnControllers, h.checkPermissions, h.checkClusters} {
 		if err := check(); err != nil {
+			return nil, err
+		}
+	}
+	if h.Shards == 1 {
+		if err := h.startAfresh(); err != nil {
 			return nil, err
 		}
 	}

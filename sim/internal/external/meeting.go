@@ -71,11 +71,10 @@ func (h *Hub) all(meeting *kube.Object, prefix string) bool {
 }
 
 func (h *Hub) openMeeting(ctx context.Context) error {
-	// Shards that would run different fleets must not be mistaken for one run.
-	signature := fmt.Sprintf("%s, seed %d, %d clusters, %d shards, speed %s", h.Plan.Name, *h.Plan.Seed, len(h.Plan.Members), h.Shards, h.Plan.Speed)
 	if h.Shard == 0 {
-		meeting := h.meeting()
-		meeting.Rest = kube.OfTree(map[string]any{"data": map[string]any{"zero": time.Now().UTC().Format(time.RFC3339), "run": signature}})
+		meeting, data := h.meeting(), h.terms()
+		data["zero"] = time.Now().UTC().Format(time.RFC3339)
+		meeting.Rest = kube.OfTree(map[string]any{"data": data})
 		if err := h.cluster.Client(identity).Ensure(meeting); err != nil {
 			return err
 		}
@@ -84,16 +83,26 @@ func (h *Hub) openMeeting(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if other := noted(meeting, "run"); other != signature {
-		return refuse("start every shard with the same settings", "the run %s is (%s), and this shard is (%s)", h.RunID, other, signature)
+	if err := h.agree(meeting); err != nil {
+		return err
 	}
+	h.Rejoined = h.Shards > 1 && noted(meeting, "start") != ""
 	zero, err := time.Parse(time.RFC3339, noted(meeting, "zero"))
 	h.Zero = clock.Of(zero)
 	return err
 }
 
+// ErrRejoined is why the run of a shard that came back is invalid.
+var ErrRejoined = errors.New("the shard was started again after the run had begun, and its SNOs and history from before are lost; start all shards anew on a clean hub")
+
 // Meet waits for all shards, and returns when their clocks start. Shard 0 proposes that, for a run without waiting.
 func (h *Hub) Meet(ctx context.Context, proposed time.Time) (time.Time, error) {
+	if h.Rejoined && h.Shard > 0 {
+		return proposed, ErrRejoined
+	}
+	if h.Rejoined {
+		h.Say("the run had begun before this shard was started, so it will be invalid; the shard goes on for the others, and then cleans the hub")
+	}
 	lead := time.Until(proposed)
 	if err := h.note("here-"+strconv.Itoa(h.Shard), "yes"); err != nil {
 		return proposed, err
@@ -121,13 +130,12 @@ func (h *Hub) Finished(hub kube.Reader, overdue bool) bool {
 	return h.Shard > 0 || overdue || meeting == nil || h.all(meeting, "done-")
 }
 
-// Leave ends this shard's part. Shard 0 cleans the hub.
+// Leave ends this shard's part. Shard 0 cleans the hub, and so does a shard that has outlived it.
 func (h *Hub) Leave() error {
 	if h.Shard > 0 {
 		if err := h.note("done-"+strconv.Itoa(h.Shard), "yes"); !apierrors.IsNotFound(err) {
 			return err
 		}
-		return nil
 	}
 	if _, err := h.clean(); err != nil {
 		return errors.Join(fmt.Errorf("the hub is not clean: run snosim clean --run-id %s", h.RunID), err)
