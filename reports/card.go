@@ -1,15 +1,39 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
-	"time"
+
+	"github.com/snosim/snosim/internal/result"
 )
 
+// labDuration gives the seconds, and then spells them as Python's timedelta does.
 func labDuration(seconds float64) string {
-	s := int(max(0, seconds))
-	return fmt.Sprintf("%ds :: %d:%02d:%02d", s, s/3600, s/60%60, s%60)
+	const day = 24 * 3600
+	whole := int(seconds)
+	days := int(math.Floor(float64(whole) / day))
+	rest := whole - days*day
+	spelt := fmt.Sprintf("%d:%02d:%02d", rest/3600, rest/60%60, rest%60)
+	switch days {
+	case 0:
+	case 1, -1:
+		spelt = fmt.Sprintf("%d day, %s", days, spelt)
+	default:
+		spelt = fmt.Sprintf("%d days, %s", days, spelt)
+	}
+	return fmt.Sprintf("%ds :: %s", whole, spelt)
+}
+
+// installed counts as the lab's monitor does, which sees only what is still there. It adds the clusters that came installed.
+func (l lab) installed() (count int) {
+	for i := range l.Fleet {
+		if l.Fleet[i].Installed != result.Never && !l.Fleet[i].Removed {
+			count++
+		}
+	}
+	return count
 }
 
 // milestones returns when the last cluster arrived, was installed, and finished its CGU.
@@ -48,7 +72,7 @@ func (l lab) card(defects []Defect) string {
 		section("", success+" Percent", fmt.Sprintf("%.1f%%", share), failure+" Percent", fmt.Sprintf("%.1f%%", 100-share))
 	}
 	end, rule := l.Monitor[len(l.Monitor)-1], strings.Repeat("#", 79)+"\n"
-	applied, installed, compliant := end.Count("cluster_applied"), l.Clusters.Installed, end.Count("policy_compliant")
+	applied, installed, compliant := end.Count("cluster_applied"), l.installed(), end.Count("policy_compliant")
 	out.WriteString(rule + "acm-deploy-load Report Card\n" + rule)
 	section("snosim", "Verdict", sentences(l.Verdict+".", qualifiers(l.Result, defects))) // the format has its title first
 	section("Versions", "ACM", strings.TrimPrefix(l.Release, "acm-"), "Test", l.Scenario, "Hub OCP", "snosim "+l.Hub, "Deployed OCP", "simulated")
@@ -66,30 +90,43 @@ func (l lab) card(defects []Defect) string {
 	shares("DU Profile Successful", "DU Profile Failed", compliant, end.Count("policy_init"))
 	section("Overall Results", "Overall Success (DU Compliant / Deployed)", fmt.Sprintf("%d / %d", compliant, applied))
 	shares("Overall Success", "Overall Failed", compliant, applied)
-	batch := l.Batch
-	if batch == 0 {
-		batch = l.Clusters.Total
-	}
-	section("Workload Parameters", "Method", l.method(), "Rate", "interval", "Batch", batch, "Interval", labDuration(l.Every.Seconds()),
-		"Actual Intervals", (applied+batch-1)/max(1, batch), "Monitor interval", "60s")
-	arrived, allInstalled, allCompliant := l.milestones()
-	moment := func(seconds float64) string {
-		return fmt.Sprintf("%s %d", l.date(seconds), l.Epoch.Add(time.Duration(seconds)*time.Second).UnixMilli())
-	}
-	section("Workload Phases", "Start Time", moment(0), "End Time", moment(l.SimulatedSeconds), "Total duration", labDuration(l.SimulatedSeconds),
-		"Phase 1 (Idle Baseline)", labDuration(0), "Phase 2 (Cluster Deployment)", labDuration(allCompliant), "Cluster Deploying duration", labDuration(arrived),
-		"Cluster Install wait duration", labDuration(allInstalled-arrived), "DU Profile wait duration", labDuration(allCompliant-allInstalled),
-		"Phase 3 (Soak Baseline)", labDuration(l.SimulatedSeconds-allCompliant))
-	return out.String()
+	return out.String() + l.parameters(applied) + l.phases()
 }
 
-func (l lab) deployTime() string {
-	var installing, applying, both int
-	for _, s := range l.Monitor {
-		i, a := s.Count("cluster_installing"), s.Count("policy_applying")
-		installing, applying, both = max(installing, i), max(applying, a), max(both, i+a)
-	}
-	_, installed, compliant := l.milestones()
-	return fmt.Sprintf("Install Duration: %s\nDU Compliant Duration: %s\nCompletion Duration: %s\nPeak Cluster Installing: %d\nPeak DU Applying: %d\nPeak Concurrency: %d\n",
-		labDuration(installed), labDuration(compliant), labDuration(l.SimulatedSeconds), installing, applying, both)
+func (l lab) parameters(applied int) string {
+	batch := cmp.Or(l.Batch, l.Clusters.Total)
+	return strings.Join([]string{
+		"Workload Parameters",
+		" * Method: " + l.method(),
+		" * Rate: interval",
+		" * Phase 2 (Cluster Deployment):",
+		fmt.Sprintf("  * Deploy %d cluster(s) per %s interval", batch, labDuration(l.Every.Seconds())),
+		fmt.Sprintf("   * Actual intervals: %d", (applied+batch-1)/max(1, batch)),
+		" * Monitor interval: 60s",
+	}, "\n") + "\n"
 }
+
+// phases are in the form that the lab's graph-acm-compare.py reads. A run has no idle phase, and its closing wait is the soak.
+func (l lab) phases() string {
+	arrived, installed, compliant := l.milestones()
+	end := l.SimulatedSeconds
+	moment := func(at float64) string { return fmt.Sprintf("%s %d", l.date(at), l.moment(at).UnixMilli()) }
+	span := func(from, to float64) string {
+		return fmt.Sprintf("%s to %s :: %s", l.date(from), l.date(to), wholeSeconds(from, to))
+	}
+	return strings.Join([]string{
+		"Workload Phases",
+		" * Start Time: " + moment(0),
+		" * End Time: " + moment(end),
+		" * Total duration: " + wholeSeconds(0, end),
+		" * Phase 1 (Idle Baseline): " + span(0, 0),
+		" * Phase 2 (Cluster Deployment): " + span(0, compliant),
+		"  * Cluster Deploying duration: " + wholeSeconds(0, arrived),
+		"  * Cluster Install wait duration: " + wholeSeconds(arrived, installed),
+		"  * DU Profile wait duration: " + wholeSeconds(installed, compliant),
+		" * Phase 3 (Soak Baseline): " + span(compliant, end),
+	}, "\n") + "\n"
+}
+
+// wholeSeconds is the duration between two times as the lab's files date them.
+func wholeSeconds(from, to float64) string { return labDuration(math.Floor(to) - math.Floor(from)) }

@@ -14,10 +14,14 @@ import (
 // lab writes the files of acm-deploy-load, so that its scripts can read a run.
 type lab struct{ *result.Review }
 
+// noAnalysis sorts after the dated folder of the lab's analyze-prometheus.py, so that a real one is preferred.
+const noAnalysis = "deploy-pa-9-none.txt"
+
 func labFiles(review *result.Review, defects []Defect) map[string]string {
 	l := lab{withoutHub(review)}
 	stamp := review.Epoch.Format("-20060102-150405")
 	files := map[string]string{"monitor_data.csv": l.monitor(), "report.txt": l.card(defects), "deploy-time" + stamp: l.deployTime()}
+	files[noAnalysis] = "The lab keeps the hub's Prometheus figures under this name. snosim has none, and graph-acm-compare.py stops without the name.\n"
 	maps.Copy(files, l.upgradeFiles(stamp))
 	maps.Copy(files, l.groupFiles(stamp))
 	for _, sheet := range l.sheets() {
@@ -53,7 +57,11 @@ func (l lab) date(seconds float64) string {
 	if seconds == result.Never {
 		return ""
 	}
-	return l.Epoch.Add(time.Duration(seconds * float64(time.Second))).UTC().Format("2006-01-02T15:04:05Z")
+	return l.moment(seconds).Format("2006-01-02T15:04:05Z")
+}
+
+func (l lab) moment(seconds float64) time.Time {
+	return l.Epoch.Add(time.Duration(seconds * float64(time.Second))).UTC()
 }
 
 func (l lab) monitor() string {

@@ -14,9 +14,6 @@ func withoutHub(review *result.Review) *result.Review {
 	}
 	kept, figures := *review, *review.Result
 	figures.Clusters.Total--
-	if review.Fleet[at].Installed != result.Never {
-		figures.Clusters.Installed--
-	}
 	kept.Result = &figures
 	kept.Fleet = slices.Delete(slices.Clone(review.Fleet), at, at+1)
 	return &kept

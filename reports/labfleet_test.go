@@ -12,7 +12,7 @@ func TestTheLabDoesNotCountTheHub(t *testing.T) {
 		Fleet:  []result.Story{{Install: "assisted"}, {Install: "hub"}},
 	}
 	lab := withoutHub(review)
-	if lab.Clusters.Total != 1 || lab.Clusters.Installed != 1 || len(lab.Fleet) != 1 || lab.Fleet[0].Install != "assisted" {
+	if lab.Clusters.Total != 1 || len(lab.Fleet) != 1 || lab.Fleet[0].Install != "assisted" {
 		t.Errorf("got %+v of %+v", lab.Clusters, lab.Fleet)
 	}
 	if review.Clusters.Total != 2 || len(review.Fleet) != 2 {

@@ -32,7 +32,7 @@ var runReport = regexp.MustCompile(`^(result\.json|report\.(html|txt)|(summary|p
 	`((agent|image)clusterinstalls|clustergroupupgrades-ztp-install|clusterinstances|upgrade|ibu-[0-9A-Za-z.-]*-(ibgus|ibus))-\d{8}-\d{6}\.(csv|stats)|deploy-time-\d{8}-\d{6})$`)
 
 // OfRun reports whether a file's name is one that Write gives.
-func OfRun(name string) bool { return runReport.MatchString(name) }
+func OfRun(name string) bool { return runReport.MatchString(name) || name == noAnalysis }
 
 // OfSuite reports whether a file's name is one that WriteSuite gives.
 func OfSuite(name string) bool {
