@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -29,12 +30,12 @@ var (
 	hubRefusals      = describe("hub_refusals_total", "Requests that the hub refused, by HTTP status.", "code")
 	spokeWrites      = describe("spoke_writes_total", "Writes that SNOs accepted.")
 	spokeRefusals    = describe("spoke_refusals_total", "Requests that SNOs refused.")
-	phaseSeconds     = describe("phase_seconds", "Simulated time that a phase took. Set when the run is judged.", "phase")
-	lagSeconds       = describe("status_lag_seconds", "Simulated time that a status took over a hop. Set when the run is judged.", "hop")
-	rebootCount      = describe("reboots_total", "Reboots that configuration cost the fleet. Set when the run is judged.")
-	mostReboots      = describe("reboots_max", "The most reboots of one cluster. Set when the run is judged.")
+	phaseSeconds     = describe("phase_seconds", "Simulated time that a phase took.", "phase")
+	lagSeconds       = describe("status_lag_seconds", "Simulated time that a status took over a hop.", "hop")
+	rebootCount      = describe("reboots_total", "Reboots that configuration cost the fleet.")
+	mostReboots      = describe("reboots_max", "The most reboots of one cluster.")
+	findingCount     = describe("findings", "Findings so far.", "class", "severity")
 	verdict          = describe("verdict", "1 for the verdict of the run. Set when the run is judged.", "verdict")
-	findingCount     = describe("findings", "Findings. Set when the run is judged.", "class", "severity")
 )
 
 // NewExporter returns the metrics of the run that snapshot tells of.
@@ -75,10 +76,13 @@ func (e *Exporter) collect(out chan<- prometheus.Metric) {
 	}
 	send(spokeWrites, prometheus.CounterValue, s.API.SpokeWrites)
 	send(spokeRefusals, prometheus.CounterValue, s.API.SpokeRejected)
-	if s.Result == nil {
-		return
+	if judged := cmp.Or(s.Result, s.SoFar); judged != nil {
+		collectJudged(judged, out)
 	}
-	for desc, rows := range map[*prometheus.Desc][]result.NamedStats{phaseSeconds: result.PhasesOf(s.Result), lagSeconds: result.HopsOf(s.Result.Lag)} {
+}
+
+func collectJudged(r *Result, out chan<- prometheus.Metric) {
+	for desc, rows := range map[*prometheus.Desc][]result.NamedStats{phaseSeconds: result.PhasesOf(r), lagSeconds: result.HopsOf(r.Lag)} {
 		for _, row := range rows {
 			if row.Count > 0 {
 				quantiles := map[float64]float64{0.5: row.P50, 0.95: row.P95, 0.99: row.P99}
@@ -86,15 +90,20 @@ func (e *Exporter) collect(out chan<- prometheus.Metric) {
 			}
 		}
 	}
-	if reboots := s.Result.Reboots; reboots != nil {
-		send(rebootCount, prometheus.CounterValue, reboots.Total)
-		send(mostReboots, prometheus.GaugeValue, reboots.Max)
+	if r.Reboots != nil {
+		out <- prometheus.MustNewConstMetric(rebootCount, prometheus.CounterValue, float64(r.Reboots.Total))
+		out <- prometheus.MustNewConstMetric(mostReboots, prometheus.GaugeValue, float64(r.Reboots.Max))
 	}
-	findings := map[[2]string]int{}
-	for _, f := range s.Result.Findings {
+	// A zero tells a sound run from one that nobody has judged.
+	findings := map[[2]string]float64{}
+	for _, class := range result.Classes {
+		findings[[2]string{class, result.Error}] = 0
+		findings[[2]string{class, result.Warning}] = 0
+	}
+	for _, f := range r.Findings {
 		findings[[2]string{f.Class, f.Severity}]++
 	}
 	for labels, count := range findings {
-		send(findingCount, prometheus.GaugeValue, count, labels[:]...)
+		out <- prometheus.MustNewConstMetric(findingCount, prometheus.GaugeValue, count, labels[:]...)
 	}
 }

@@ -20,6 +20,7 @@ import (
 func (r *run) newExporter() {
 	r.exporter = metrics.NewExporter(func() history.Snapshot {
 		s := history.Snapshot{Progress: *cmp.Or(r.shown.Load(), &history.Progress{Total: len(r.own)}), Result: r.judged.Load()}
+		s.SoFar = r.interim.latest()
 		s.API, s.RefusedByCode = r.hubAnswers()
 		return s
 	})
@@ -44,6 +45,8 @@ func (r *run) serveMetrics(ctx context.Context) error {
 	if err != nil {
 		return yamlfile.Bad(yamlfile.Position{}, "--metrics-addr: %v", err)
 	}
+	r.interim = &interim{judge: metrics.NewJudge(r.header())}
+	r.running.Go(func() { r.interim.keepJudging(r.life, func() bool { return r.judged.Load() != nil }) })
 	server := &http.Server{Handler: promhttp.HandlerFor(r.gatherer(), promhttp.HandlerOpts{}), ReadHeaderTimeout: 10 * time.Second}
 	done := make(chan error, 1)
 	go func() { done <- server.Serve(listener) }()

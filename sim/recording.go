@@ -32,6 +32,8 @@ type recording struct {
 	// shown and judged are for the metrics endpoint.
 	shown  atomic.Pointer[history.Progress]
 	judged atomic.Pointer[metrics.Result]
+	// interim is nil unless there is such an endpoint.
+	interim *interim
 }
 
 func (r *run) header() *history.Header {
@@ -133,6 +135,9 @@ func (r *run) record() bool {
 		r.judge.Add(record)
 		r.faults.Follow(record)
 		r.react(record)
+	}
+	if r.interim != nil {
+		r.interim.follow(records, r.observer.Now())
 	}
 	if len(records) > 0 {
 		if r.progress = r.judge.Progress(); r.file != nil {

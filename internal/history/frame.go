@@ -121,10 +121,10 @@ type Progress struct {
 	LongestInterval Time
 }
 
-// Snapshot is what can be told of a run at any moment. Result is nil until it is judged.
+// Snapshot is what can be told of a run at any moment. Result is nil until it is judged, and SoFar may stand in until then.
 type Snapshot struct {
 	Progress
 	API           result.API
 	RefusedByCode map[int]int
-	Result        *result.Result
+	Result, SoFar *result.Result
 }
