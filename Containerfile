@@ -7,6 +7,7 @@ ARG VERSION=devel
 RUN CGO_ENABLED=0 go build -ldflags "-s -w -X main.version=${VERSION}" -o /snosim ./cmd/snosim && mkdir -m 1777 /empty
 
 FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /snosim /snosim
 COPY --from=build --chown=65532 /empty /tmp
 USER 65532

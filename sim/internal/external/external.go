@@ -16,7 +16,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/history"
@@ -61,16 +60,12 @@ func refuse(hint, format string, args ...any) error {
 	return yamlfile.Problems{{Cause: fmt.Sprintf(format, args...), Hint: hint}}
 }
 
-// connect reads that one file, and nothing from the environment.
 func connect(ctx context.Context, kubeconfig string, wanted kube.Kinds) (*Hub, error) {
-	loaded, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}).Load()
+	config, err := remote.ReadKubeconfig(kubeconfig)
 	if err != nil {
-		return nil, refuse("", "cannot read the kubeconfig: %v", err)
+		return nil, refuse("", "%v", err)
 	}
-	h := &Hub{Kinds: kube.Kinds{}}
-	if h.Config, err = clientcmd.NewDefaultClientConfig(*loaded, nil).ClientConfig(); err != nil {
-		return nil, refuse("", "%s: %v", kubeconfig, err)
-	}
+	h := &Hub{Config: config, Kinds: kube.Kinds{}}
 	server, _, err := rest.DefaultServerUrlFor(h.Config)
 	if err != nil {
 		return nil, refuse("", "%s: %v", kubeconfig, err)

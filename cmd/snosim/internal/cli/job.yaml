@@ -1,3 +1,6 @@
+# For Kubernetes 1.29 or later. Use `kubectl create`: `kubectl apply` refuses a ConfigMap of over 256 KiB.
+# Once the pods have ended:
+#   snosim merge --kubeconfig FILE --namespace {{.Namespace}} --run-id {{.Name}} --out FOLDER
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
@@ -11,6 +14,8 @@ rules:
     resources: {{json .Resources}}
     verbs: {{json .Verbs}}
 {{- end}}
+  # OpenShift's default constraint would refuse the pods' fixed user and group.
+  - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [nonroot-v2], verbs: [use]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -34,13 +39,18 @@ data:
 {{- with .Policies}}
   policies.yaml: {{json .}}
 {{- end}}
+{{- if ne .AccessMode "none"}}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: {{json .Name}}, namespace: {{json .Namespace}}}
 spec:
-  accessModes: [ReadWriteMany]
+  accessModes: [{{.AccessMode}}]
+{{- with .StorageClass}}
+  storageClassName: {{json .}}
+{{- end}}
   resources: {requests: {storage: 5Gi}}
+{{- end}}
 ---
 apiVersion: batch/v1
 kind: Job
@@ -50,14 +60,22 @@ spec:
   completions: {{.Shards}}
   parallelism: {{.Shards}}
   backoffLimitPerIndex: 2
-  # An expectation that is not met, or bad input, would be no different a second time.
+  # Only a pod that was stopped is tried again. A second attempt must not replace a verdict.
   podFailurePolicy:
-    rules: [{action: FailIndex, onExitCodes: {operator: In, values: [1, 2]}}]
+    rules: [{action: FailIndex, onExitCodes: {operator: In, values: [1, 2, 3]}}]
   template:
     spec:
       serviceAccountName: {{json .Name}}
       restartPolicy: Never
       terminationGracePeriodSeconds: 300
+      securityContext: {runAsUser: 65532, runAsGroup: 65532, fsGroup: 65532}
+{{- if eq .AccessMode "ReadWriteOnce"}}
+      # One node can mount the claim.
+      affinity:
+        podAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {batch.kubernetes.io/job-name: {{json .Name}}}}}
+{{- end}}
       containers:
         - name: snosim
           image: {{json .Image}}
@@ -70,4 +88,8 @@ spec:
           volumeMounts: [{name: input, mountPath: /input}, {name: results, mountPath: /results}]
       volumes:
         - {name: input, configMap: {name: {{json .Name}}}}
+{{- if eq .AccessMode "none"}}
+        - {name: results, emptyDir: {}}
+{{- else}}
         - {name: results, persistentVolumeClaim: {claimName: {{json .Name}}}}
+{{- end}}
