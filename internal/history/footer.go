@@ -80,6 +80,9 @@ func (f *Footer) addLoad(other *result.Load) {
 	sum := f.Load
 	sum.Conflicts += other.Conflicts
 	sum.Throttled += other.Throttled
+	// Every shard meets the same outages.
+	sum.Outages = max(sum.Outages, other.Outages)
+	sum.OutageSeconds = max(sum.OutageSeconds, other.OutageSeconds)
 	sum.Controllers = slices.Concat(sum.Controllers, other.Controllers)
 	sum.WatchLagMs = worst(sum.WatchLagMs, other.WatchLagMs)
 	sum.LatenessMs = worst(sum.LatenessMs, other.LatenessMs)

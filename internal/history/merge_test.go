@@ -78,13 +78,13 @@ func TestShardsWithoutHistogramsGiveTheWorseOfEachPercentile(t *testing.T) {
 		return result.Latency{Verb: verb, Kind: kind, Ms: ms}
 	}
 	same(t, "load", &result.Load{
-		Conflicts: 11, Throttled: 22, WatchLagMs: both, LatenessMs: both,
+		Conflicts: 11, Throttled: 22, Outages: 2, OutageSeconds: 9, WatchLagMs: both, LatenessMs: both,
 		Requests: []result.Latency{request("create", "Lease", both), request("update", "Lease", high), request("create", "Event", high)},
 	}, joined(t,
-		&Footer{Load: &result.Load{Conflicts: 1, Throttled: 2, WatchLagMs: low, LatenessMs: high, Requests: []result.Latency{request("create", "Lease", low)}}},
+		&Footer{Load: &result.Load{Conflicts: 1, Throttled: 2, Outages: 1, OutageSeconds: 9, WatchLagMs: low, LatenessMs: high, Requests: []result.Latency{request("create", "Lease", low)}}},
 		&Footer{},
 		&Footer{Load: &result.Load{Requests: []result.Latency{request("update", "Lease", result.Stats{})}}},
-		&Footer{Load: &result.Load{Conflicts: 10, Throttled: 20, WatchLagMs: high, LatenessMs: low, Requests: []result.Latency{
+		&Footer{Load: &result.Load{Conflicts: 10, Throttled: 20, Outages: 2, OutageSeconds: 8, WatchLagMs: high, LatenessMs: low, Requests: []result.Latency{
 			request("update", "Lease", high), request("create", "Event", high), request("create", "Lease", high),
 		}}},
 	).Load)
