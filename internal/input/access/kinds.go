@@ -72,7 +72,7 @@ func written(p *plan.Plan, served kube.Kinds) []*kube.Kind {
 
 // read returns the kinds that the run may only read. The propagator looks for the account that a policy's hub templates name.
 func read(p *plan.Plan, served kube.Kinds) []*kube.Kind {
-	return append(inSteps(p, served, true), api.ServiceAccount)
+	return append(slices.Concat(inSteps(p, served, true), inTemplates(p, served)), api.ServiceAccount)
 }
 
 // givenToHub returns the user's objects that go to the hub as they are.
