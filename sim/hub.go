@@ -111,7 +111,7 @@ func (r *run) startEmbedded(ctx context.Context) (err error) {
 
 func (r *run) joinExternal(ctx context.Context) (err error) {
 	r.hub.external, err = external.Join(ctx, external.Options{
-		Kubeconfig: r.Kubeconfig, Plan: r.Plan, RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, AllowForeign: r.AllowForeign, Say: r.Say,
+		Kubeconfig: r.Kubeconfig, Plan: r.Plan, RunID: r.RunID, Shard: r.Shard, Shards: r.Shards, Only: r.Only, AllowForeign: r.AllowForeign, Say: r.Say,
 	})
 	if err != nil {
 		return err

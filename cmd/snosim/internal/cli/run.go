@@ -21,10 +21,11 @@ type runFlags struct {
 	settings
 	folder
 	sim.Options
-	hold     bool
-	shard    string
-	profiles profiles
-	skip     []string
+	publisher publisher
+	hold      bool
+	shard     string
+	profiles  profiles
+	skip      []string
 }
 
 func (p Process) runCommand() *cobra.Command {
@@ -40,6 +41,7 @@ func (p Process) runCommand() *cobra.Command {
 	}
 	f.settings.register(c)
 	f.folder.register(c, "the run `FOLDER` (default: a new one under runs/)")
+	f.publisher.register(c)
 	flags := c.Flags()
 	flags.BoolVar(&f.hold, "hold", false, "keep the hub up afterwards, and wait for controllers that are switched off to be started by hand")
 	flags.StringVar(&f.MetricsAddr, "metrics-addr", "", "serve Prometheus metrics at this `ADDRESS`, such as 127.0.0.1:9090")
@@ -70,6 +72,9 @@ func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) 
 		return err
 	}
 	defer stop()
+	if isSuite(name) && f.publisher.namespace != "" {
+		return errors.New("--publish takes one scenario, not a folder")
+	}
 	if isSuite(name) {
 		return p.runSuite(ctx, f, name)
 	}
@@ -80,15 +85,21 @@ func (p Process) run(ctx context.Context, f *runFlags, name string) (err error) 
 	if err != nil {
 		return err
 	}
+	if err := f.publisher.open(ctx, &f.Options); err != nil {
+		return err
+	}
 	dir, undo, err := f.make(scenario.Name, ofRun, append(inputsOf(name, scenario), f.Kubeconfig), f.Dump...)
 	if err != nil {
 		return err
 	}
 	defer undo()
+	if err := f.publisher.clear(ctx); err != nil {
+		return err
+	}
 	run, err := p.runOne(ctx, f, scenario, dir, func(run *savedRun) {
 		p.print(run.summary() + "\n" + reports.Plain(fmt.Sprintf("Reports are in %s. Next: %s\n", dir, commandLine("snosim", "explain", dir))))
 	})
-	if err != nil {
+	if err := errors.Join(err, f.publisher.publish(ctx, dir)); err != nil {
 		return err
 	}
 	return exitWith(run.exitCode())
