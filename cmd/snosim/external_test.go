@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -84,6 +85,47 @@ func TestExternalHub(t *testing.T) {
 		testkit.Contains(t, start(t, "merge", shards[0], shards[2], "--out", all).ends(2), "shard 1 of 3 is missing")
 		testkit.Contains(t, start(t, "merge", shards[0], shards[1], shards[1], "--out", all).ends(2), "shard 1 is given twice")
 		testkit.Contains(t, start(t, "merge", shards[2], shards[0], shards[1], "--out", all).ends(0), "7 of 7 converged")
+	})
+
+	t.Run("a job's pods need only its role, and leave their results on the hub", func(t *testing.T) {
+		defer staysAsItIs(t)()
+		testJob(t, scenario, kubeconfig)
+	})
+
+	lasting := []string{"--speed", "3", "--clusters", "2", "--set", "load.runFor=20m"}
+	arrived := func() bool { return len(list(t, hub, api.ManagedCluster)) == 2 }
+	t.Run("a shard of another scenario is refused, and one that comes back is invalid", func(t *testing.T) {
+		defer staysAsItIs(t)()
+		second := func(flags ...string) *process {
+			return run(t, "second", slices.Concat([]string{"--shard", "1/2", "--overwrite"}, lasting, flags)...)
+		}
+		first := run(t, "first", append([]string{"--shard", "0/2"}, lasting...)...)
+		edited := testkit.Folder(t, "p.yaml", testkit.Policy{Name: "p", Wave: "1", Objects: []string{testkit.ConfigMap("a", "2")}}.String())
+		testkit.Contains(t, second("--policies", edited).ends(2), "different scenarios", "in policies")
+		testkit.Contains(t, second("--seed", "2").ends(2), "different scenarios", "seed 2")
+
+		moved := testkit.Folder(t, "elsewhere.yaml", testkit.Read(t, dir, "p.yaml"))
+		killed := second("--policies", moved)
+		testkit.Eventually(t, "both clusters", arrived)
+		testkit.Check(t, killed.Process.Kill())
+		killed.finish()
+		testkit.Contains(t, second().ends(3), "started again")
+		testkit.Check(t, first.Process.Signal(os.Interrupt))
+		first.ends(130)
+	})
+
+	t.Run("a lone shard that is tried again starts afresh", func(t *testing.T) {
+		defer staysAsItIs(t)()
+		flags := append([]string{"--shard", "0/1", "--run-id", "lone", "--overwrite"}, lasting...)
+		killed := run(t, "lone", flags...)
+		testkit.Eventually(t, "both clusters", arrived)
+		testkit.Check(t, killed.Process.Kill())
+		killed.finish()
+		again := run(t, "lone", flags...)
+		again.await("that an earlier attempt of the run lone had left")
+		testkit.Eventually(t, "both clusters again", arrived)
+		testkit.Check(t, again.Process.Signal(os.Interrupt))
+		again.ends(130)
 	})
 
 	t.Run("clean removes what a crash leaves", func(t *testing.T) {

@@ -14,6 +14,8 @@ rules:
     resources: {{json .Resources}}
     verbs: {{json .Verbs}}
 {{- end}}
+  # By this a run tells whether the hub has controllers of its own. Without it, it goes by the CRD.
+  - {apiGroups: [operator.open-cluster-management.io], resources: [clustermanagers], verbs: [list]}
   # OpenShift's default constraint would refuse the pods' fixed user and group.
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [nonroot-v2], verbs: [use]}
 ---
