@@ -10,6 +10,8 @@ type (
 	Result = result.Result
 	// Finding is one cause, with all the clusters that it holds up.
 	Finding = result.Finding
+	// Effect is a symptom that a finding explains.
+	Effect = result.Effect
 	// Assumption is something that the verdict rests on, and that the input does not say.
 	Assumption = result.Assumption
 	// Expectation is one line of a scenario's expect, judged.
@@ -32,4 +34,44 @@ const (
 	Failed      = result.Failed
 	Invalid     = result.Invalid
 	Interrupted = result.Interrupted
+)
+
+// The states of an Outcome, beside Failed.
+const (
+	Converged = result.Converged
+	Stalled   = result.Stalled
+)
+
+// The states of an Upgrade.
+const (
+	UpgradeSucceeded = result.UpgradeSucceeded
+	UpgradeTimedOut  = result.UpgradeTimedOut
+	UpgradeInvalid   = result.UpgradeInvalid
+	UpgradeBlocked   = result.UpgradeBlocked
+	UpgradeDisabled  = result.UpgradeDisabled
+	UpgradeRunning   = result.UpgradeRunning
+)
+
+// The severities of a Finding.
+const (
+	SeverityError   = result.Error
+	SeverityWarning = result.Warning
+)
+
+// The classes of a Finding or an Effect. docs/findings.md describes them.
+const (
+	ClassRejected     = result.ClassRejected
+	ClassStaleStatus  = result.ClassStaleStatus
+	ClassReference    = result.ClassReference
+	ClassOrdering     = result.ClassOrdering
+	ClassConflict     = result.ClassConflict
+	ClassUnmet        = result.ClassUnmet
+	ClassFalseSuccess = result.ClassFalseSuccess
+	ClassLifecycle    = result.ClassLifecycle
+	ClassGrowth       = result.ClassGrowth
+	ClassLiveness     = result.ClassLiveness
+	ClassSaturation   = result.ClassSaturation
+	ClassUnmodelled   = result.ClassUnmodelled
+	ClassScenario     = result.ClassScenario
+	ClassUnexplained  = result.ClassUnexplained
 )
