@@ -26,6 +26,7 @@ func (l *loader) check() {
 		l.problems.Add(l.at("apiVersion"), fmt.Sprintf("apiVersion %q is not one that this snosim reads", l.APIVersion), "it reads "+plan.APIVersion)
 	}
 	l.APIVersion, l.Kind, l.Extends = plan.APIVersion, "Scenario", ""
+	l.HubByDefault = l.Hub == ""
 	l.Seed, l.Release, l.Hub = cmp.Or(l.Seed, new(int64(1))), cmp.Or(l.Release, release.Default), cmp.Or(l.Hub, plan.Embedded)
 	var defects []string
 	for _, defect := range slices.DeleteFunc(l.Defects, func(d plan.Defect) bool { return d == "" }) {

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,10 +17,7 @@ import (
 // readCRDs returns those under crds, and then those among the policies.
 func (l *loader) readCRDs() (found []manifest.Manifest) {
 	for _, path := range l.CRDs {
-		more, err := files.Read(path.Beside())
-		if more = slices.DeleteFunc(more, func(m manifest.Manifest) bool { return m.Kind != api.CRD.Name }); err == nil && len(more) == 0 {
-			err = fmt.Errorf("%s holds no CustomResourceDefinition", path.Beside())
-		}
+		more, err := files.ReadCRDs(path.Beside())
 		l.problems.Take(path.At, err)
 		found = append(found, more...)
 	}

@@ -29,9 +29,27 @@ func read(name plan.Path, extending []string) (*yamlfile.Node, error) {
 		return nil, yamlfile.Bad(name.At, "extends goes round in a circle: %s", strings.Join(append(extending, path), " extends "))
 	}
 	documents, err := files.Documents(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	return extend(path, documents, extending)
+}
+
+// textName stands for the file of a scenario that has none. Its paths are relative to the working folder.
+const textName = "<scenario>"
+
+// readText is read for a scenario's text.
+func readText(text []byte) (*yamlfile.Node, error) {
+	documents, err := yamlfile.Parse(textName, text)
+	if err != nil {
+		return nil, err
+	}
+	return extend(textName, documents, nil)
+}
+
+// extend returns the one document of a file, merged over those that it extends.
+func extend(path string, documents []*yamlfile.Node, extending []string) (*yamlfile.Node, error) {
+	switch {
 	case len(documents) == 0:
 		return nil, yamlfile.Problems{{Position: yamlfile.Position{File: path, Line: 1}, Cause: "the file is empty", Hint: "snosim init writes a scenario to start from"}}
 	case len(documents) > 1:

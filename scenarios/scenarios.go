@@ -38,10 +38,16 @@ func Load(nameOrPath string, options Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.load(options.Clusters); err != nil {
+	return l.scenario(options.Clusters)
+}
+
+// LoadBytes is Load for the text of a scenario file. Its paths are relative to the working folder, which for a test is its package's.
+func LoadBytes(text []byte, options Options) (*Scenario, error) {
+	document, err := readText(text)
+	if err != nil {
 		return nil, err
 	}
-	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
+	return loaderOf(document, options).scenario(options.Clusters)
 }
 
 // newLoader reads a scenario's document, and changes it as the options say.
@@ -50,9 +56,20 @@ func newLoader(nameOrPath string, options Options) (*loader, error) {
 	if err != nil {
 		return nil, err
 	}
+	return loaderOf(document, options), nil
+}
+
+func loaderOf(document *yamlfile.Node, options Options) *loader {
 	l := &loader{document: document, Plan: &plan.Plan{}, schemas: map[api.Ref]schema{}, made: map[*kube.Object]bool{}, noted: map[string]bool{}, siteOf: map[string]*writtenSite{}}
 	l.override(options)
-	return l, nil
+	return l
+}
+
+func (l *loader) scenario(clusters int) (*Scenario, error) {
+	if err := l.load(clusters); err != nil {
+		return nil, err
+	}
+	return &Scenario{l.Name, l.Description, plan.Seal(l.Plan)}, nil
 }
 
 func (l *loader) load(clusters int) error {

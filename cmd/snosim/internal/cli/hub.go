@@ -8,9 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
-	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/sim"
 )
@@ -23,17 +21,10 @@ func (p Process) hubCommand() *cobra.Command {
 		Use: "hub --kubeconfig-out FILE", Short: "Serve an empty embedded hub, with its CRDs, until interrupted", Args: takes(0, 0),
 		Example: "  snosim hub --kubeconfig-out hub.kubeconfig",
 		RunE: func(c *cobra.Command, _ []string) error {
-			var given []*kube.Object
-			for _, path := range crds {
-				found, err := manifest.Files{}.Read(path)
-				if err != nil {
-					return err
-				}
-				for _, m := range found {
-					given = append(given, manifest.Fresh(m.Object))
-				}
+			var err error
+			if options.CRDs, err = manifest.HubCRDs(crds); err != nil {
+				return err
 			}
-			options.CRDs = api.Definitions(api.FullHubCustom, given)
 			return p.serveHub(c.Context(), options, kubeconfig)
 		},
 	}
