@@ -18,6 +18,7 @@ var version string
 
 func main() {
 	tuneHeap()
+	silenceKlog()
 	pflag.CommandLine = pflag.NewFlagSet("", pflag.ContinueOnError) // the API server's packages put flags there, which cobra would offer
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not skip the cleaning up

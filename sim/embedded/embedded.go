@@ -1,26 +1,23 @@
 // Package embedded runs the real kube-apiserver in-process, on an embedded etcd. It is the only
 // package that links the server: give its Start to sim.Run.
+//
+// The server logs through klog, whose settings are the caller's.
 package embedded
 
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"sync"
 	"time"
 
-	"github.com/go-logr/logr"
 	"go.etcd.io/etcd/server/v3/embed"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/component-base/metrics/legacyregistry"
-	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -37,10 +34,9 @@ type server struct {
 	breakdown *breakdown
 }
 
-// Start starts a server on a loopback port, and returns once it serves its CRDs. It silences
-// klog for the whole process. ctx bounds the start only.
+// Start starts a server on a loopback port, and returns once it serves its CRDs. ctx bounds the start only.
+// It is for sim.Options.Embedded; StartHub starts a hub without a run.
 func Start(ctx context.Context, options hosted.Options) (*hosted.Server, error) {
-	quiet()
 	dir, err := os.MkdirTemp("", "snosim")
 	if err != nil {
 		return nil, unusableFolder(err)
@@ -87,14 +83,6 @@ func (s *server) start(ctx context.Context) error {
 	}
 	return s.installCRDs(ctx)
 }
-
-var quiet = sync.OnceFunc(func() {
-	flags := flag.NewFlagSet("klog", flag.ContinueOnError)
-	klog.InitFlags(flags)
-	_ = flags.Parse([]string{"-logtostderr=false", "-stderrthreshold=FATAL"}) // both exist
-	klog.SetOutput(io.Discard)
-	ctrllog.SetLogger(logr.Discard())
-})
 
 func (s *server) awaitReady(ctx context.Context) error {
 	client, err := kubernetes.NewForConfig(s.Config)
