@@ -24,6 +24,7 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/kube/hosted"
+	"github.com/snosim/snosim/internal/kube/mirror"
 	"github.com/snosim/snosim/internal/kube/remote"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/sim/embedded"
@@ -60,6 +61,19 @@ func (s *side) create(text string) *kube.Object { return s.note(s.client.Create(
 
 func (s *side) get(o *kube.Object) *kube.Object {
 	return s.note(s.client.Do(kube.Request{Verb: kube.Get, Object: o}))
+}
+
+func (s *side) list(kind *kube.Kind, namespace, fieldSelector string) {
+	list, err := s.dynamic.Resource(kind.Resource().WithVersion(kind.Version)).Namespace(namespace).List(s.Context(), metav1.ListOptions{FieldSelector: fieldSelector})
+	if err != nil {
+		s.note(nil, err)
+		return
+	}
+	var names []string
+	for _, item := range list.Items {
+		names = append(names, item.GetName())
+	}
+	s.said = append(s.said, fmt.Sprint("listed ", names))
 }
 
 func (s *side) collect() {
@@ -117,6 +131,35 @@ var contract = map[string]struct {
 		s.get(a)
 		s.get(b)
 	}, []string{"1 listed: l2", `"l1" not found`}},
+	"field selectors": {func(s *side) {
+		s.create("{apiVersion: v1, kind: Namespace, metadata: {name: fields}}")
+		s.create("{apiVersion: v1, kind: Secret, metadata: {name: plain, namespace: fields}}")
+		s.create("{apiVersion: v1, kind: Secret, metadata: {name: odd, namespace: fields}, type: example.com/odd}")
+		for _, selector := range []string{"type=Opaque", "metadata.name!=plain,metadata.namespace=fields", "data.a=b", "type"} {
+			s.list(api.Secret, "fields", selector)
+		}
+		s.list(api.PlacementRule, "fields", "spec.a=b")
+		s.list(api.ManagedCluster, "", "metadata.namespace=a")
+	}, []string{"listed [plain]", "listed [odd]", "field label not supported: data.a", "field label not supported: spec.a"}},
+	"a watch by labels": {func(s *side) {
+		rules, picked := s.dynamic.Resource(api.PlacementRule.Resource().WithVersion("v1")).Namespace("default"), metav1.ListOptions{LabelSelector: "watched=yes"}
+		list, err := rules.List(s.Context(), picked)
+		testkit.Check(s, err)
+		o := s.create(rule("name: watched", "spec: {}"))
+		for _, value := range []string{"yes", "no", "yes"} {
+			o = s.note(s.client.Update(o.WithLabels(map[string]string{"watched": value})))
+		}
+		s.note(s.client.Update(o.WithLabels(map[string]string{"more": "1"})))
+		s.note(nil, s.client.Delete(o))
+		picked.ResourceVersion = list.GetResourceVersion()
+		watcher, err := rules.Watch(s.Context(), picked)
+		testkit.Check(s, err)
+		defer watcher.Stop()
+		for range 5 {
+			e := <-watcher.ResultChan()
+			s.said = append(s.said, fmt.Sprint(e.Type, " ", e.Object.(*unstructured.Unstructured).GetLabels()))
+		}
+	}, []string{"ADDED map[watched:yes]\nDELETED map[watched:yes]\nADDED", "MODIFIED map[more:1", "DELETED map[more:1"}},
 	"finalizers, and a delete by labels": {func(s *side) {
 		o := s.create(rule("name: held, labels: {pick: held}, finalizers: [example.com/hold]", "spec: {}"))
 		s.note(nil, s.client.Delete(api.PlacementRule.New("default", "").WithLabels(o.Labels)))
@@ -157,9 +200,7 @@ var contract = map[string]struct {
 		s.create(rule("name: a--b.c, labels: {a: 'not valid'}", "spec: {}"))
 		s.create("{apiVersion: v1, kind: ConfigMap, metadata: {name: x, namespace: nowhere}}")
 		s.create("{apiVersion: v1, kind: Secret, metadata: {name: x, namespace: default}, stringData: {a: b}}")
-		_, err := s.dynamic.Resource(api.ConfigMap.Resource().WithVersion("v1")).Namespace("default").Create(s.Context(),
-			&unstructured.Unstructured{Object: s.object("{apiVersion: v1, kind: ConfigMap, metadata: {name: y, namespace: default}, dta: {}}").Tree()}, metav1.CreateOptions{FieldValidation: "Strict"})
-		s.note(nil, err)
+		s.note(s.client.Do(kube.Request{Verb: kube.Create, Object: s.object("{apiVersion: v1, kind: ConfigMap, metadata: {name: y, namespace: default}, dta: {}}"), Strict: true}))
 		s.create(rule("name: pruned", "spec: {}, stray: 1"))
 		s.create(strings.Replace(testkit.Policy{Name: strings.Repeat("n", 56), Unplaced: true}.String(), "ztp", "default", 1))
 	}, []string{"RFC 1123", `namespaces "nowhere" not found`, `"type":"Opaque"`, `unknown field "dta"`, "cannot exceed 62 characters"}},
@@ -260,15 +301,22 @@ func TestFakeAnswersAsTheRealServerDoes(t *testing.T) {
 	fake := fakecluster.New(kube.NewKinds(api.Builtin, custom, []*kube.Kind{networks}), now)
 	fake.Seed(stock.Namespace("default"), network)
 	fake.PolicyWebhook = true
+	shown := mirror.New("fake", func() kube.Kinds { return kinds })
+	shown.Show(fake)
 
 	sides := [2]*side{
 		{client: actual.Client(hosted.Admin), dynamic: dynamic.NewForConfigOrDie(server.Config)},
-		{client: fake.Client(hosted.Admin), dynamic: fake.Dynamic(hosted.Admin, api.PlacementRule, api.ManagedCluster, api.ConfigMap)},
+		{client: fake.Client(hosted.Admin), dynamic: shown.Client()},
 	}
 	for i, onChange := range []*func(kube.Change){&actual.OnChange, &fake.OnChange} {
 		loop := &reconcile.Loop{Site: &reconcile.Site{Clock: now}, Grain: 1}
 		loop.Add(garbage.Agent, reconcile.Tuning{}, sides[i].client, nil)
 		sides[i].loop, *onChange = loop, func(c kube.Change) { loop.Notify(c, false) }
+	}
+	notify := fake.OnChange
+	fake.OnChange = func(c kube.Change) {
+		shown.Changed(c)
+		notify(c)
 	}
 	for name, c := range contract {
 		t.Run(name, func(t *testing.T) {
