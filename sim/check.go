@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube"
@@ -18,12 +19,18 @@ import (
 )
 
 // Check returns the error with which Run would refuse the options, and starts nothing.
+// It leaves Out and Dump to Run, so that the folder can be made in between.
 func Check(scenario *scenarios.Scenario, options Options) error {
-	return (&run{Plan: plan.Open(scenario.Plan), Options: options}).check(context.Background())
+	r, err := newRun(scenario, options)
+	if err != nil {
+		return err
+	}
+	return r.check(context.Background())
 }
 
 // check refuses options that do not fit the scenario, and picks this process's clusters.
 func (r *run) check(context.Context) error {
+	r.fitPlan()
 	var problems yamlfile.Problems
 	refuse := func(cause, hint string) { problems.Add(yamlfile.Position{}, cause, hint) }
 	if external := r.Hub == plan.External; external != (r.Kubeconfig != "") {
@@ -45,6 +52,7 @@ func (r *run) check(context.Context) error {
 	}
 	r.pickOwn(&problems)
 	r.checkSelfManaged(&problems)
+	r.checkGuests(&problems)
 	r.checkCommands(r.Controllers, &problems)
 	if r.RealSpokes != nil {
 		r.checkCommands(r.RealSpokes.Controllers, &problems)
@@ -54,6 +62,13 @@ func (r *run) check(context.Context) error {
 			"use --hub fake, or fewer --clusters")
 	}
 	return problems.Err()
+}
+
+func (r *run) checkOut(context.Context) error {
+	if r.Out != "" && !(manifest.Files{}).IsDir(r.Out) {
+		return yamlfile.Problems{{Cause: "Options.Out: " + r.Out + " is not a folder", Hint: "make it first"}}
+	}
+	return nil
 }
 
 func (r *run) pickOwn(problems *yamlfile.Problems) {
@@ -88,7 +103,7 @@ func (r *run) checkSelfManaged(problems *yamlfile.Problems) {
 func (r *run) checkCommands(controllers map[string]plan.Controller, problems *yamlfile.Problems) {
 	for _, name := range kube.Keys(controllers) {
 		c := controllers[name]
-		if c.Command == nil {
+		if c.Command == nil || isGuest(c) {
 			continue
 		}
 		if !r.AllowExec {

@@ -55,7 +55,7 @@ func (r *run) startControllers(ctx context.Context) error {
 
 func (r *run) startController(ctx context.Context, place, name string, c plan.Controller, server *hosted.Server) error {
 	byHand := c.Off && c.Command == nil && r.Hold != nil && r.paced != nil && server != nil
-	if c.Command == nil && !byHand {
+	if c.Command == nil && !byHand || isGuest(c) {
 		return nil
 	}
 	kubeconfig, err := r.kubeconfigFor(server, name)
@@ -96,4 +96,5 @@ func (r *run) superviseControllers(ctx context.Context) {
 			r.fail(err)
 		}
 	}
+	r.superviseGuests(ctx)
 }

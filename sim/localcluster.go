@@ -39,7 +39,7 @@ func newLocalCluster(s *sno) *localCluster {
 	s.loop.Site.Timings = maps.Clone(r.Table)
 	s.loop.Site.Timings[timing.Join] = timing.Distribution{}
 	s.loop.Site.Timings[timing.AddOn] = timing.Distribution{}
-	s.loop.Boot, s.loop.Tidy, s.loop.Health = nil, local.annex.Expire, local.health
+	s.loop.Boot, s.loop.Tidy, s.loop.Health = nil, s.tidying(local.annex), local.health
 	// As one of the hub's loops it never runs beside the SNOs at speed max, so their order cannot show in what it reads.
 	r.driver.AddHub(&s.loop)
 	s.installed.Store(true)
@@ -70,6 +70,7 @@ func (l *localCluster) health(agent string) (reconcile.Health, clock.Time) {
 // start adds the agents, once the hub is stocked. The hub's own garbage collector sees the annex too.
 func (l *localCluster) start() {
 	l.annex.OnChange = l.annexChanged
+	l.mirror.Show(l.cluster)
 	l.up.Store(true)
 	own := l.client("").Handler
 	for _, agent := range l.fleet.agents {
@@ -96,6 +97,7 @@ func skipWrites(next kube.Handler) kube.Handler {
 
 func (l *localCluster) annexChanged(c kube.Change) {
 	if c.Kind.Is(api.Event) {
+		l.mirror.Changed(c)
 		l.loop.Notify(c, false)
 	} else {
 		l.run.hubChanged(c)
@@ -105,6 +107,7 @@ func (l *localCluster) annexChanged(c kube.Change) {
 // changed takes a change on the hub, which the observer has seen as such, as one of the cluster's own.
 func (l *localCluster) changed(c kube.Change) {
 	l.whole.Follow(c)
+	l.mirror.Changed(c)
 	if l.up.Load() && !chatty(c.Kind) {
 		l.run.observer.LocalChange(l.cluster, c)
 		l.run.rehearsalSees(l.Name, c)

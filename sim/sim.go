@@ -14,47 +14,16 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/input/yamlfile"
-	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/tmpl"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"
 	"github.com/snosim/snosim/sim/internal/child"
 	"github.com/snosim/snosim/sim/internal/driver"
 	"github.com/snosim/snosim/sim/internal/fault"
+	"github.com/snosim/snosim/sim/internal/guest"
 	"github.com/snosim/snosim/sim/internal/observe"
 	"github.com/snosim/snosim/sim/internal/timeline"
 )
-
-// Options say how to run a scenario. The zero value runs one on the fake hub and saves nothing.
-type Options struct {
-	// Out is a folder, which must exist, for the history, result.json and the resolved scenario.
-	Out string
-	// Embedded starts an embedded API server: give embedded.Start.
-	Embedded hosted.Start
-	// Only, if set, names the clusters to run. They keep the draws that they have in the whole fleet.
-	Only []string
-	// Dump names the clusters whose objects are saved at the end, as objects/CLUSTER.yaml in Out.
-	Dump []string
-	// AllowExec lets the scenario's commands run.
-	AllowExec bool
-	// MetricsAddr, if set, is where Prometheus metrics are served during the run.
-	MetricsAddr string
-
-	// Kubeconfig is the file of an external hub. AllowForeign accepts one with clusters that snosim did not make.
-	Kubeconfig   string
-	AllowForeign bool
-	// RunID labels what the run makes on an external hub. Shards processes with one RunID each run
-	// the slice of the fleet that their Shard, from 0, names.
-	RunID         string
-	Shard, Shards int
-
-	// Progress, if set, is called a few times a second. Say, if set, gets what a user should know meanwhile.
-	Progress func(Progress)
-	Say      func(string)
-	// Hold, if set, is called when the run is judged and saved, and the hub stays up until it returns.
-	// The run then also waits for each controller that is switched off to be started by hand.
-	Hold func(result *metrics.Result, kubeconfig string)
-}
 
 // BadInput reports whether an error of Run or scenarios.Load is the input's fault, and nothing ran.
 func BadInput(err error) bool { return errors.As(err, new(yamlfile.Problems)) }
@@ -83,6 +52,7 @@ type run struct {
 	fleet      *fleet
 	snos       map[string]*sno
 	children   []*child.Process
+	guests     []*guest.Controller
 	driver     driver.Driver
 	gauges     gauges
 	exporter   *metrics.Exporter
@@ -98,9 +68,20 @@ type run struct {
 }
 
 // Run runs a scenario to its end, or until ctx is done, when the verdict is "interrupted". It leaves
-// no goroutine, process or temporary file. With an error there may still be a result.
+// no process or temporary file, and no goroutine but some idle ones of an embedded server. With an error there may still be a result.
 func Run(ctx context.Context, scenario *scenarios.Scenario, options Options) (*metrics.Result, error) {
-	return (&run{Plan: plan.Open(scenario.Plan), Options: options}).execute(ctx)
+	r, err := newRun(scenario, options)
+	if err != nil {
+		return nil, err
+	}
+	return r.execute(ctx)
+}
+
+func newRun(scenario *scenarios.Scenario, options Options) (*run, error) {
+	if scenario == nil || plan.Open(scenario.Plan) == nil {
+		return nil, yamlfile.Problems{{Cause: "the scenario has not been loaded", Hint: "get it from scenarios.Load or scenarios.LoadBytes"}}
+	}
+	return &run{Plan: plan.Open(scenario.Plan), Options: options}, nil
 }
 
 func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
@@ -110,7 +91,10 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	r.life, r.fail = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer func() { err = errors.Join(err, r.close()) }()
 
-	for _, phase := range []func(context.Context) error{r.check, r.checkDump, r.startRehearsal, r.startHub, r.assemble, r.answerAsserts, r.serveMetrics, r.startRecording, r.joinRehearsal} {
+	phases := []func(context.Context) error{
+		r.check, r.checkOut, r.checkDump, r.startRehearsal, r.startHub, r.assemble, r.answerAsserts, r.serveMetrics, r.setUp, r.startRecording, r.joinRehearsal,
+	}
+	for _, phase := range phases {
 		if err := phase(ctx); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
@@ -122,6 +106,7 @@ func (r *run) execute(ctx context.Context) (_ *metrics.Result, err error) {
 	} else {
 		r.drive(ctx)
 	}
+	r.endGuests()
 	result, err := r.conclude(ctx)
 	if err == nil && r.Hold != nil && ctx.Err() == nil {
 		err = r.hold(result)
@@ -146,6 +131,9 @@ const lead = time.Minute
 // prepare starts the user's controllers, applies the policies and sets the clock going.
 func (r *run) prepare(ctx context.Context) error {
 	if err := r.startControllers(ctx); err != nil {
+		return err
+	}
+	if err := r.startGuests(ctx); err != nil {
 		return err
 	}
 	if r.Shard == 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/kube/mirror"
 	"github.com/snosim/snosim/sim/internal/driver"
 )
 
@@ -47,6 +48,8 @@ type sno struct {
 	cluster       kube.Cluster
 	real          *realSpoke
 	hub           *hubView
+	// mirror is nil unless the caller may look at the fleet.
+	mirror *mirror.Mirror
 	// followRare is set once the SNO has a connection of its own.
 	followRare atomic.Pointer[func()]
 }
@@ -55,6 +58,9 @@ func newSNO(r *run, f *fleet, m *plan.Member) *sno {
 	s := &sno{Member: m, run: r, fleet: f}
 	s.loop.Loop = r.newLoop(m.Name)
 	s.loop.Site.Admission = r.Rules.Admission
+	if r.Setup != nil {
+		s.mirror = mirror.New(m.Name, s.firstKinds)
+	}
 	s.loop.Boot = func() {
 		if err := s.start(); err != nil {
 			r.fail(err)
@@ -93,6 +99,7 @@ func (s *sno) hasKlusterlet(cluster *kube.Object) bool {
 
 func (s *sno) changed(c kube.Change) {
 	s.traceTemplates(c)
+	s.mirror.Changed(c)
 	s.run.observer.SNOChange(s.Name, s.cluster, c)
 	s.run.rehearsalSees(s.Name, c)
 	if s.installed.Load() {
@@ -104,8 +111,9 @@ func (s *sno) changed(c kube.Change) {
 func (s *sno) start() (err error) {
 	if s.real == nil {
 		fake := s.newlyInstalled()
-		fake.OnChange, s.cluster, s.loop.Tidy = s.changed, fake, fake.Expire
+		fake.OnChange, s.cluster, s.loop.Tidy = s.changed, fake, s.tidying(fake)
 	}
+	s.mirror.Show(s.cluster)
 	s.hub = &hubView{Cluster: s.run.hub, cluster: s.Name, kinds: s.fleet.hubKinds}
 	if !s.sharesWatches() {
 		if s.hub.Cluster, err = s.connect(); err != nil {
