@@ -42,6 +42,8 @@ var commands = map[string]command{
 	"trouble":   {usage: "NAME CLUSTER", minArgs: 2, maxArgs: 2, run: (*stage).trouble},
 	"mend":      {usage: "NAME CLUSTER", minArgs: 2, maxArgs: 2, run: (*stage).mend},
 	"skew":      {usage: "DURATION", minArgs: 1, maxArgs: 1, run: (*stage).setSkew},
+	"request":   {usage: "NAME REQUESTER USER [GROUP...]", minArgs: 3, maxArgs: many, hasBody: true, run: (*stage).request},
+	"sign":      {usage: "LIFETIME", minArgs: 1, maxArgs: 1, run: (*stage).sign},
 	"stop":      {run: (*stage).stop},
 	"start":     {run: (*stage).start},
 }

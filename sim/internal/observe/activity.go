@@ -37,10 +37,11 @@ func (a *activity) store(id objectID, u usage) {
 	a.objects[id] = u
 }
 
-// countUpdate notes an agent's accepted update, also one that changed nothing. Events and Leases
+// countUpdate notes an agent's accepted update, also one that changed nothing. Events, Leases and views
 // exist to be written, and are not counted.
 func (o *Observer) countUpdate(a *activity, cluster string, r kube.Request) {
-	if r.Verb == kube.Create || r.Verb == kube.Delete || r.Kind.Is(api.Event) || r.Kind.Is(api.Lease) || r.Identity == history.Timeline {
+	periodic := r.Kind.Is(api.Event) || r.Kind.Is(api.Lease) || r.Kind.Is(api.View) && r.Verb == kube.UpdateStatus
+	if r.Verb == kube.Create || r.Verb == kube.Delete || periodic || r.Identity == history.Timeline {
 		return
 	}
 	id, now := objectID{r.Kind.ID, r.Object.Key()}, o.Now()
