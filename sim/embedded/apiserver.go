@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/apiserver/pkg/admission"
@@ -83,7 +84,8 @@ func (s *server) configure(ctx context.Context, listener net.Listener, etcdURL s
 
 // serve does what app.Run does, which itself claims a name that is unique in the process.
 func (s *server) serve(listener net.Listener, etcdURL string) error {
-	ctx, cancel := context.WithCancel(context.Background())
+	// The parts of the server that take their logger from a context say nothing. The others use klog's, which is the caller's.
+	ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), logr.Discard()))
 	s.cancel = cancel
 	config, err := s.configure(ctx, listener, etcdURL)
 	if err != nil {
