@@ -67,5 +67,5 @@ func (r *run) controllerUsage() (used []result.Process) {
 		usage.Requests = r.observer.RequestsOf(c.Identity)
 		used = append(used, usage)
 	}
-	return used
+	return append(used, r.guestUsage()...)
 }

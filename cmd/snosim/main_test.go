@@ -25,6 +25,7 @@ const role = "SNOSIM_TEST_ROLE"
 func TestMain(m *testing.M) {
 	switch os.Getenv(role) {
 	case "":
+		silenceKlog()
 		m.Run()
 	case "snosim":
 		main()
