@@ -17,7 +17,8 @@ const FormatVersion = 1
 // A saved run then keeps its verdict. From 1 on, a removed cluster keeps its state, and a clock that is nearly too far off is named.
 // From 2 on, reboots are recorded, so a history without one shows that there was none.
 // From 3 on, so are upgrades, and phases.policy is about automatic CGUs.
-const CurrentEdition = 3
+// From 4 on, a refused watch or list is always a finding.
+const CurrentEdition = 4
 
 // Redacted stands in for a Secret's value.
 const Redacted = "(secret)"

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ func inputFaulty(sc scope) (found []*symptom) {
 		return nil
 	}
 	for _, r := range sc.run.Header.Remarks {
-		if sc.run.refusedFor(r) {
+		if sc.run.refusedFor(r) || sc.run.evaluatedAfterAll(r) {
 			continue
 		}
 		s := remarkSymptom(r)
@@ -34,6 +35,14 @@ func (d *diagnosis) refusedFor(r history.Remark) bool {
 		kind, _, _ := strings.Cut(s.Object, " ")
 		return strings.Contains(r.Message, " "+kind+" ") && slices.Contains(message.UnknownFields(s.Message), unknown[0])
 	})
+}
+
+var addedKind = regexp.MustCompile(`^A step adds a (\S+) to `)
+
+// evaluatedAfterAll reports whether a remark is that nothing evaluates a kind of template, which a user's controller then did.
+func (d *diagnosis) evaluatedAfterAll(r history.Remark) bool {
+	added := addedKind.FindStringSubmatch(r.Message)
+	return r.Class == unmodelled && added != nil && d.reportedEverywhere(added[1])
 }
 
 func remarkSymptom(r history.Remark) *symptom {

@@ -13,6 +13,10 @@ func refusedAside(sc scope) (found []*symptom) {
 		grew := slices.ContainsFunc(sc.Sizes, func(size *history.Size) bool { return size.Object == r.Object })
 		switch {
 		case !Final(r):
+		case isWatch(r) && sc.run.CountsWatches():
+			if !sc.run.blamed[DescribeRefusal(r)] {
+				found = append(found, sc.run.rejection(r).warning())
+			}
 		case sc.cluster == nil && isWatch(r):
 		case sc.cluster == nil && byStep: // the scenario did not happen as written, for the whole fleet
 			found = append(found, sc.run.rejection(r))

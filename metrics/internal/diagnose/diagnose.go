@@ -20,9 +20,11 @@ type diagnosis struct {
 	unreached []*symptom
 	// told holds why clusters are stuck, where that is a refusal.
 	told []*symptom
-	// These remember holderOf and talmRefusals.
-	holders        map[history.Ref]string
-	refusalsOfTALM *[]history.Refused
+	// blamed holds, as DescribeRefusal words them, the refusals that explain a stuck cluster.
+	blamed map[string]bool
+	// These remember holderOf, talmRefusals and hubRefusals.
+	holders                       map[history.Ref]string
+	refusalsOfTALM, refusalsOfHub *[]history.Refused
 }
 
 // scope is what a survey looks at: one cluster, or the hub as a whole.
@@ -46,7 +48,7 @@ func Findings(run *judge.Run, figures *result.Result) []result.Finding {
 }
 
 func (b rulebook) findings(run *judge.Run, figures *result.Result) []result.Finding {
-	d := &diagnosis{Run: run, book: b, figures: figures, holders: map[history.Ref]string{}}
+	d := &diagnosis{Run: run, book: b, figures: figures, holders: map[history.Ref]string{}, blamed: map[string]bool{}}
 	hub := scope{Sightings: &run.Hub, run: d}
 	d.unreached = b.reach.all(hub)
 	g := grouping{byKey: map[string]*group{}}
@@ -56,9 +58,7 @@ func (b rulebook) findings(run *judge.Run, figures *result.Result) []result.Find
 		if own.stuck {
 			for _, s := range (cluster{c, d}).whyStuck(standing) {
 				g.add(c.Name, s).holdsUp = true
-				if s.Class == rejected {
-					d.told = append(d.told, s)
-				}
+				d.noteCause(s)
 			}
 		}
 		for _, s := range slices.Concat(standing, own.remarks(), b.asides.all(own)) {
@@ -68,7 +68,20 @@ func (b rulebook) findings(run *judge.Run, figures *result.Result) []result.Find
 	for _, s := range slices.Concat(d.unreached, b.standing.all(hub), hub.remarks(), b.asides.all(hub)) {
 		g.add("", s)
 	}
+	for _, found := range g.groups {
+		d.quoteLogs(found)
+	}
 	return g.sorted()
+}
+
+// noteCause keeps why a cluster is stuck, so that no aside says it again.
+func (d *diagnosis) noteCause(s *symptom) {
+	if s.Class == rejected {
+		d.told = append(d.told, s)
+	}
+	if s.refusal != nil {
+		d.blamed[DescribeRefusal(*s.refusal)] = true
+	}
 }
 
 func (sc scope) remarks() (found []*symptom) {

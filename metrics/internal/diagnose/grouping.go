@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics/internal/judge"
 )
@@ -20,8 +21,10 @@ type group struct {
 	result.Finding
 	// holdsUp: it is why some cluster did not converge.
 	holdsUp bool
-	// follows and comesLast are those of its first symptom.
+	// follows, comesLast, agent and refusal are those of its first symptom.
 	follows, comesLast bool
+	agent              string
+	refusal            *history.Refused
 	// varied: its evidence says that the clusters' values differ.
 	varied bool
 }
@@ -56,7 +59,7 @@ func newGroup(cluster string, s *symptom) *group {
 	f.Message, f.Object, f.Try = ReplaceName(f.Message, cluster), ReplaceName(f.Object, cluster), ReplaceName(f.Try, cluster)
 	f.FirstSeen = s.at.Seconds()
 	f.Names, f.Effects, f.Evidence = []string{}, []result.Effect{}, judge.OrEmpty(f.Evidence)
-	return &group{Finding: f, follows: s.follows, comesLast: s.comesLast}
+	return &group{Finding: f, follows: s.follows, comesLast: s.comesLast, agent: s.agent, refusal: s.refusal}
 }
 
 func (g *group) count(cluster string, s *symptom) {

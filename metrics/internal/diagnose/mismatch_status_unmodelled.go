@@ -14,7 +14,7 @@ func statusUnmodelled(m mismatch) *symptom {
 	if run.Header.StatusKinds != nil {
 		noWriter = m.InStatus() && !run.writesStatus(m.Object.Kind)
 	}
-	if !noWriter {
+	if !noWriter || m.policy.cluster.ReportOn(m.Object.Kind, "") != nil {
 		return nil
 	}
 	if api.IsPlatformOwned(m.APIVersion, m.Object.Kind) {

@@ -35,32 +35,31 @@ func (p policy) isBeingReleased() bool {
 	return p.rollout != nil && p.rollout.Outcome == judge.Failed && p.RevisedAt >= p.rollout.CGU.T-judge.Minute
 }
 
-// hop is a place that a change must reach, and who carries it there.
-type hop struct{ name, carrier string }
+// hop is a place that a change must reach, and who carries it there: in words, and as an agent.
+type hop struct{ name, carrier, agent string }
 
 func (c cluster) hopBehind(p *judge.Policy, controllers string) hop {
 	template := "its " + p.Behind.Object.String()
 	switch p.Behind.State {
 	case history.BehindAtReplica:
-		return hop{history.AtReplica.String(), "the propagator"}
+		return hop{history.AtReplica.String(), "the propagator", propagatorAgent}
 	case history.BehindAtSpoke:
-		return hop{history.AtSpoke.String(), "spec sync, in the framework add-on,"}
+		return hop{history.AtSpoke.String(), "spec sync, in the framework add-on,", frameworkAgent}
 	case history.BehindAtTemplate:
-		return hop{template, "template sync, in the framework add-on,"}
+		return hop{template, "template sync, in the framework add-on,", frameworkAgent}
 	}
-	return hop{"the evaluation of " + template, controllers}
+	return hop{"the evaluation of " + template, controllers, controllers}
 }
 
 // whyBehind ends the message with what the history shows of why the change got no further.
 func (c cluster) whyBehind(s *symptom, p *judge.Policy, at hop) *symptom {
 	const brief = 5 * judge.Minute
-	s.shared, s.settled = true, true
+	s.shared, s.settled, s.agent = true, true, at.agent
 	s.seen("changed at %s; it has waited for this hop since %s", p.RevisedAt, p.Behind.T)
-	for _, r := range c.Outstanding() {
-		if r.Policy == p.Name && cmp.Or(r.Last, c.run.Now) >= p.Behind.T && r.OnHub == (p.Behind.State == history.BehindAtReplica) {
-			s.Message += ": " + DescribeRefusal(r)
-			return s.seen("refusals: %d, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Last)).try("Find out why the server fails this request.")
-		}
+	if r := cmp.Or(c.refusedChange(p), c.blindness(at.agent, p.Behind.T)); r != nil {
+		s.Message += ": " + DescribeRefusal(*r)
+		s.refusal = r
+		return s.seen("refusals: %d, from %s to %s", max(1, r.Count), r.T, max(r.T, r.Last)).try("Find out why the server fails this request.")
 	}
 	switch {
 	case p.Behind.State == history.BehindAtSpoke && c.LeaseLapsed():
@@ -72,4 +71,14 @@ func (c cluster) whyBehind(s *symptom, p *judge.Policy, at hop) *symptom {
 	}
 	s.Message += fmt.Sprintf(": %s has not acted on it, and no server refused it anything.", at.carrier)
 	return s.try("Check that %s runs, hears of changes and keeps up.", at.carrier)
+}
+
+// refusedChange returns the refusal of the write that would carry a change to its next hop, or nil.
+func (c cluster) refusedChange(p *judge.Policy) *history.Refused {
+	for _, r := range c.Outstanding() {
+		if r.Policy == p.Name && cmp.Or(r.Last, c.run.Now) >= p.Behind.T && r.OnHub == (p.Behind.State == history.BehindAtReplica) {
+			return &r
+		}
+	}
+	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 // staleHop finds where the policy stops on its way down, or its status on its way up.
 func staleHop(p policy) *symptom {
-	s := cmp.Or(p.lostOnTheWayDown(), p.lostOnTheWayUp())
+	s := cmp.Or(p.unheardReport(), p.lostOnTheWayDown(), p.lostOnTheWayUp())
 	if s == nil {
 		return nil
 	}
@@ -23,12 +23,14 @@ func (p policy) lostOnTheWayDown() *symptom {
 	switch {
 	case !p.Present[history.AtReplica]:
 		s := cause(staleStatus, p.BoundAt, "Policy %s is bound to the cluster, and the propagator has made no replica of it.", p.Name)
-		return p.suspect(s, "the propagator", func(other *judge.Policy) history.Time { return other.ReplicatedAt })
+		return p.suspect(s.by(propagatorAgent), "the propagator", func(other *judge.Policy) history.Time { return other.ReplicatedAt })
 	case !p.Present[history.AtSpoke]:
 		return cause(staleStatus, p.BoundAt, "The replica of %s never reached the SNO.", p.Name).
+			by(frameworkAgent).
 			try("Look at the framework add-on: is policyController enabled, and does it run?")
 	case !p.Present[history.AtTemplate] && p.States[history.AtSpoke] == "":
 		return cause(staleStatus, p.BoundAt, "The templates of %s were never made on the SNO.", p.Name).
+			by(frameworkAgent).
 			try("Look at the framework add-on.")
 	}
 	return nil
@@ -36,18 +38,19 @@ func (p policy) lostOnTheWayDown() *symptom {
 
 func (p policy) lostOnTheWayUp() *symptom {
 	hopWriters := [history.Hops]string{p.controllers(), "status sync", "status sync", "the propagator"}
+	hopAgents := [history.Hops]string{p.controllers(), frameworkAgent, frameworkAgent, propagatorAgent}
 	if first := history.AtTemplate; p.Present[first] && p.States[first] == "" {
 		s := cause(staleStatus, p.BoundAt, "The status of %s is blank from the first hop, %s.", p.Name, p.nameOf(first))
-		return p.suspect(s, hopWriters[first], changedAt(first))
+		return p.suspect(s.by(hopAgents[first]), hopWriters[first], changedAt(first))
 	}
 	for hop := history.AtSpoke; hop < history.Hops; hop++ {
 		before := hop - 1
 		// The add-on itself speaks for templates that never ran.
-		spokenFor := hop == history.AtSpoke && (!p.Present[before] || p.States[hop] == api.Pending)
+		spokenFor := hop == history.AtSpoke && (!p.Present[before] || p.States[hop] == api.Pending || p.worsenedFromOutside())
 		if p.States[hop] != p.States[before] && !spokenFor {
 			s := cause(staleStatus, p.Changed[before], "The status of %s is %s in %s, and %s in %s, which %s writes.",
 				p.Name, p.show(before), p.nameOf(before), p.show(hop), hop, hopWriters[hop])
-			return p.suspect(s, hopWriters[hop], changedAt(hop))
+			return p.suspect(s.by(hopAgents[hop]), hopWriters[hop], changedAt(hop))
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ func templateUnmodelled(p policy) *symptom {
 	run := p.cluster.run
 	for _, t := range slices.Backward(p.Probe.Templates) {
 		byRule := run.writesStatus(t.Kind)
-		if api.TemplateKindOf(t.Kind) != nil || byRule && p.States[history.AtSpoke] != "" {
+		if api.TemplateKindOf(t.Kind) != nil || byRule && p.States[history.AtSpoke] != "" || p.cluster.ReportOn(t.Kind, t.Name) != nil {
 			continue
 		}
 		object := history.Ref{Kind: t.Kind, Name: t.Name}

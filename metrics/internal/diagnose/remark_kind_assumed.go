@@ -17,6 +17,9 @@ func kindAssumed(r remark) *symptom {
 		on(a.Object, "").
 		try("If an operator brings it, install that, and add to the scenario: operators: [{package: NAME, kinds: [{apiVersion: %s, kind: %s}]}]", a.APIVersion, a.Object.Kind)
 	if kube.GroupOf(a.APIVersion) == api.PolicyGroup {
+		if r.run.reportedEverywhere(a.Object.Kind) {
+			return nil
+		}
 		s.try("Nothing evaluates a policy of this kind here. Check it on a real cluster.")
 	}
 	return r.run.from(s, r.original(a.Policy), history.Ref{})

@@ -3,8 +3,6 @@ package diagnose
 import (
 	"slices"
 	"strings"
-
-	"github.com/snosim/snosim/metrics/internal/judge"
 )
 
 // fight finds enforced policies that were still undoing each other's work at the end. Both report
@@ -15,8 +13,7 @@ func fight(sc scope) []*symptom {
 		return nil
 	}
 	object, rivals := c.Fight.Object, c.Wanting(c.Fight.Object)
-	_, hold := c.Assess()
-	if len(rivals) < 2 || c.Fight.Last+max(hold, judge.ShortestHold) <= sc.run.Now {
+	if len(rivals) < 2 || !c.FightGoesOn() {
 		return nil
 	}
 	rivals = slices.Compact(rivals)

@@ -24,6 +24,7 @@ func hotLoop(sc scope) (found []*symptom) {
 		}
 		told[u.Object] = true
 		found = append(found, cause(saturation, u.T, "%s writes %s objects in a hot loop.", u.Writer, u.Object.Kind).
+			by(u.Writer).
 			on(history.Ref{Kind: u.Object.Kind}, "").
 			seen("%d writes to %s", u.Count, u.Object).
 			try("Have it write only what changed, and not wake on its own writes."))

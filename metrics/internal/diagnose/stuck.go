@@ -60,7 +60,7 @@ func (c cluster) policyCauses() []*symptom {
 	causes, waiting := c.causesOfPolicies(unfinished, func(*judge.Policy) bool { return false })
 	if unfinished != nil {
 		if s := c.run.book.rollout.first(rollout{c, unfinished, causes}); s != nil {
-			return []*symptom{s.explains(causes...)}
+			return []*symptom{s.by(talmAgent).explains(causes...)}
 		}
 	}
 	if causes == nil {

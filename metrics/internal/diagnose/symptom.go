@@ -52,6 +52,9 @@ type symptom struct {
 	beside *symptom
 	// located: its object, policy and source are those at fault, not those of the policy that it holds up.
 	located bool
+	// agent is the one whose log may say more, and refusal the one that the message quotes, if any.
+	agent   string
+	refusal *history.Refused
 }
 
 func cause(class string, at history.Time, format string, args ...any) *symptom {
@@ -78,6 +81,12 @@ func (s *symptom) seen(format string, args ...any) *symptom {
 
 func (s *symptom) on(object history.Ref, field string) *symptom {
 	s.Object, s.Field = object.String(), field
+	return s
+}
+
+// by names the agent whose log may say more.
+func (s *symptom) by(agent string) *symptom {
+	s.agent = agent
 	return s
 }
 

@@ -11,7 +11,7 @@ import (
 // What the observer can record. A history with anything else could miss a rule by a slip of the pen.
 var (
 	methods    = []string{history.Assisted, history.ImageBased, history.Pool, history.Preinstalled, history.SelfManaged}
-	hubRecords = []string{"root", "reach", "cgu", "group", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence"}
+	hubRecords = []string{"root", "reach", "cgu", "group", "end", "refused", "warning", "growth", "updates", "note", "leftover", "silence", "logged"}
 	problems   = []history.Problem{history.NotServed, history.Missing, history.Forbidden, history.Differs}
 	statesOf   = map[string][]string{
 		"arrival":   {history.Applied, history.Removing, history.Gone},

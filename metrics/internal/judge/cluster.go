@@ -73,6 +73,8 @@ type Cluster struct {
 type Fight struct {
 	Rounds      int
 	First, Last history.Time
+	// LongestPause is the longest time between two rounds.
+	LongestPause history.Time
 	// Object is that of the last round.
 	Object history.Ref
 }
@@ -169,7 +171,8 @@ func (c *Cluster) addUndone(r *history.Undone) {
 	if len(c.Wanting(r.Object)) < 2 {
 		return
 	}
-	c.Fight = Fight{Rounds: c.Fight.Rounds + 1, First: cmp.Or(c.Fight.First, r.T), Last: r.T, Object: r.Object}
+	pause := max(c.Fight.LongestPause, r.T-cmp.Or(c.Fight.Last, r.T))
+	c.Fight = Fight{Rounds: c.Fight.Rounds + 1, First: cmp.Or(c.Fight.First, r.T), Last: r.T, LongestPause: pause, Object: r.Object}
 	c.breakCompliance(r.T)
 }
 

@@ -104,7 +104,7 @@ func TestAFightNeedsAPolicyControllerAndTwoPolicies(t *testing.T) {
 	c = wantedBy("n.a").at(minute, undone("config-policy"))
 	same(t, "one policy", []any{true, Fight{}, second}, []any{c.Doubted, c.Fight, c.Since})
 	c = wantedBy("n.a", "n.b").at(minute, undone("config-policy")).at(hour, undone("config-policy"))
-	same(t, "two", []any{true, Fight{Rounds: 2, First: minute, Last: hour, Object: configMap}, hour}, []any{c.Doubted, c.Fight, c.Since})
+	same(t, "two", []any{true, Fight{Rounds: 2, First: minute, Last: hour, LongestPause: hour - minute, Object: configMap}, hour}, []any{c.Doubted, c.Fight, c.Since})
 	same(t, "a fight breaks the hold", result.Stalled, c.run.endAt(hour + minute - 1).Outcomes[0].State)
 	c = wantedBy("n.a", "n.b").at(minute, available("Unknown")).at(hour, undone("config-policy"))
 	same(t, "a stalled cluster keeps its time", minute, c.Since)

@@ -13,6 +13,9 @@ type Sightings struct {
 	Sizes       []*history.Size
 	Updates     []*history.Updates
 	SwitchedOff []*history.SwitchedOff
+	// Logged and Reports are of the user's own controllers.
+	Logged  []*history.Logged
+	Reports []*history.Reported
 	// Remarks are warnings, notes, assumptions and advice, in order.
 	Remarks []history.Record
 }
@@ -23,6 +26,10 @@ func (s *Sightings) add(record history.Record) {
 		s.Refusals = append(s.Refusals, r)
 	case *history.SwitchedOff:
 		s.SwitchedOff = append(s.SwitchedOff, r)
+	case *history.Logged:
+		s.Logged = append(s.Logged, r)
+	case *history.Reported:
+		s.Reports = append(s.Reports, r)
 	case *history.Size:
 		s.Sizes = append(s.Sizes, r)
 	case *history.Updates:
@@ -36,7 +43,7 @@ func (s *Sightings) add(record history.Record) {
 func (s *Sightings) Outstanding() (open []history.Refused) {
 	for _, r := range s.Refusals {
 		at := slices.IndexFunc(open, func(o history.Refused) bool {
-			return o.Object == r.Object && o.Writer == r.Writer && o.Verb == r.Verb && o.OnHub == r.OnHub
+			return o.Object == r.Object && o.Writer == r.Writer && o.Verb == r.Verb && o.Part == r.Part && o.OnHub == r.OnHub
 		})
 		latest := *r
 		switch {
