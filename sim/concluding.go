@@ -35,6 +35,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 			s.probe()
 		}
 	}
+	r.recordComplaints()
 	footer.Largest = r.observer.Close()
 	footer.API, _ = r.observer.API()
 	r.measure(footer)

@@ -13,7 +13,10 @@ type Progress struct {
 func (r *run) tell() {
 	p := r.progress
 	p.Now, r.lastTold = r.observer.Now(), time.Now()
-	if r.shown.Store(&p); r.Progress != nil {
-		r.Progress(Progress{p.Now.Duration(), p.Total, p.Installed, p.Managed, p.Converged, p.Failed})
+	r.shown.Store(&p)
+	counts := Progress{p.Now.Duration(), p.Total, p.Installed, p.Managed, p.Converged, p.Failed}
+	if r.Progress != nil {
+		r.Progress(counts)
 	}
+	r.sayWhyWaiting(counts)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"runtime"
@@ -21,9 +20,6 @@ import (
 
 	"github.com/snosim/snosim/internal/result"
 )
-
-// ReadyWithin is how long a controller may take to get ready.
-const ReadyWithin = 45 * time.Second
 
 // Process is one controller. Its methods are for one goroutine.
 type Process struct {
@@ -75,35 +71,11 @@ func (p *Process) Start(ctx context.Context) (err error) {
 	if err := errors.Join(listener.Close(), p.launch(ctx)); err != nil {
 		return err
 	}
-	for start := time.Now(); !p.ready(ctx, start); {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-p.current.ended:
-			return p.failure("exited before it was ready: " + p.current.command.ProcessState.String())
-		case <-time.After(50 * time.Millisecond):
-		}
-		if time.Since(start) > ReadyWithin {
-			return p.failure("did not get ready within " + ReadyWithin.String())
-		}
-	}
-	return nil
+	return p.awaitReady(ctx)
 }
 
 func (p *Process) failure(what string) error {
 	return fmt.Errorf("the controller %s %s. Its last lines:\n%s", p.name(), what, p.log.tail())
-}
-
-func (p *Process) ready(ctx context.Context, since time.Time) bool {
-	if p.Ready == "" {
-		return p.Heard != nil && p.Heard() || p.Heard == nil && time.Since(since) > time.Second
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://127.0.0.1:"+p.port+"/"+strings.TrimPrefix(p.Ready, "/"), nil)
-	if err != nil {
-		return false
-	}
-	response, err := (&http.Client{Timeout: time.Second, Transport: &http.Transport{DisableKeepAlives: true}}).Do(request)
-	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 }
 
 func (p *Process) launch(ctx context.Context) (err error) {

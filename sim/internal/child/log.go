@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 )
 
 // log keeps a process's output line by line, so that Secret values can be taken out of it.
@@ -14,13 +15,15 @@ type log struct {
 	scrub func(string) string
 	file  *os.File
 
-	mu      sync.Mutex
-	partial []byte
-	last    []string
+	mu         sync.Mutex
+	partial    []byte
+	last       []string
+	complaints complaints
 }
 
 func newLog(dir, name string, scrub func(string) string) (l *log, err error) {
-	if l = (&log{scrub: scrub}); dir != "" {
+	l = &log{scrub: scrub, complaints: complaints{}}
+	if dir != "" {
 		l.file, err = os.Create(filepath.Join(dir, name+".log"))
 	}
 	return l, err
@@ -37,6 +40,7 @@ func (l *log) Write(text []byte) (int, error) {
 		}
 		clean := l.scrub(string(line))
 		l.partial, l.last = rest, append(l.last[max(0, len(l.last)-kept+1):], clean[:min(len(clean), 400)])
+		l.complaints.add(clean, time.Now())
 		if l.file != nil {
 			if _, err := l.file.WriteString(clean + "\n"); err != nil {
 				return 0, err

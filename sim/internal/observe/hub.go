@@ -21,6 +21,8 @@ func (o *Observer) HubChange(c kube.Change) {
 		o.leaseChange(cluster, c)
 		return
 	}
+	c = o.withWriter("", c)
+	o.learnForLogs(c)
 	o.measure(&o.onHub, cluster, c)
 	switch c.Kind.ID {
 	case api.Policy.ID:

@@ -15,6 +15,7 @@ func (o *Observer) LocalChange(local kube.Reader, c kube.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	const cluster = api.LocalCluster
+	c = o.outsideChange(cluster, "", c)
 	w, object := o.fleet[cluster], c.Latest()
 	w.sno, w.unlooked = local, true
 	ofStack := c.Kind.Group == api.PolicyGroup && object.Namespace == cluster

@@ -53,6 +53,7 @@ type Observer struct {
 	onHub     activity
 	largest   map[kube.KindID]result.ObjectSize
 	counts    counts
+	foreign   foreign
 
 	revisions revisions
 	swarm     swarm
@@ -98,10 +99,10 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub k
 		Secrets: secret.NewLedger(p.Scrub),
 		plan:    p, clock: c, epoch: epoch, hub: hub, fleet: map[string]*watched{}, instances: map[kube.Key]string{},
 		rebind: map[pair]bool{}, bindings: map[kube.Key]int{}, noted: map[reconcile.Note]bool{}, refusals: map[attempt]*history.Refused{},
-		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, requests: map[string]int{}, refusedByCode: map[int]int{}},
+		largest: map[kube.KindID]result.ObjectSize{}, counts: counts{writes: map[writerKind]int{}, byWriter: map[string]int{}, refusedByCode: map[int]int{}},
 	}
 	o.revisions, o.drifts = newRevisions(), map[string][]history.Drift{}
-	o.unchecked = map[string]bool{}
+	o.unchecked, o.foreign = map[string]bool{}, newForeign(p)
 	o.LeaseOffset = func() time.Duration { return 0 }
 	for _, m := range p.Members {
 		o.fleet[m.Name] = &watched{}

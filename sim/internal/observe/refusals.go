@@ -5,10 +5,12 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/machine"
@@ -19,23 +21,28 @@ import (
 
 // attempt is something that a writer tries to get done. sno is empty on the hub.
 type attempt struct {
-	sno, writer string
-	verb        kube.Verb
-	object      history.Ref
+	sno, writer, verb, part string
+	// resource stands for the kind, whose name may be unknown until it is served.
+	resource schema.GroupResource
+	key      kube.Key
 }
 
-// attemptOf takes all compliance Events about one template as one attempt. It also returns the policy concerned.
-func attemptOf(sno string, r kube.Request) (_ attempt, policy string) {
-	a := attempt{sno, r.Identity, r.Verb, history.RefOf(r.Object)}
+// attemptOf takes all compliance Events about one template as one attempt, and all objects of one generated name.
+// It also returns the policy concerned.
+func attemptOf(sno string, r Request) (_ attempt, policy string) {
+	a := attempt{sno, r.Identity, r.verb(), r.Part, r.Kind.Resource(), r.Object.Key()}
+	if a.key.Name == "" && r.Object.GenerateName != "" {
+		a.key.Name = r.Object.GenerateName + "…"
+	}
 	switch {
 	case r.Kind.Is(api.Event):
 		fields := kube.As[api.EventFields](r.Object.Rest)
-		a.object.Name, policy = fields.Reason, fields.InvolvedObject.Name
+		a.key.Name, policy = fields.Reason, fields.InvolvedObject.Name
 	case machine.IsRendered(r.Object):
-		a.object.Name = withoutDigests(a.object.Name)
+		a.key.Name = withoutDigests(a.key.Name)
 	case r.Kind.Is(api.Policy) && strings.Contains(r.Object.Name, "."):
 		policy = r.Object.Name
-	case r.Kind.Is(api.Policy):
+	case r.Kind.Is(api.Policy) && r.Object.Name != "":
 		policy = api.ReplicaName(r.Object.Key())
 	default:
 		policy = r.Object.Labels[api.ParentPolicyLabel]
@@ -44,13 +51,13 @@ func attemptOf(sno string, r kube.Request) (_ attempt, policy string) {
 }
 
 // routine reports whether a refusal is part of every controller's day, and means nothing.
-func routine(r kube.Request, err error) bool {
+func routine(r Request, err error) bool {
 	return apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) && r.Verb != kube.Create && r.Verb != kube.Watch ||
-		message.NamespaceEnding(err.Error()) ||
+		apierrors.IsResourceExpired(err) || message.NamespaceEnding(err.Error()) ||
 		r.Kind.Is(api.Event) && r.Object.Rest != nil && !strings.HasPrefix(kube.As[api.EventFields](r.Object.Rest).Reason, api.ComplianceReasonPrefix)
 }
 
-func (o *Observer) refused(sno, cluster string, r kube.Request, err error) {
+func (o *Observer) refused(sno, cluster string, r Request, err error) {
 	code := http.StatusServiceUnavailable // no answer at all
 	if status := apierrors.APIStatus(nil); errors.As(err, &status) {
 		code = int(status.Status().Code)
@@ -71,8 +78,9 @@ func (o *Observer) refused(sno, cluster string, r kube.Request, err error) {
 	record := o.refusals[key]
 	if record == nil || record.Code != code {
 		record = &history.Refused{
-			Seen: history.Seen{T: o.Now(), Cluster: cluster}, Policy: policy, Object: key.object, Writer: r.Identity, Verb: string(r.Verb),
-			OnHub: sno == "", Code: code, Message: describe(r, err),
+			Seen: history.Seen{T: o.Now(), Cluster: cluster}, Policy: policy, Writer: r.Identity, Verb: key.verb, Part: key.part,
+			Object: history.Ref{Kind: r.Object.Kind, Namespace: key.key.Namespace, Name: key.key.Name},
+			OnHub:  sno == "", Code: code, Message: o.describe(r, err),
 		}
 		if !machine.IsRendered(r.Object) { // that is made from all of the pool's objects
 			record.MadeFrom = madeFrom(r.Object)
@@ -86,9 +94,12 @@ func (o *Observer) refused(sno, cluster string, r kube.Request, err error) {
 	record.Last = o.Now()
 }
 
+// patchedObject is how a server quotes the whole of an object that it cannot read once it is patched.
+var patchedObject = regexp.MustCompile(`(patch: Invalid value: )"(?:[^"\\]|\\.)*"`)
+
 // describe returns the server's words, less any value of a Secret that they quote.
-func describe(r kube.Request, err error) string {
-	words := withoutDigests(err.Error())
+func (o *Observer) describe(r Request, err error) string {
+	words := patchedObject.ReplaceAllString(withoutDigests(err.Error()), `$1"…"`)
 	if r.Kind.Is(api.Secret) {
 		kube.MapText(r.Object.Rest.Tree(), func(text string) string {
 			if len(text) > len("stringData") {
@@ -97,15 +108,18 @@ func describe(r kube.Request, err error) string {
 			return text
 		})
 	}
+	if r.Kind.Is(api.Secret) && r.foreign { // its body may hold only a part of the Secret
+		words = o.Secrets.ReplaceInLog(words)
+	}
 	return words[:min(len(words), 2000)]
 }
 
 // worthRecording is how often a passing failure must repeat to be kept although it was overcome.
 const worthRecording = 3
 
-// accepted ends the refusal, if any, that a request overcomes. A dry run overcomes none.
-func (o *Observer) accepted(sno string, r kube.Request) {
-	if len(o.refusals) == 0 || r.DryRun {
+// accepted ends the refusal, if any, that a request overcomes. A dry run overcomes none but another, which its Part tells.
+func (o *Observer) accepted(sno string, r Request) {
+	if len(o.refusals) == 0 || r.DryRun && r.Part == "" {
 		return
 	}
 	key, _ := attemptOf(sno, r)
@@ -120,8 +134,10 @@ func (o *Observer) accepted(sno string, r kube.Request) {
 // closeRefusals records those that were never overcome, oldest first.
 func (o *Observer) closeRefusals() {
 	open := slices.SortedFunc(maps.Keys(o.refusals), func(a, b attempt) int {
-		return cmp.Or(cmp.Compare(o.refusals[a].T, o.refusals[b].T), strings.Compare(a.object.String(), b.object.String()),
-			strings.Compare(a.writer, b.writer), cmp.Compare(a.verb, b.verb), strings.Compare(a.sno, b.sno))
+		first, second := o.refusals[a], o.refusals[b]
+		return cmp.Or(cmp.Compare(first.T, second.T), strings.Compare(first.Object.String(), second.Object.String()),
+			strings.Compare(a.writer, b.writer), strings.Compare(a.verb, b.verb), strings.Compare(a.sno, b.sno),
+			strings.Compare(a.part, b.part), strings.Compare(a.resource.Group, b.resource.Group))
 	})
 	for _, key := range open {
 		o.endRefusal(o.refusals[key])

@@ -16,45 +16,37 @@ type counts struct {
 	result.API
 	writes        map[writerKind]int
 	byWriter      map[string]int // on the hub and on SNOs
-	requests      map[string]int // of foreign processes
 	refusedByCode map[int]int
 }
 
 type writerKind struct{ writer, kind string }
 
+// Request is an agent's request or, with the further fields, another process's.
+type Request struct {
+	kube.Request
+	// From is the SNO on which that process runs, or empty.
+	From string
+	// Action and Part are as in hosted.Exchange.
+	Action, Part string
+
+	foreign bool
+}
+
+func (r Request) verb() string { return cmp.Or(r.Action, string(r.Verb)) }
+
 // Requests returns a handler that records what next answers. sno names the SNO, or is empty for the hub.
 func (o *Observer) Requests(sno string, next kube.Handler) kube.Handler {
 	return func(r kube.Request) (kube.Response, error) {
 		response, err := next(r)
-		o.answered(sno, r, response.Warnings, err)
+		o.answered(sno, Request{Request: r}, response.Warnings, err)
 		return response, err
 	}
 }
 
-// Foreign records a request of another process. kind is nil where it is about nothing that snosim knows.
-func (o *Observer) Foreign(sno string, r kube.Request, err error) {
-	o.mu.Lock()
-	o.counts.requests[r.Identity]++
-	o.mu.Unlock()
-	if r.Kind != nil {
-		o.answered(sno, r, nil, err)
-	}
-}
-
-// RequestsFrom returns how many requests the foreign process on an SNO or, with "", the hub has made.
-func (o *Observer) RequestsFrom(_, identity string) int { return o.RequestsOf(identity) }
-
-// RequestsOf returns how many requests a foreign process has made.
-func (o *Observer) RequestsOf(identity string) int {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.counts.requests[identity]
-}
-
-func (o *Observer) answered(sno string, r kube.Request, warnings []string, err error) {
+func (o *Observer) answered(sno string, r Request, warnings []string, err error) {
 	cluster, activity := sno, &o.onHub
 	if sno == "" {
-		cluster = o.ClusterOf(r.Object)
+		cluster = cmp.Or(o.ClusterOf(r.Object), r.From)
 	} else {
 		activity = &o.fleet[sno].onSNO
 	}
@@ -66,7 +58,7 @@ func (o *Observer) answered(sno string, r kube.Request, warnings []string, err e
 	}
 	if r.IsWrite() {
 		o.counts.byWriter[r.Identity]++
-		o.countUpdate(activity, cluster, r)
+		o.countUpdate(activity, cluster, r.Request)
 		if sno == "" {
 			o.counts.HubWrites++
 			o.counts.writes[writerKind{r.Identity, r.Kind.Name}]++

@@ -37,18 +37,7 @@ func TestRequestsAreCounted(t *testing.T) {
 	r.hub.refuse(1, kube.Update, lease, 409)
 	same(t, map[int]int{403: 1, 404: 1, 409: 2}, byCode)
 	same(t, map[string]int{"a": 2, "b": 12}, byWriter)
-	same(t, 0, r.RequestsOf("a"))
-}
-
-func TestForeignRequests(t *testing.T) {
-	r := newRig(t)
-	write := kube.Request{Identity: "mine", Verb: kube.Create, Kind: api.ConfigMap, Object: api.ConfigMap.New("default", "m")}
-	r.Foreign("", kube.Request{Identity: "mine", Verb: kube.Create}, nil)
-	r.Foreign("", write, nil)
-	r.Foreign("sno1", write, refusal(403, "no"))
-	r.want("sno1", &history.Refused{Object: ref(api.ConfigMap, "default/m"), Writer: "mine", Verb: "create", Code: 403, Message: "no"})
-	same(t, 3, r.RequestsOf("mine"))
-	same(t, map[string]int{"mine": 1}, r.WritesByWriter())
+	same(t, 0, r.RequestsFrom("", "a"))
 }
 
 func TestAnUnknownFieldIsToldOnceForEachClusterAndKind(t *testing.T) {

@@ -32,7 +32,7 @@ func (o *Observer) noteEnforcement(cluster string, c kube.Change) {
 	w := o.fleet[cluster]
 	o.countObject(cluster, c)
 	row := api.TemplateKindOf(c.Kind.Name)
-	// On a real spoke, only the real add-ons write under no known name.
+	// On a real spoke, a write under no known name is that of an add-on which was given the admin's kubeconfig.
 	byPolicy := api.EnforcesPolicies(c.Writer) || c.Writer == ""
 	templateChanged := row != nil && (c.Old == nil || c.New == nil || specEdited(c))
 	switch {

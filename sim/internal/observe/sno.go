@@ -17,6 +17,8 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	c = o.outsideChange(cluster, cluster, c)
+	o.learnForLogs(c)
 	w := o.fleet[cluster]
 	w.sno, w.unlooked = sno, true
 	if c.Kind.Group != api.PolicyGroup {

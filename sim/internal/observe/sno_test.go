@@ -120,6 +120,7 @@ func TestANewStateTellsWhenTheObjectBehindItChanged(t *testing.T) {
 	r.at(9 * time.Second)
 	r.sno.writer = "" // so that the deletion undoes no one's work
 	r.sno.remove(api.ConfigMap, "web/first")
+	r.sno.writer = "someone"
 	evaluate(10, "NonCompliant")
 	r.want("sno1", templates("NonCompliant", 9000))
 }
