@@ -34,7 +34,7 @@ func clientFor(t testing.TB, kubeconfig string) rest.Interface {
 }
 
 // propagate is a small propagator for the policy ztp/p and all clusters. It is "correct", "hot"
-// (it first writes in a loop), "mute" (it writes no status) or "crashing".
+// (it first writes in a loop), "mute" (it writes no status), "blind" (it first looks for the clusters in a namespace) or "crashing".
 func propagate(manner string) {
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	if err != nil {
@@ -65,11 +65,22 @@ func propagate(manner string) {
 			}
 			entries = append(entries, map[string]any{"clustername": cluster.GetName(), "clusternamespace": cluster.GetName(), "compliant": kube.Text(replica.Object, "status", "compliant")})
 		}
+		if manner == "blind" && !findsInNamespace(ctx, client) {
+			continue
+		}
 		if manner != "mute" && entries != nil && !kube.SameTree(kube.At(root.Object, "status", "status"), entries) {
 			root.Object["status"] = map[string]any{"status": entries}
 			_, _ = policies.Namespace("ztp").UpdateStatus(ctx, root, metav1.UpdateOptions{})
 		}
 	}
+}
+
+func findsInNamespace(ctx context.Context, client dynamic.Interface) bool {
+	_, err := client.Resource(api.ManagedCluster.Resource().WithVersion("v1")).Namespace("ztp").List(ctx, metav1.ListOptions{})
+	if err != nil {
+		log.Println("could not start a watch:", err)
+	}
+	return err == nil
 }
 
 // rewrite writes a replica often enough for a hot loop. No status reaches the root meanwhile,
@@ -136,6 +147,15 @@ func TestOwnControllerThatWritesNoStatusIsNamed(t *testing.T) {
 	t.Parallel()
 	r, _ := runController(t, "mute", 1, soon)
 	mustBlamePropagator(t, r, "stale-status")
+}
+
+func TestOwnControllerWhoseWatchIsRefusedIsQuoted(t *testing.T) {
+	t.Parallel()
+	const refusal = "the server could not find the requested resource"
+	r, _ := runController(t, "blind", 1, soon)
+	mustBlamePropagator(t, r, "rejected")
+	testkit.Contains(t, r.Findings[0].Message, "list of ManagedCluster in namespace ztp with 404: "+refusal)
+	testkit.Contains(t, strings.Join(r.Findings[0].Evidence, "\n"), "propagator logged ", "could not start a watch: "+refusal)
 }
 
 func TestOwnControllerThatCrashesMakesTheRunInvalid(t *testing.T) {

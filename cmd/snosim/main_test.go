@@ -29,6 +29,8 @@ func TestMain(m *testing.M) {
 		m.Run()
 	case "snosim":
 		main()
+	case "wordy", "terse":
+		evaluate(os.Getenv(role))
 	default:
 		propagate(os.Getenv(role))
 	}
