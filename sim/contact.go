@@ -50,9 +50,9 @@ func (r *run) keepContact() {
 	})
 }
 
-// loseHub makes the run invalid. The history says that the hub is silent, so that no finding blames a cluster.
+// loseHub makes the run invalid. The history says so too, so that no finding blames a cluster.
 func (r *run) loseHub(cause error) {
-	r.observer.HubSilent()
+	r.observer.HubLost()
 	r.fail(cause)
 }
 

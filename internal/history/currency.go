@@ -40,4 +40,6 @@ type Drift struct {
 type Silence struct {
 	Seen
 	LastChange Time `json:"since,omitempty"`
+	// Lost: that was no fault of the scenario's, and the run gave up on the hub.
+	Lost bool `json:"lost,omitempty"`
 }

@@ -124,7 +124,9 @@ func (p Process) runMember(ctx context.Context, f *runFlags, s *suite, i int) er
 		return err
 	}
 	run, err := p.runOne(ctx, f, m.scenario, dir, func(*savedRun) {})
-	if err != nil {
+	if err != nil && run != nil && run.Verdict == metrics.Invalid { // its own reason says more than a clean-up that then failed
+		p.say("%v", err)
+	} else if err != nil {
 		notRun(err)
 		return nil
 	}
