@@ -66,6 +66,14 @@ func troubles(r *result.Result) string {
 	return strings.Join(parts, " and ")
 }
 
+// outages tells of a hub that was away, which delays all that a run measures.
+func outages(load *result.Load) string {
+	if load == nil || load.Outages == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The hub did not answer for %s of simulated time, in %s.", span(load.OutageSeconds), plural(load.Outages, "outage"))
+}
+
 func restsOn(r *result.Result) string {
 	if r.Assumptions == nil {
 		return "Its assumptions were not recorded."
@@ -75,7 +83,7 @@ func restsOn(r *result.Result) string {
 
 // qualifiers follow the verdict in the first line of every report.
 func qualifiers(r *result.Result, defects []Defect) string {
-	return sentences(caveat(r, defects), restsOn(r))
+	return sentences(caveat(r, defects), outages(r.Load), restsOn(r))
 }
 
 func firstLine(r *result.Result, defects []Defect) string {

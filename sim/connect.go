@@ -88,8 +88,12 @@ func (r *run) hubAnswers() (result.API, map[int]int) {
 	return counts, refused
 }
 
-// countRefusals enters the hub's 409s and 429s.
+// countRefusals enters the hub's 409s, 429s and outages.
 func (r *run) countRefusals(load *result.Load) {
 	_, refused := r.hubAnswers()
 	load.Conflicts, load.Throttled = refused[http.StatusConflict], refused[http.StatusTooManyRequests]
+	if r.hub.contact != nil {
+		count, away := r.hub.contact.Outages()
+		load.Outages, load.OutageSeconds = count, away.Seconds()
+	}
 }

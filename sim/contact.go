@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -72,8 +73,12 @@ func (r *run) mayEnd(ctx context.Context) bool {
 	return true
 }
 
-// leaveExternal cleans an external hub, unless it does not answer: each request would then wait for its timeout.
+// leaveExternal cleans an external hub. A run that was cut short first asks whether it answers, so as not to wait out each request's timeout.
 func (r *run) leaveExternal(interrupt context.Context) error {
+	failed := !errors.Is(context.Cause(r.life), context.Canceled)
+	if interrupt.Err() == nil && !failed {
+		return r.hub.external.Leave()
+	}
 	err := r.callExternal(context.WithoutCancel(interrupt))
 	if err == nil {
 		return r.hub.external.Leave()
