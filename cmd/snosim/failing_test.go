@@ -59,7 +59,7 @@ func (f failingRun) mustBeInvalid(t *testing.T, p *process, reason string) {
 	testkit.Contains(t, start(t, "report", f.out).ends(3), "INVALID", reason) // from the history alone
 }
 
-func TestAnExternalHubThatFails(t *testing.T) {
+func TestTheClientOfAnExternalHub(t *testing.T) {
 	t.Parallel()
 	hub := serveHub(t)
 	const fleet = "fleet: [{name: sno, count: 2, install: preinstalled}]"
@@ -105,6 +105,7 @@ func TestAnExternalHubThatFails(t *testing.T) {
 			t.Errorf("of %d answers with 429 it counted %d, and %d outages", throttled.Load(), load.Throttled, load.Outages)
 		}
 	})
+	t.Run("hub templates see what it held before", func(t *testing.T) { readWhatTheHubHeld(t, hub) })
 }
 
 // briefTrouble fails all up to the first ping. Then it answers 429 to each SNO's first list and watch of Policies, and first lease renewal.
@@ -129,9 +130,7 @@ func briefTrouble(throttled *atomic.Int32) trouble {
 	}
 }
 
-func TestHubTemplatesSeeWhatAnExternalHubHeldBefore(t *testing.T) {
-	t.Parallel()
-	kubeconfig := serveHub(t)
+func readWhatTheHubHeld(t *testing.T, kubeconfig string) {
 	hub := clientFor(t, kubeconfig)
 	const theirs = `{apiVersion: v1, kind: Namespace, metadata: {name: ztp}}
 ---

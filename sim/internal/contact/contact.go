@@ -165,8 +165,7 @@ func (m *Monitor) lost(hub Hub) error {
 	limit := min(max(time.Duration(float64(grace)/m.speed), hang), longestAway)
 	for _, outage := range m.outages() {
 		if outage > limit {
-			return fmt.Errorf("the hub was lost: it was away for %s, which is %s of simulated time, and %s is the limit: %w",
-				outage.Round(time.Second), m.simulated(outage), m.simulated(limit), cause)
+			return fmt.Errorf("the hub was lost: it was away for over %s, which is %s of simulated time: %w", limit.Round(time.Second), m.simulated(limit), cause)
 		}
 	}
 	if blind, cause := hub.Blind(); blind > longestBlind {

@@ -75,8 +75,8 @@ func TestWhenAHubIsLost(t *testing.T) {
 	}{
 		"a sound hub":       {speed: 5, lasts: time.Hour},
 		"a restart":         {hub: ailing{failure: errRefused, windows: [][2]float64{{10, 40}}}, speed: 5, lasts: time.Minute, outages: 1, away: 150 * time.Second},
-		"that, much faster": {hub: ailing{failure: errRefused, windows: [][2]float64{{10, 40}}}, speed: 15, lasts: time.Minute, reason: "5m15s of simulated time, and 5m0s is the limit: connection refused"},
-		"dead at speed 1":   {hub: ailing{failure: errRefused, windows: [][2]float64{{60, 780}}}, speed: 1, lasts: 15 * time.Minute, reason: "away for 2m1s"},
+		"that, much faster": {hub: ailing{failure: errRefused, windows: [][2]float64{{10, 40}}}, speed: 15, lasts: time.Minute, reason: "over 20s, which is 5m0s of simulated time: connection refused"},
+		"dead at speed 1":   {hub: ailing{failure: errRefused, windows: [][2]float64{{60, 780}}}, speed: 1, lasts: 15 * time.Minute, reason: "away for over 2m0s"},
 		"a hang":            {hub: ailing{failure: errHangs, windows: [][2]float64{{10, 100}}}, speed: 5, lasts: time.Hour, reason: "no answer within 5s"},
 		"a short hang":      {hub: ailing{failure: errHangs, windows: [][2]float64{{10, 20}}}, speed: 5, lasts: time.Hour, outages: 1, away: time.Minute},
 		"away at the end":   {hub: ailing{failure: errRefused, windows: [][2]float64{{58, 100}}}, speed: 5, lasts: time.Minute, reason: "away when the run ended"},
