@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -44,6 +45,7 @@ type counter struct {
 	mu   sync.Mutex
 	sent map[string]*traffic
 	open map[watchedScope]int
+	ends []context.CancelFunc
 	// retryAfter is 0 unless every request gets 429. stale holds the scopes whose version has expired.
 	retryAfter int
 	stale      map[watchedScope]bool
@@ -77,13 +79,23 @@ func (c *counter) serve(w http.ResponseWriter, r *http.Request) bool {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","message":"too old resource version","reason":"Expired","code":410}}`+"\n")
 	case isWatch(r):
-		c.locked(func() { c.open[scope]++ })
-		defer c.locked(func() { c.open[scope]-- })
-		c.forward.ServeHTTP(w, r)
+		c.watch(w, r)
 	default:
 		return false
 	}
 	return true
+}
+
+// watch forwards one, and ends it as its timeout would when its entry in ends is called.
+func (c *counter) watch(w http.ResponseWriter, r *http.Request) {
+	c.locked(func() { c.open[scopeOf(r)]++ })
+	defer c.locked(func() { c.open[scopeOf(r)]-- })
+	// A context that names no server has the proxy return when it is done, and not abort the stream.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(r.Context(), cancel)()
+	c.locked(func() { c.ends = append(c.ends, cancel) })
+	c.forward.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // watching returns the scopes on which a client has a watch open.
@@ -123,8 +135,12 @@ func startInformers(b *testing.B, kubeconfig string, scopes []watchedScope) {
 
 func throttling(retryAfter int) func(*counter) {
 	return func(c *counter) {
-		c.locked(func() { c.retryAfter = retryAfter })
-		c.server.CloseClientConnections() // an open watch would never meet a 429
+		c.locked(func() {
+			c.retryAfter = retryAfter
+			for _, end := range c.ends { // an open watch would never meet a 429
+				end()
+			}
+		})
 		time.Sleep(30 * time.Second)
 		c.locked(func() { c.retryAfter = 0 })
 	}
@@ -196,6 +212,7 @@ func (c *counter) awaitRecovery(b *testing.B, watches int) map[string]traffic {
 				continue
 			}
 			c.locked(func() { sent[client] = *c.sent[client] })
+			b.Logf("%s: %+v", client, sent[client])
 			b.ReportMetric(float64(sent[client].reads), client+"-reads")
 			b.ReportMetric(float64(sent[client].others), client+"-others")
 			b.ReportMetric(time.Since(since).Seconds(), client+"-recovery-s")
