@@ -68,7 +68,8 @@ type run struct {
 }
 
 // Run runs a scenario to its end, or until ctx is done, when the verdict is "interrupted". It leaves
-// no process or temporary file, and no goroutine but some idle ones of an embedded server. With an error there may still be a result.
+// no process or temporary file, and no goroutine but a timer that the API server keeps for the whole process.
+// With an error there may still be a result.
 func Run(ctx context.Context, scenario *scenarios.Scenario, options Options) (*metrics.Result, error) {
 	r, err := newRun(scenario, options)
 	if err != nil {
