@@ -130,6 +130,9 @@ const unremarkable = 15 * judge.Minute
 
 // lasting drops the causes that a healthy cluster shows too, if a run is stopped in the middle of its rollout.
 func (c cluster) lasting(causes []*symptom) []*symptom {
+	if c.run.Silence != nil && c.run.Silence.Lost { // that is why it was stopped
+		return causes
+	}
 	recent := func(t history.Time) bool { return c.run.Now-t < unremarkable }
 	underWay := c.Installed() == judge.Unset || c.AnyRollout(func(e *judge.Episode) bool { return recent(e.CGU.T) })
 	causes = slices.DeleteFunc(causes, func(s *symptom) bool {
