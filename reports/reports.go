@@ -125,7 +125,11 @@ func loadLines(load *result.Load) []string {
 		lines[0] += fmt.Sprintf("; etcd %d of %d MiB", load.EtcdBytes>>20, load.EtcdQuota>>20)
 	}
 	for _, p := range load.Controllers {
-		lines = append(lines, fmt.Sprintf("%s: %.1f s of CPU, %d MiB at its peak, %s, %s", p.Name, p.CPUSeconds, p.PeakBytes>>20, plural(p.Requests, "request"), plural(p.Restarts, "restart")))
+		consumed := fmt.Sprintf("%.1f s of CPU, %d MiB at its peak", p.CPUSeconds, p.PeakBytes>>20)
+		if p.CPUSeconds == 0 && p.PeakBytes == 0 {
+			consumed = "CPU and memory not measured"
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s, %s, %s", p.Name, consumed, plural(p.Requests, "request"), plural(p.Restarts, "restart")))
 	}
 	return lines
 }
