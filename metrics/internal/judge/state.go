@@ -71,7 +71,7 @@ func (c *Cluster) assessPolicies() (state string, hold history.Time) {
 	for _, w := range c.Rewritings {
 		hold = max(hold, c.calm(w))
 	}
-	return result.Converged, hold
+	return result.Converged, max(hold, c.realHold())
 }
 
 // claimMet reports whether a claim without a lifetime is served, or one that was served went on time.
