@@ -70,7 +70,7 @@ func (r *run) waitingFor() (reasons string, lines []string) {
 		return "upgrade", []string{fmt.Sprintf("waiting, until %s at most, for an upgrade to end", deadline)}
 	}
 	if end := r.settlesAt(); end > r.clock.Now() {
-		return "hold", []string{fmt.Sprintf("waiting until %s, to see that the clusters stay as they are", history.TimeOf(end.Sub(r.epoch)))}
+		return "hold", []string{fmt.Sprintf("waiting until %s at least, to see that the clusters stay as they are", history.TimeOf(end.Sub(r.epoch)))}
 	}
 	return "", nil
 }

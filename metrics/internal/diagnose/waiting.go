@@ -25,10 +25,10 @@ func Waits(run *judge.Run) (waits []Wait) {
 	d := &diagnosis{Run: run}
 	places := map[string]int{}
 	for _, c := range run.Clusters {
-		if state, _ := c.Assess(); state != result.Stalled {
+		what := ReplaceName(cluster{c, d}.waitsFor(), c.Name)
+		if what == "" {
 			continue
 		}
-		what := ReplaceName(cluster{c, d}.waitsFor(), c.Name)
 		at, known := places[what]
 		if !known {
 			at = len(waits)
@@ -41,7 +41,15 @@ func Waits(run *judge.Run) (waits []Wait) {
 	return waits
 }
 
+// waitsFor returns "" for a cluster that has settled.
 func (c cluster) waitsFor() string {
+	state, _ := c.Assess()
+	if state != result.Failed && c.Fight.Rounds > 0 && c.FightGoesOn() {
+		return fmt.Sprintf("its policies to stop overwriting each other on %s", c.Fight.Object)
+	}
+	if state != result.Stalled {
+		return ""
+	}
 	what := c.nextInLife()
 	if what == "" {
 		var refusal *history.Refused

@@ -17,6 +17,7 @@ func TestWaits(t *testing.T) {
 		"include arrived":   {{"its install to end", "sno1", 1}},
 		"include installed": {{"it to be Available", "sno1", 1}},
 		"include enforced":  {{"a policy to reach it", "sno1", 1}},
+		"include rivals\n5h undone {object: ConfigMap default/site, writer: config-policy}": {{"its policies to stop overwriting each other on ConfigMap default/site", "sno1", 1}},
 		"include compliant": nil,
 		"include noncompliant\n51m " + refused: {{
 			"policy ztp.config to be Compliant in the SNO's Policy, where it is NonCompliant; meanwhile the SNO refused config-policy's compliance Event with 422: too long on <cluster>", "sno1", 1,
