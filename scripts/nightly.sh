@@ -9,7 +9,7 @@ failed=0
 
 # The paced scenarios measure the machine, and the largest repeats du-3500.
 # shellcheck disable=SC2086 # the flags are several words
-bin/snosim run scenarios/builtin --out "$night" --hub fake --skip load-270,propagator-under-test,du-10000 ${NIGHTLY_FLAGS:-} || failed=1
+bin/snosim run scenarios/builtin --out "$night" --hub fake --skip load-270,load-3500,propagator-under-test,du-10000 ${NIGHTLY_FLAGS:-} || failed=1
 [ -d "$night" ] || exit 1
 
 bin/snosim run du-270 --clusters 30 --out "$night/embedded-hub" >"$night/embedded-hub.txt" || failed=1

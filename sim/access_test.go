@@ -15,12 +15,12 @@ import (
 // What the run follows comes from the agents' watches, and what it asks leave for from a list.
 func TestThePermissionCheckCoversEveryWatch(t *testing.T) {
 	t.Parallel()
-	scenario, err := scenarios.Load("load-270", scenarios.Options{Clusters: 1, Policies: []string{}})
+	scenario, err := scenarios.Load("load-270", scenarios.Options{Clusters: 1, Policies: []string{}, Set: []string{"footprint=full"}})
 	testkit.Check(t, err)
-	r := &run{Plan: plan.Open(scenario.Plan), clock: &clock.Stepped{}}
+	r := &run{Plan: plan.Open(scenario.Plan), clock: &clock.Stepped{}, hub: &hub{}}
 	served := access.Known(r.Plan)
 	needs := access.Needs(r.Plan, served)
-	onHub := watchedBy(r.newSite(fault.Hub), hubAgents...).own
+	onHub := watchedBy(r.newSite(fault.Hub), r.hubAgents()...).own
 	fromSNOs := watchedBy(r.newSite(""), snoAgents(r.Rules)...).onHub
 	for _, scope := range append(hubScopes(served, onHub, true), snoScopes(fromSNOs, "sno1")...) {
 		need := access.Need{Group: scope.Kind.Group, Resource: scope.Kind.Plural, Verb: "watch"}

@@ -122,6 +122,7 @@ func TestBothHubsTellTheSameStory(t *testing.T) {
 	for name, flags := range map[string]string{
 		"du-270": "--clusters 3", "event-message-limit": "--clusters 2", "root-status-missing": "--clusters 2", "ibi-host-inspected": "--clusters 2",
 		"claim-status-lost": "--clusters 2", "reason-annotation-growth-fixed": "--clusters 2", "du-current": "--clusters 2",
+		"du-3500":     "--clusters 2 --set footprint=full",
 		"mixed-fleet": "--clusters 10 --set timeline[0].clusters.count=5",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -193,11 +193,10 @@ type Expectation struct {
 
 // Outcome is how one cluster ended.
 type Outcome struct {
-	Cluster     string   `json:"cluster" doc:"Its name."`
-	State       string   `json:"state" doc:"converged, failed or stalled."`
-	ConvergedAt float64  `json:"convergedAt" doc:"The start of its unbroken compliance; 0 if it did not converge."`
-	Reboots     *int     `json:"reboots,omitempty" doc:"How often its node rebooted; absent for a run that did not record it."`
-	Version     string   `json:"version,omitempty" doc:"The newest OpenShift that it has fully reached; absent if it was not installed, or is a pool's."`
-	Removed     bool     `json:"removed,omitempty" doc:"It was deleted, and its deletion ended."`
-	Stored      *Holding `json:"stored,omitempty" doc:"What the hub holds for it at the end, with the full footprint."`
+	Cluster     string  `json:"cluster" doc:"Its name."`
+	State       string  `json:"state" doc:"converged, failed or stalled."`
+	ConvergedAt float64 `json:"convergedAt" doc:"The start of its unbroken compliance; 0 if it did not converge."`
+	Reboots     *int    `json:"reboots,omitempty" doc:"How often its node rebooted; absent for a run that did not record it."`
+	Version     string  `json:"version,omitempty" doc:"The newest OpenShift that it has fully reached; absent if it was not installed, or is a pool's."`
+	Removed     bool    `json:"removed,omitempty" doc:"It was deleted, and its deletion ended."`
 }

@@ -2,9 +2,10 @@ package result
 
 // Stored is what the hub holds for its clusters at the end, less Events.
 type Stored struct {
-	Objects Stats        `json:"objects" doc:"Objects for each cluster that has any."`
-	Bytes   Stats        `json:"bytes" doc:"Their JSON, without managedFields and etcd's history."`
-	Kinds   []StoredKind `json:"kinds" doc:"The sums over those clusters, most bytes first."`
+	Objects  Stats        `json:"objects" doc:"Objects for each cluster that has any."`
+	Bytes    Stats        `json:"bytes" doc:"Their JSON, without managedFields and etcd's history."`
+	Kinds    []StoredKind `json:"kinds" doc:"The sums over those clusters, most bytes first."`
+	Clusters []Holding    `json:"clusters" doc:"Each of those clusters."`
 }
 
 // StoredKind is the part of that of one kind.
@@ -16,6 +17,7 @@ type StoredKind struct {
 
 // Holding is what the hub holds for one cluster.
 type Holding struct {
-	Objects int `json:"objects" doc:"How many objects."`
-	Bytes   int `json:"bytes" doc:"Their size."`
+	Cluster string `json:"cluster" doc:"Its name."`
+	Objects int    `json:"objects" doc:"How many objects."`
+	Bytes   int    `json:"bytes" doc:"Their size."`
 }

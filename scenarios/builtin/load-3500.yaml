@@ -14,5 +14,5 @@ policies: [du]
 load: {priorityAndFairness: true}
 expect:
   - clusters.converged == clusters.total
-  - findings.all(f, f.severity != "error")
+  - '!findings.exists(f, f.severity == "error")'
   - load.lapsedLeases == 0

@@ -41,7 +41,7 @@ func OrEmpty[T any](list []T) []T {
 func (run *Run) outcomes() []result.Outcome {
 	outcomes := make([]result.Outcome, len(run.Clusters))
 	for i, c := range run.Clusters {
-		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded, Stored: c.holding()}
+		outcomes[i] = result.Outcome{Cluster: c.Name, State: c.final(), Removed: c.Episode(Removal).Outcome == Succeeded}
 		if run.RecordsReboots() {
 			outcomes[i].Reboots = new(len(c.Reboots))
 		}

@@ -32,34 +32,28 @@ func (c *Cluster) addCertificate(r *history.Certificate) {
 	known.Certificate = *r
 }
 
-// holding returns nil if the hub holds nothing for the cluster, or the run did not record it.
-func (c *Cluster) holding() *result.Holding {
-	if c.Stored == nil {
-		return nil
-	}
-	holding := &result.Holding{}
-	for _, kind := range c.Stored {
-		holding.Objects += kind.Objects
-		holding.Bytes += kind.Bytes
-	}
-	return holding
-}
-
+// stored returns nil if the run did not record what the hub holds, or it holds nothing.
 func (run *Run) stored() *result.Stored {
+	stored, byKind := &result.Stored{}, map[string]result.StoredKind{}
 	var objects, bytes []float64
-	byKind := map[string]result.StoredKind{}
 	for _, c := range run.Clusters {
-		if holding := c.holding(); holding != nil {
-			objects, bytes = append(objects, float64(holding.Objects)), append(bytes, float64(holding.Bytes))
+		if c.Stored == nil {
+			continue
 		}
+		holding := result.Holding{Cluster: c.Name}
 		for _, own := range c.Stored {
+			holding.Objects += own.Objects
+			holding.Bytes += own.Bytes
 			sum := byKind[own.Kind]
 			byKind[own.Kind] = result.StoredKind{Kind: own.Kind, Objects: sum.Objects + own.Objects, Bytes: sum.Bytes + own.Bytes}
 		}
+		stored.Clusters = append(stored.Clusters, holding)
+		objects, bytes = append(objects, float64(holding.Objects)), append(bytes, float64(holding.Bytes))
 	}
-	if objects == nil {
+	if stored.Clusters == nil {
 		return nil
 	}
-	kinds := slices.SortedFunc(maps.Values(byKind), func(a, b result.StoredKind) int { return cmp.Or(b.Bytes-a.Bytes, strings.Compare(a.Kind, b.Kind)) })
-	return &result.Stored{Objects: result.StatsOf(objects), Bytes: result.StatsOf(bytes), Kinds: kinds}
+	stored.Objects, stored.Bytes = result.StatsOf(objects), result.StatsOf(bytes)
+	stored.Kinds = slices.SortedFunc(maps.Values(byKind), func(a, b result.StoredKind) int { return cmp.Or(b.Bytes-a.Bytes, strings.Compare(a.Kind, b.Kind)) })
+	return stored
 }
