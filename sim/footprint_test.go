@@ -77,7 +77,6 @@ func TestAFullFleetComesThroughFaults(t *testing.T) {
 		"no signer for a while":     "faults: [{type: restart, agent: csr-signer, for: 30m}]",
 		"CSRs are refused":          "faults: [{type: write-error, kind: CertificateSigningRequest, times: 5}]",
 		"the hub is down":           "faults: [{type: hub-outage, at: 1m, for: 10m}]",
-		"the hub manages itself":    "fleet: [{name: local-cluster, install: hub}, {name: sno, count: 2, install: preinstalled}]",
 		"the certificates run down": "fleet: [{name: sno, count: 1, install: preinstalled}]\nload: {runFor: 800h}",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,6 +89,13 @@ func TestAFullFleetComesThroughFaults(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAHubThatManagesItselfHasAFootprintToo(t *testing.T) {
+	t.Parallel()
+	policy := testkit.Policy{Name: "site", Enforce: true, Objects: one(testkit.ConfigMap("site", "1"))}
+	f := runText(t, policy.String(), full, "fleet: [{name: local-cluster, install: hub}]").mustPass(t).mustFindNothing(t)
+	testkit.Contains(t, f.onHub(api.ManifestWork, api.LocalCluster, "local-cluster-klusterlet"), "ResourcesAvailable")
 }
 
 func TestARemovedClusterLeavesNothingOfItsFootprint(t *testing.T) {

@@ -70,14 +70,20 @@ func (s *sno) bootstrap() (*identities, error) {
 	return ids, ids.link(ctx, "", config, snoScopes(kindSet{api.ManagedCluster, api.CSR}, s.Name))
 }
 
-// link returns once the new connection's cache is filled.
+// link waits for the klusterlet's cache, which takes over from another. An add-on's fills behind it, so that one that is denied holds up no other agent.
 func (ids *identities) link(ctx context.Context, addOn string, config *rest.Config, scopes []remote.Scope) error {
 	s := ids.sno
 	view, err := s.newView(ctx, config)
 	if err != nil {
 		return err
 	}
-	view.Sync(s.run.hub.boots, &s.run.running, identityOf(s.Name), scopes...)
+	fill := func() { view.Sync(s.run.hub.boots, &s.run.running, identityOf(s.Name), scopes...) }
+	if addOn != "" {
+		ids.links[addOn].Store(view)
+		s.run.running.Go(fill)
+		return nil
+	}
+	fill()
 	ids.links[addOn].Store(view)
 	return nil
 }

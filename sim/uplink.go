@@ -7,6 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/snosim/snosim/agents/sno/framework"
+	"github.com/snosim/snosim/agents/sno/klusterlet"
+
 	"k8s.io/client-go/rest"
 
 	"k8s.io/client-go/util/flowcontrol"
@@ -56,7 +59,24 @@ func (s *sno) newView(ctx context.Context, config *rest.Config) (*remote.Cluster
 	}
 	view := remote.New(ctx, connection, r.hub.kinds)
 	view.OnChange = func(c kube.Change) { s.loop.Notify(c, true) }
+	view.OnAccess = s.tellAccess
 	return view, nil
+}
+
+// tellAccess records that the hub denies the SNO a watch, or no longer does. One that has left the hub has no rights there.
+func (s *sno) tellAccess(scope remote.Scope, denial error) {
+	if !s.run.hub.Get(api.ManagedCluster, kube.Key{Name: s.Name}).Live() {
+		return
+	}
+	watch := kube.Request{Identity: klusterlet.Agent.Name, Verb: kube.Watch, Kind: scope.Kind, Object: scope.Kind.New(scope.Namespace, "")}
+	if watcherOf(scope.Kind) == api.FrameworkAddOn {
+		watch.Identity = framework.Agent.Name
+	}
+	if !scope.Kind.Namespaced {
+		watch.Object.Name = s.Name
+	}
+	answer := func(kube.Request) (kube.Response, error) { return kube.Response{}, denial }
+	_, _ = s.run.observer.Requests("", answer)(watch) // the feed has dealt with the error
 }
 
 func withToken(hub *rest.Config, token string) *rest.Config {

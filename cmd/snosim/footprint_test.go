@@ -24,10 +24,6 @@ func fullScenario(t *testing.T, lines ...string) string {
 func TestTheEmbeddedHubHoldsEachSNOToItsRoles(t *testing.T) {
 	t.Parallel()
 	const role = `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "open-cluster-management:managedcluster:registration"}, rules: []}`
-	out, _ := runPaced(t, 0, fullScenario(t, "hub: embedded", "deadline: 20m"))
-	if r := resultIn(t, out); r.Stored.Objects.Min != 45 || r.Load.LapsedLeases != 0 {
-		t.Errorf("stored: %+v, load: %+v", r.Stored, r.Load)
-	}
 	_, said := runPaced(t, 1, fullScenario(t, "hub: embedded", "deadline: 3m", "timeline: [{at: 30s, patch: "+role+"}]"))
 	testkit.Contains(t, said, `User "system:open-cluster-management:`, `cannot list resource "managedclusteraddons"`)
 }

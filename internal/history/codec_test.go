@@ -39,7 +39,7 @@ var lines = []struct {
 		Largest: []result.ObjectSize{{Kind: "Node"}}, Queues: []result.Queue{{Controller: "talm"}}, Load: &result.Load{Conflicts: 3},
 	}}, `{"t":5000,"type":"end","footer":{"verdict":"invalid","reason":"why","wallSeconds":1.5,"api":{"hubWrites":2,"hubRejected":0,"spokeWrites":0,"spokeRejected":0,"writes":null},` +
 		`"largest":[{"kind":"Node","object":"","part":"","bytes":0,"limit":0}],"queues":[{"controller":"talm","reconciles":0,"maxWait":0,"maxDepth":0}],` +
-		`"load":{"requests":null,"conflicts":3,"throttled":0,"watchLagMs":{"count":0},"rootLagMs":{"count":0},"latenessMs":{"count":0},"lapsedLeases":0,"etcdBytes":0,"etcdQuota":0,"controllers":null}}}`},
+		`"load":{"requests":null,"conflicts":3,"throttled":0,"outages":0,"outageSeconds":0,"watchLagMs":{"count":0},"rootLagMs":{"count":0},"latenessMs":{"count":0},"lapsedLeases":0,"etcdBytes":0,"etcdQuota":0,"controllers":null}}}`},
 
 	{&Arrival{onSNO, Applied}, `{"t":5000,"type":"arrival","cluster":"sno1","state":"applied"}`},
 	{&Instance{onSNO, "False", "RenderedTemplates", "m", thing}, `{"t":5000,"type":"instance","cluster":"sno1","state":"False","reason":"RenderedTemplates","message":"m","object":` + thingJSON + `}`},

@@ -47,7 +47,9 @@ type Witness interface {
 type Cluster struct {
 	cache
 	Connection
-	ctx context.Context
+	// OnAccess, if set, hears each time that a followed scope is denied to the client, and with nil when it no longer is.
+	OnAccess func(Scope, error)
+	ctx      context.Context
 
 	feedsMu sync.Mutex
 	feeds   []*feed

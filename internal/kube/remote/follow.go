@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/utils/clock"
 
@@ -30,6 +32,8 @@ type feed struct {
 	from string
 	// backoff is nil until the first failure.
 	backoff wait.DelayFunc
+	// denied: OnAccess has last heard of an error.
+	denied bool
 
 	// Under the cluster's feedsMu: whether a watch is open, and else since when none has worked, and why.
 	open    bool
@@ -144,11 +148,21 @@ func (f *feed) run() {
 
 func (f *feed) backOff(failure error) {
 	f.note(func() { f.failure = failure })
+	if apierrors.IsForbidden(failure) || apierrors.IsUnauthorized(failure) {
+		f.tellAccess(failure)
+	}
 	if f.backoff == nil {
 		f.backoff = reflectorBackoff.DelayWithReset(clock.RealClock{}, backoffReset)
 	}
 	asked, _ := retryAfter(failure)
 	f.cluster.sleep(max(asked, f.backoff()))
+}
+
+func (f *feed) tellAccess(denial error) {
+	if f.cluster.OnAccess != nil && (denial != nil || f.denied) {
+		f.cluster.OnAccess(f.Scope, denial)
+	}
+	f.denied = denial != nil
 }
 
 // note changes what Blind reads.

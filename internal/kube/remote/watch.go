@@ -91,6 +91,7 @@ func (f *feed) read(lines *bufio.Reader) error {
 		}
 	}
 	f.note(func() { f.open = true })
+	f.tellAccess(nil)
 	for {
 		event, o, err := f.next(lines)
 		if o == nil {

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/message"
@@ -57,6 +58,8 @@ func refusalAdvice(r history.Refused) string {
 		return "Split the policy into shorter ones, or use a config-policy-controller that shortens the message or leaves eventTime unset."
 	case isEvent && said.Overlong("reason"):
 		return "Shorten the template's name: the Event's reason is made of it and the cluster's."
+	case r.OnHub && r.Code == http.StatusForbidden && strings.Contains(r.Message, `User "`):
+		return "Check the roles that the hub binds to that user."
 	case isWatch(r) && r.Code == http.StatusNotFound && r.Object.Namespace != "" && r.Writer == propagatorAgent:
 		return "Do not look up a cluster-scoped object in a hub template, or use a propagator that watches it without a namespace."
 	case isWatch(r) && r.Code == http.StatusNotFound:

@@ -68,6 +68,7 @@ var book = rulebook{
 		{"rebooting", while(away, rebooting)},
 		{"clock-unsynced", while(away, clockUnsynced)},
 		{"lease-skewed", while(away, leaseSkewed)},
+		{"klusterlet-denied", while(away, klusterletDenied)},
 		{"never-joined", while(away, suspecting("registration", neverJoined))},
 		{"available-withheld", while(away, suspecting("registration", availableWithheld))},
 		{"lease-lapsed", while(away, leaseLapsed)},
