@@ -94,7 +94,7 @@ var lines = []struct {
 	{&Behind{onSNO, "n.p", BehindAtTemplate, thing}, `{"t":5000,"type":"behind","cluster":"sno1","policy":"n.p","state":"template","object":` + thingJSON + `}`},
 	{&Drift{onSNO, "n.p", Created, Ref{Name: "c"}, 1000, true, thing, "olm", 2000},
 		`{"t":5000,"type":"drift","cluster":"sno1","policy":"n.p","state":"created","template":{"name":"c"},"evaluated":1000,"never":true,"object":` + thingJSON + `,"writer":"olm","since":2000}`},
-	{&Silence{onHub, 4000}, `{"t":5000,"type":"silence","since":4000}`},
+	{&Silence{onHub, 4000, true}, `{"t":5000,"type":"silence","since":4000,"lost":true}`},
 	{&Rewrite{onSNO, thing, 3, []string{"n.p"}, "olm"}, `{"t":5000,"type":"rewrite","cluster":"sno1","object":` + thingJSON + `,"count":3,"names":["n.p"],"overruled":"olm"}`},
 	{&Breeding{onSNO, "n.p", BredSize, "s.yaml:3", "olm", thing, 10},
 		`{"t":5000,"type":"breeding","cluster":"sno1","policy":"n.p","state":"size","field":"s.yaml:3","writer":"olm","object":` + thingJSON + `,"limit":10}`},
