@@ -34,7 +34,7 @@ func (p policy) unheardReport() *symptom {
 	}
 	return cause(staleStatus, p.BoundAt, "Policy %s holds a %s, on which %s reports, and no state has reached the SNO's Policy.", p.Name, t.Kind, cmp.Or(report.Writer, "another process")).
 		by(report.Writer).
-		try("Status sync reads only Events about the Policy, with the reason %q. Check that the controller sends one.", api.ComplianceReasonPrefix+"NAMESPACE/TEMPLATE")
+		try("Status sync reads only Events about the Policy and named after it, with the reason %q. Check that the controller sends one.", api.ComplianceReasonPrefix+"NAMESPACE/TEMPLATE")
 }
 
 // reportedEverywhere reports whether a user's controller writes a kind's status on every cluster.
