@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -36,11 +37,13 @@ func scopeOf(r *http.Request) watchedScope {
 }
 
 // traffic is what one client has sent since the trouble began.
-type traffic struct{ reads, others, throttled int }
+type traffic struct{ reads, others int }
 
 // counter is a proxy's trouble that counts requests, and knows which watches are open.
 type counter struct {
 	*proxy
+	// throttled counts the answers with 429 that snosim has got in all.
+	throttled atomic.Int64
 
 	mu   sync.Mutex
 	sent map[string]*traffic
@@ -68,12 +71,10 @@ func (c *counter) serve(w http.ResponseWriter, r *http.Request) bool {
 	} else {
 		sent.others++
 	}
-	if retryAfter > 0 {
-		sent.throttled++
-	}
 	c.mu.Unlock()
 	switch {
 	case retryAfter > 0:
+		c.countThrottled(r)
 		refuseWith(w, apierrors.NewTooManyRequests("busy", retryAfter))
 	case expired:
 		w.Header().Set("Content-Type", "application/json")
@@ -84,6 +85,12 @@ func (c *counter) serve(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	return true
+}
+
+func (c *counter) countThrottled(r *http.Request) {
+	if scopeOf(r).client == ours {
+		c.throttled.Add(1)
+	}
 }
 
 // watch forwards one, and ends it as its timeout would when its entry in ends is called.
@@ -178,6 +185,12 @@ func compareWithInformers(b *testing.B, fail func(*counter)) {
 		"p.yaml", testkit.Policy{Name: "p", Enforce: true, Objects: []string{testkit.ConfigMap("a", "1")}}.String(),
 		"later.yaml", testkit.Policy{Name: "later", Enforce: true, Objects: []string{testkit.ConfigMap("b", "1")}}.String())
 	c := &counter{proxy: newProxy(b, serveHub(b)), sent: map[string]*traffic{ours: {}, yardstick: {}}, open: map[watchedScope]int{}, stale: map[watchedScope]bool{}}
+	c.forward.ModifyResponse = func(response *http.Response) error {
+		if response.StatusCode == http.StatusTooManyRequests { // a new hub's, while it fills its cache of a kind
+			c.countThrottled(response.Request)
+		}
+		return nil
+	}
 	c.set(c.serve)
 	out := filepath.Join(dir, "out")
 	run := start(b, "run", filepath.Join(dir, "test.yaml"), "--kubeconfig", c.kubeconfig, "--out", out)
@@ -198,8 +211,8 @@ func compareWithInformers(b *testing.B, fail func(*counter)) {
 		b.Errorf("snosim sent %d lists and watches, and the informers %d", sent[ours].reads, sent[yardstick].reads)
 	}
 	run.ends(0)
-	if counted := resultIn(b, out).Load.Throttled; counted != sent[ours].throttled {
-		b.Errorf("of %d answers with 429 it counted %d", sent[ours].throttled, counted)
+	if counted := resultIn(b, out).Load.Throttled; int64(counted) != c.throttled.Load() {
+		b.Errorf("of %d answers with 429 it counted %d", c.throttled.Load(), counted)
 	}
 }
 
@@ -212,7 +225,7 @@ func (c *counter) awaitRecovery(b *testing.B, watches int) map[string]traffic {
 				continue
 			}
 			c.locked(func() { sent[client] = *c.sent[client] })
-			b.Logf("%s: %+v", client, sent[client])
+			b.Logf("%s: %+v, after %s", client, sent[client], time.Since(since).Round(time.Second))
 			b.ReportMetric(float64(sent[client].reads), client+"-reads")
 			b.ReportMetric(float64(sent[client].others), client+"-others")
 			b.ReportMetric(time.Since(since).Seconds(), client+"-recovery-s")

@@ -29,7 +29,7 @@ type proxy struct {
 	t testing.TB
 	// kubeconfig is the file that leads to the proxy.
 	kubeconfig string
-	forward    http.Handler
+	forward    *httputil.ReverseProxy
 	server     *httptest.Server
 	// trouble, if set, sees each request first, and reports whether it has dealt with it.
 	trouble atomic.Pointer[trouble]
