@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/prometheus/procfs"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/snosim/snosim/internal/history"
@@ -57,10 +56,7 @@ func (r *run) check(context.Context) error {
 	if r.RealSpokes != nil {
 		r.checkCommands(r.RealSpokes.Controllers, &problems)
 	}
-	if need, have := r.memoryNeeded(), totalMemory(); have > 0 && need > have {
-		refuse(fmt.Sprintf("%d clusters on the embedded hub need about %.1f GiB, and this machine has %.1f", len(r.own), gib(need), gib(have)),
-			"use --hub fake, or fewer --clusters")
-	}
+	r.checkCapacity(&problems)
 	return problems.Err()
 }
 
@@ -113,27 +109,3 @@ func (r *run) checkCommands(controllers map[string]plan.Controller, problems *ya
 		}
 	}
 }
-
-// memoryNeeded is a low estimate, so that only a fleet that plainly cannot fit is refused.
-func (r *run) memoryNeeded() uint64 {
-	const server, perCluster = 300 << 20, 1 << 20
-	if r.Hub != plan.Embedded {
-		return 0
-	}
-	return uint64(server*(1+len(r.Real)) + perCluster*len(r.own))
-}
-
-// totalMemory returns zero where the system does not tell.
-func totalMemory() uint64 {
-	proc, err := procfs.NewDefaultFS()
-	if err != nil {
-		return 0
-	}
-	info, err := proc.Meminfo()
-	if err != nil || info.MemTotalBytes == nil {
-		return 0
-	}
-	return *info.MemTotalBytes
-}
-
-func gib(bytes uint64) float64 { return float64(bytes) / (1 << 30) }

@@ -11,6 +11,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/release"
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/operators"
+	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
 	"github.com/snosim/snosim/scenarios"
@@ -129,6 +130,21 @@ func TestAFullSNOHasNineWatchesUnderThreeIdentities(t *testing.T) {
 		"CertificateSigningRequest / open-cluster-management.io/cluster-name=sno1", "ManagedCluster /sno1", "ManagedClusterAddOn sno1/", "ManifestWork sno1/")
 	wantScopes(t, "work-manager", scopesOf(api.WorkManagerAddOn, kinds, "sno1"), "ManagedClusterAction sno1/", "ManagedClusterInfo sno1/", "ManagedClusterView sno1/")
 	wantScopes(t, "the framework", scopesOf(api.FrameworkAddOn, kinds, "sno1"), "Policy sno1/", "Secret sno1/policy-encryption-key")
+}
+
+func TestSocketsAreCountedForEachIdentityAndEnd(t *testing.T) {
+	t.Parallel()
+	for want, spec := range map[uint64]plan.Spec{
+		0:  {Hub: plan.Embedded, Footprint: plan.FullFootprint},
+		10: {Hub: plan.External, Speed: 1},
+		20: {Hub: plan.Embedded, Speed: 1},
+		60: {Hub: plan.Embedded, Speed: 1, Footprint: plan.FullFootprint},
+	} {
+		r := &run{Plan: &plan.Plan{Spec: spec}, own: make([]plan.Member, 10)}
+		if got := r.socketsNeeded(); got != want {
+			t.Errorf("%s at speed %s with the footprint %q needs %d, want %d", spec.Hub, spec.Speed, spec.Footprint, got, want)
+		}
+	}
 }
 
 func TestOnlyTheBootstrapSecretOfAnImportGivesItsToken(t *testing.T) {

@@ -30,6 +30,9 @@ type identities struct {
 	certified map[string]bool
 }
 
+// identitiesOnHub are the keys of links.
+var identitiesOnHub = []string{"", api.WorkManagerAddOn, api.FrameworkAddOn}
+
 var errNoCredential = errors.New("the agent has no credential for the hub yet")
 
 // watcherOf returns the add-on that watches a kind on the hub, or "" for the klusterlet.
@@ -60,7 +63,10 @@ func scopesOf(addOn string, kinds kindSet, cluster string) (scopes []remote.Scop
 func (s *sno) bootstrap() (*identities, error) {
 	r := s.run
 	ids := &identities{Reader: kube.NewStore(r.hub.kinds), sno: s, ownCredentials: r.hub.server != nil, certified: map[string]bool{}}
-	ids.links = map[string]*atomic.Pointer[remote.Cluster]{"": {}, api.WorkManagerAddOn: {}, api.FrameworkAddOn: {}}
+	ids.links = map[string]*atomic.Pointer[remote.Cluster]{}
+	for _, addOn := range identitiesOnHub {
+		ids.links[addOn] = &atomic.Pointer[remote.Cluster]{}
+	}
 	config := r.hub.config
 	if ids.ownCredentials {
 		config = withToken(config, r.hub.server.Tokens[r.BootstrapUser(s.Name)])

@@ -33,10 +33,8 @@ func TestRealRegistration(t *testing.T) {
 	if program == "" {
 		t.Skip("SNOSIM_REGISTRATION is not set")
 	}
-	config := filepath.Join(testkit.Folder(t, "config.yaml",
-		"{apiVersion: operator.openshift.io/v1alpha1, kind: GenericOperatorConfig, authentication: {disabled: true}, authorization: {disabled: true}}"), "config.yaml")
 	command := kube.Of([]string{
-		program, "controller", "--kubeconfig=${kubeconfig}", "--namespace=default", "--disable-leader-election", "--listen=127.0.0.1:${port}", "--config=" + config,
+		program, "controller", "--kubeconfig=${kubeconfig}", "--namespace=default", "--disable-leader-election", "--listen=127.0.0.1:${port}",
 		"--feature-gates=ManagedClusterAutoApproval=true", "--auto-approved-csr-users=" + api.SharedBootstrapUser,
 	}).JSON()
 	scenario := fullScenario(t, "hub: embedded", "deadline: 30m", "fleet: [{name: sno, count: 50, install: preinstalled}]",

@@ -108,7 +108,7 @@ func TestReference(t *testing.T) {
 	r.table("## Fields of result.json\n\nA phase, a hop or a latency has `count` and, unless that is 0, `min`, `mean`, `p50`, `p95`, `p99` and `max`.", "Field | Meaning", r.fields(reflect.TypeFor[result.Result](), ""))
 	r.table("## Limits", "What | Limit", [][]string{
 		{"file", fmt.Sprintf("%d MiB, nested %d deep, with %d values added by aliases", yamlfile.MaxBytes>>20, yamlfile.MaxDepth, yamlfile.MaxAliased)},
-		{"folder", fmt.Sprint(manifest.MaxFiles, " files")}, {"fleet", fmt.Sprint(plan.MaxClusters, " clusters; on the embedded hub, no more than the machine has MiB of memory")},
+		{"folder", fmt.Sprint(manifest.MaxFiles, " files")}, {"fleet", fmt.Sprint(plan.MaxClusters, " clusters; on the embedded hub, no more than the machine has MiB of memory, or a third of that with the full footprint and a paced clock")},
 		{"source-crs", fmt.Sprintf("from an address, %d files and %d MiB, out of an image or commit of %d files and %d GiB. A server may be silent for %s, and a fetch take %s",
 			fetch.MaxFiles, fetch.MaxBytes>>20, fetch.MaxArchiveFiles, fetch.MaxArchiveBytes>>30, fetch.MaxSilence, fetch.MaxTime)},
 		{"commit that `plan` reads", fmt.Sprint(fetch.MaxCheckoutBytes>>30, " GiB")},
