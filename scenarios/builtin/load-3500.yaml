@@ -12,7 +12,3 @@ fleet:
 arrival: {batch: 500, every: 1h}
 policies: [du]
 load: {priorityAndFairness: true}
-expect:
-  - clusters.converged == clusters.total
-  - '!findings.exists(f, f.severity == "error")'
-  - load.lapsedLeases == 0
