@@ -59,7 +59,7 @@ func (r *run) sharedBootstrap() []*kube.Object {
 
 // registrationIsForeign reports whether another program judges the leases.
 func (r *run) registrationIsForeign() bool {
-	return r.paced != nil && r.Hub != plan.Fake && (r.LiveHub() || slices.Contains(r.foreignIdentities(), plan.Registration))
+	return r.paced != nil && r.Hub != plan.Fake && slices.Contains(r.foreignIdentities(), plan.Registration)
 }
 
 // leaseOffset returns how far the wall clock, by which such a program judges them, is off the simulated one.

@@ -22,12 +22,17 @@ type identities struct {
 	kube.Reader
 	sno *sno
 	// links are by add-on, and "" for the klusterlet, whose first is made with the bootstrap credential.
-	links        map[string]*atomic.Pointer[remote.Cluster]
+	links        map[string]*link
 	endBootstrap context.CancelFunc
 	// ownCredentials: the hub knows the SNO by its bootstrap token and its certificates. Else all use the run's one credential.
 	ownCredentials bool
-	// certified holds those that are connected as themselves. A renewed certificate makes no new connection.
-	certified map[string]bool
+}
+
+// link is one identity's connection. Events are sent from other goroutines than the SNO's.
+type link struct {
+	view atomic.Pointer[remote.Cluster]
+	// certified: it is connected as itself. A renewed certificate makes no new connection.
+	certified atomic.Bool
 }
 
 // identitiesOnHub are the keys of links.
@@ -62,10 +67,10 @@ func scopesOf(addOn string, kinds kindSet, cluster string) (scopes []remote.Scop
 // bootstrap connects the SNO as its klusterlet is before it has a certificate.
 func (s *sno) bootstrap() (*identities, error) {
 	r := s.run
-	ids := &identities{Reader: kube.NewStore(r.hub.kinds), sno: s, ownCredentials: r.hub.server != nil, certified: map[string]bool{}}
-	ids.links = map[string]*atomic.Pointer[remote.Cluster]{}
+	ids := &identities{Reader: kube.NewStore(r.hub.kinds), sno: s, ownCredentials: r.hub.server != nil}
+	ids.links = map[string]*link{}
 	for _, addOn := range identitiesOnHub {
-		ids.links[addOn] = &atomic.Pointer[remote.Cluster]{}
+		ids.links[addOn] = &link{}
 	}
 	config := r.hub.config
 	if ids.ownCredentials {
@@ -73,11 +78,11 @@ func (s *sno) bootstrap() (*identities, error) {
 	}
 	ctx, cancel := context.WithCancel(r.hub.requests)
 	ids.endBootstrap = cancel
-	return ids, ids.link(ctx, "", config, snoScopes(kindSet{api.ManagedCluster, api.CSR}, s.Name))
+	return ids, ids.connect(ctx, "", config, snoScopes(kindSet{api.ManagedCluster, api.CSR}, s.Name))
 }
 
-// link waits for the klusterlet's cache, which takes over from another. An add-on's fills behind it, so that one that is denied holds up no other agent.
-func (ids *identities) link(ctx context.Context, addOn string, config *rest.Config, scopes []remote.Scope) error {
+// connect waits for the klusterlet's cache, which takes over from another. An add-on's fills behind it, so that one that is denied holds up no other agent.
+func (ids *identities) connect(ctx context.Context, addOn string, config *rest.Config, scopes []remote.Scope) error {
 	s := ids.sno
 	view, err := s.newView(ctx, config)
 	if err != nil {
@@ -85,12 +90,12 @@ func (ids *identities) link(ctx context.Context, addOn string, config *rest.Conf
 	}
 	fill := func() { view.Sync(s.run.hub.boots, &s.run.running, identityOf(s.Name), scopes...) }
 	if addOn != "" {
-		ids.links[addOn].Store(view)
+		ids.links[addOn].view.Store(view)
 		s.run.running.Go(fill)
 		return nil
 	}
 	fill()
-	ids.links[addOn].Store(view)
+	ids.links[addOn].view.Store(view)
 	return nil
 }
 
@@ -102,7 +107,7 @@ func (ids *identities) noticing(next kube.Handler) kube.Handler {
 			return response, err
 		}
 		for addOn := range ids.links {
-			if api.CredentialSecret(addOn) == r.Object.Key() && !ids.certified[addOn] {
+			if api.CredentialSecret(addOn) == r.Object.Key() && !ids.links[addOn].certified.Load() {
 				return response, ids.certify(addOn, r.Object)
 			}
 		}
@@ -118,10 +123,10 @@ func (ids *identities) certify(addOn string, secret *kube.Object) error {
 		config = rest.AnonymousClientConfig(config)
 		config.CertData, config.KeyData = data[corev1.TLSCertKey].Data(), data[corev1.TLSPrivateKeyKey].Data()
 	}
-	if err := ids.link(r.hub.requests, addOn, config, scopesOf(addOn, s.fleet.hubKinds, s.Name)); err != nil {
+	if err := ids.connect(r.hub.requests, addOn, config, scopesOf(addOn, s.fleet.hubKinds, s.Name)); err != nil {
 		return err
 	}
-	ids.certified[addOn] = true
+	ids.links[addOn].certified.Store(true)
 	if addOn == "" {
 		ids.endBootstrap()
 		r.running.Go(ids.reviewAccess)
@@ -134,14 +139,14 @@ func (ids *identities) reviewAccess() {
 	const reviews = 28
 	review := []byte(`{"spec":{"resourceAttributes":{"verb":"get","group":"` + api.ClusterGroup + `","resource":"managedclusters","name":"` + ids.sno.Name + `"}}}`)
 	for range reviews {
-		if _, _, err := ids.links[""].Load().Send(identityOf(ids.sno.Name), http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review); err != nil {
+		if _, _, err := ids.links[""].view.Load().Send(identityOf(ids.sno.Name), http.MethodPost, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review); err != nil {
 			return
 		}
 	}
 }
 
 func (ids *identities) reader(kind *kube.Kind) kube.Reader {
-	if view := ids.links[watcherOf(kind)].Load(); view != nil {
+	if view := ids.links[watcherOf(kind)].view.Load(); view != nil {
 		return view
 	}
 	return ids.Reader
@@ -168,10 +173,10 @@ func (ids *identities) Handle(r kube.Request) (kube.Response, error) {
 	if r.Identity == framework.Agent.Name {
 		addOn = api.FrameworkAddOn
 	}
-	if !ids.certified[addOn] {
+	if !ids.links[addOn].certified.Load() {
 		return kube.Response{}, errNoCredential
 	}
-	return ids.links[addOn].Load().Handle(r)
+	return ids.links[addOn].view.Load().Handle(r)
 }
 
 // handleBootstrap sends a CSR that no certificate stands behind.
@@ -181,9 +186,9 @@ func (ids *identities) handleBootstrap(request kube.Request) (kube.Response, err
 	if err != nil {
 		return kube.Response{}, err
 	}
-	linkWillDo := token == "" || r.hub.server != nil && !ids.certified[""]
+	linkWillDo := token == "" || r.hub.server != nil && !ids.links[""].certified.Load()
 	if linkWillDo {
-		return ids.links[""].Load().Handle(request)
+		return ids.links[""].view.Load().Handle(request)
 	}
 	ids.ownCredentials = true
 	view, err := s.newView(r.hub.requests, withToken(r.hub.config, token))
