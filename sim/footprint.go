@@ -67,5 +67,5 @@ func (r *run) leaseOffset() time.Duration { return clock.Of(time.Now()).Sub(r.cl
 
 // Skew is what a klusterlet adds to the simulated time, to stamp its lease.
 func (w world) Skew(cluster string) time.Duration {
-	return w.Injector.Skew(cluster) + w.Observer.LeaseOffset()
+	return w.Injector.Skew(cluster) + w.LeaseOffset()
 }

@@ -83,13 +83,12 @@ func TestControllerOnARealSpokeReachesBothServers(t *testing.T) {
 		}
 		return err
 	}
-	keep := func(_ context.Context, f *sim.Fleet) error {
+	options := sim.Options{SpokeControllers: map[string]sim.SpokeController{"job-runner": introduce}}
+	options.Setup = func(_ context.Context, f *sim.Fleet) error {
 		fleet = f
 		return nil
 	}
-	result := runGuests(t, func() sim.Options {
-		return sim.Options{SpokeControllers: map[string]sim.SpokeController{"job-runner": introduce}, Setup: keep}
-	}, "realSpokes={clusters: sno00002}")
+	result := runGuests(t, func() sim.Options { return options }, "realSpokes={clusters: sno00002}")
 	if result.Verdict != metrics.Passed {
 		t.Fatalf("%s: %s %+v", result.Verdict, result.Reason, result.Findings)
 	}
