@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -17,7 +18,7 @@ func (l *loader) findSecrets() {
 	for _, m := range l.Members {
 		names = append(names, m.Name)
 	}
-	trees := slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()}, l.passwordsInURLs())
+	trees := slices.Concat(l.allTrees(), l.siteSecrets(), []any{l.document.Tree()}, l.passwordsInURLs(), credentialsInEnv(l.document.Tree()))
 	for _, o := range l.installedObjects() {
 		trees = append(trees, o.Tree())
 	}
@@ -36,7 +37,7 @@ var urlPassword = regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`)
 func (l *loader) passwordsInURLs() (secrets []any) {
 	for _, site := range l.takenSites() {
 		for _, match := range urlPassword.FindAllSubmatch(site.Spec.JSON(), -1) {
-			secrets = append(secrets, map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"password": string(match[1])}})
+			secrets = append(secrets, secret.Holding(string(match[1])))
 		}
 	}
 	return secrets
@@ -59,13 +60,25 @@ var secretName = regexp.MustCompile(`(?i)token|secret|password|credential|key`)
 // withoutSecrets returns a scenario as it may be saved: less its Secrets' values, and its controllers' credentials.
 func withoutSecrets(scenario map[string]any) any {
 	tree := secret.Redact(scenario)
-	kube.Walk(tree, func(object map[string]any) {
+	eachCredential(tree, func(env map[string]any, name string) { env[name] = history.Redacted })
+	return tree
+}
+
+// credentialsInEnv returns, each as a Secret, those that a scenario gives its controllers.
+func credentialsInEnv(scenario any) (secrets []any) {
+	eachCredential(scenario, func(env map[string]any, name string) {
+		secrets = append(secrets, secret.Holding(fmt.Sprint(env[name])))
+	})
+	return secrets
+}
+
+func eachCredential(scenario any, visit func(env map[string]any, name string)) {
+	kube.Walk(scenario, func(object map[string]any) {
 		env := kube.Map(object["env"])
-		for name := range env {
+		for _, name := range kube.Keys(env) {
 			if secretName.MatchString(name) {
-				env[name] = history.Redacted
+				visit(env, name)
 			}
 		}
 	})
-	return tree
 }

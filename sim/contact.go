@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/kube"
 
 	"k8s.io/client-go/rest"
 
@@ -51,6 +55,22 @@ func (r *run) keepContact() {
 	})
 }
 
+// witnessRenewals tells the monitor how an external hub takes leases. Why an embedded one does not, such as a full etcd, is a finding.
+func (h *hub) witnessRenewals(next kube.Handler) kube.Handler {
+	if h.external == nil {
+		return next
+	}
+	return func(r kube.Request) (kube.Response, error) {
+		if r.Verb != kube.Update || !r.Kind.Is(api.Lease) {
+			return next(r)
+		}
+		done := h.contact.Renewing()
+		response, err := next(r)
+		done(err)
+		return response, err
+	}
+}
+
 // loseHub makes the run invalid. The history says so too, so that no finding blames a cluster.
 func (r *run) loseHub(cause error) {
 	r.observer.HubLost()
@@ -81,16 +101,17 @@ func (r *run) leaveExternal(interrupt context.Context) error {
 	}
 	err := r.callExternal(context.WithoutCancel(interrupt))
 	if err == nil {
+		r.Say("cleaning the hub")
 		return r.hub.external.Leave()
 	}
-	err = fmt.Errorf("the hub is not clean: run snosim clean --run-id %s: %w", r.RunID, err)
+	err = r.hub.external.NotClean(err)
 	if interrupt.Err() != nil { // the interrupt is then the only error that a user is shown
 		r.Say(err.Error())
 	}
 	return err
 }
 
-// callExternal pings over a connection that outlives the run's own.
+// callExternal makes a dry run of a write, over a connection that outlives the run's own.
 func (r *run) callExternal(ctx context.Context) error {
 	transport, err := rest.TransportFor(r.hub.config)
 	if err != nil {
@@ -98,6 +119,10 @@ func (r *run) callExternal(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lastCall)
 	defer cancel()
-	_, err = remote.New(ctx, remote.Connection{Host: r.hub.config.Host, Requests: transport}, nil).Ping(ctx, hosted.Admin)
+	hub := remote.New(ctx, remote.Connection{Host: r.hub.config.Host, Requests: transport}, r.hub.kinds)
+	_, err = hub.Client(hosted.Admin).Do(kube.Request{Verb: kube.Create, Object: api.ConfigMap.New("default", "snosim-call"), DryRun: true})
+	if apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) {
+		return nil
+	}
 	return err
 }

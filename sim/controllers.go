@@ -8,6 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/client-go/rest"
+
+	"github.com/snosim/snosim/internal/secret"
+
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
 	"github.com/snosim/snosim/internal/kube/hosted"
@@ -75,6 +79,10 @@ func (r *run) startController(ctx context.Context, place, name string, c plan.Co
 		}
 		return ctx.Err()
 	}
+	r.learnCredentials(r.hubConfig(hubIdentity(place, name)))
+	if server != nil {
+		r.learnCredentials(server.ConfigFor(name))
+	}
 	process := &child.Process{
 		Identity: name, Place: place, Command: append([]string{program(c)}, c.Command[1:]...), Env: kube.With(c.Env, "KUBECONFIG", kubeconfig),
 		Values: map[string]string{"kubeconfig": kubeconfig, "hubKubeconfig": hubKubeconfig, "cluster": place},
@@ -86,6 +94,13 @@ func (r *run) startController(ctx context.Context, place, name string, c plan.Co
 	r.children = append(r.children, process)
 	r.onClose(process.Close)
 	return process.Start(ctx)
+}
+
+// learnCredentials keeps out of a controller's log what its kubeconfig holds.
+func (r *run) learnCredentials(config *rest.Config) {
+	for _, credential := range []string{config.BearerToken, config.Password, string(config.KeyData)} {
+		r.observer.Secrets.LearnForLogs(secret.Holding(credential))
+	}
 }
 
 // superviseControllers stops and starts the user's controllers as the faults say.

@@ -3,7 +3,7 @@ package sim
 import (
 	"encoding/base64"
 	"reflect"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -102,17 +102,25 @@ func TestAHubThatManagesItselfHasAFootprintToo(t *testing.T) {
 func TestARemovedClusterLeavesNothingOfItsFootprint(t *testing.T) {
 	t.Parallel()
 	f := runText(t, wavedPolicy, full, "timeline: [{at: 2h, clusters: sno00002, remove: true}]").mustPass(t)
-	if len(f.Stored.Clusters) != 2 || slices.ContainsFunc(f.Stored.Clusters, func(h result.Holding) bool { return h.Cluster == "sno00002" }) {
+	if len(f.Stored.Clusters) != 2 {
 		t.Errorf("the hub holds %+v", f.Stored.Clusters)
+	}
+	for _, kind := range f.run.hub.Stored() {
+		for _, o := range f.run.hub.List(kind, "") {
+			if strings.Contains(o.Key().String(), "sno00002") && !kind.Is(api.Event) {
+				t.Errorf("%s %s is left", kind.Name, o.Key())
+			}
+		}
 	}
 }
 
 func TestACSRThatGetsNoCertificateIsTheCause(t *testing.T) {
 	t.Parallel()
 	for lines, cause := range map[string]string{
-		"controllers: {csr-signer: {off: true}}":                               "of the klusterlet was approved, and nothing signed it",
-		"controllers: {cluster-import: {off: true}}":                           "Nothing approved the certificate request of the klusterlet",
-		"faults: [{type: restart, agent: addon-manager, at: 10s, for: 1000h}]": "Nothing approved the certificate request of the add-on",
+		"faults: [{type: write-error, agent: klusterlet, kind: CertificateSigningRequest}]": "refused klusterlet's create of CertificateSigningRequest",
+		"controllers: {csr-signer: {off: true}}":                                            "of the klusterlet was approved, and nothing signed it",
+		"controllers: {cluster-import: {off: true}}":                                        "Nothing approved the certificate request of the klusterlet",
+		"faults: [{type: restart, agent: addon-manager, at: 10s, for: 1000h}]":              "Nothing approved the certificate request of the add-on",
 	} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
@@ -120,6 +128,12 @@ func TestACSRThatGetsNoCertificateIsTheCause(t *testing.T) {
 			testkit.Contains(t, f.firstError(t), cause)
 		})
 	}
+}
+
+func TestAWriteThatNeverGetsThroughIsTold(t *testing.T) {
+	t.Parallel()
+	f := runText(t, wavedPolicy, full, "faults: [{type: write-error, agent: cluster-info, kind: ManagedClusterInfo}]", "load: {runFor: 1h}")
+	testkit.Contains(t, strings.Join(f.bySeverity(result.Warning), "\n"), "refused cluster-info's create of ManagedClusterInfo")
 }
 
 func TestAFullSNOHasNineWatchesUnderThreeIdentities(t *testing.T) {

@@ -142,7 +142,7 @@ func (r *run) hubChanged(c kube.Change) {
 
 // hubClient returns one identity's access to the hub from a place, through one view of it.
 func (r *run) hubClient(place, identity string, view kube.Cluster) *kube.Client {
-	handler := r.observer.Requests("", r.faults.Errors(r.observer.ClusterOf, r.gauges.timed(view.Handle)))
+	handler := r.observer.Requests("", r.faults.Errors(r.observer.ClusterOf, r.gauges.timed(r.hub.witnessRenewals(view.Handle))))
 	if r.hub.external != nil {
 		handler = r.hub.external.Guard(r.hub, handler)
 	}

@@ -135,6 +135,14 @@ func TestOwnAddOnWhoseEventIsRefusedIsQuoted(t *testing.T) {
 	}
 }
 
+func TestOwnAddOnThatWronglySaysCompliantIsNotBelieved(t *testing.T) {
+	t.Parallel()
+	out, _ := runAddOn(t, "wordy", 1, 1, "--set=deadline=3m", "--policies", testkit.Folder(t, "p.yaml", enforced))
+	if first := resultIn(t, out).Findings[0]; first.Class != "false-success" || first.Object != "ConfigMap default/a" {
+		t.Errorf("the first finding is %+v", first)
+	}
+}
+
 func TestOwnAddOnsPassAndAreCountedEachByItself(t *testing.T) {
 	t.Parallel()
 	out, _ := runAddOn(t, "terse", 2, 0)

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/snosim/snosim/internal/history"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/discovery"
@@ -156,6 +158,14 @@ func TestOwnControllerWhoseWatchIsRefusedIsQuoted(t *testing.T) {
 	mustBlamePropagator(t, r, "rejected")
 	testkit.Contains(t, r.Findings[0].Message, "list of ManagedCluster in namespace ztp with 404: "+refusal)
 	testkit.Contains(t, strings.Join(r.Findings[0].Evidence, "\n"), "propagator logged ", "could not start a watch: "+refusal)
+}
+
+func TestOwnControllersCredentialsStayOutOfItsLog(t *testing.T) {
+	t.Parallel()
+	const command = `[sh, -c, 'echo "failed with $API_TOKEN"; grep token: "$KUBECONFIG"; exit 1']`
+	r, logged := runController(t, "correct", 3, "--set=controllers.propagator={command: "+command+", env: {API_TOKEN: hunter22}}")
+	testkit.Contains(t, logged, "failed with "+history.Redacted, "token: "+history.Redacted)
+	testkit.Contains(t, r.Reason, "failed with "+history.Redacted)
 }
 
 func TestOwnControllerThatCrashesMakesTheRunInvalid(t *testing.T) {

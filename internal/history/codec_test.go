@@ -190,7 +190,7 @@ func TestALineOfTheWrongShapeIsAnError(t *testing.T) {
 // unquoted lists the texts that hold names and fixed words. Any other must be what Words points to.
 var unquoted = []string{
 	"State", "Status", "Condition", "Reason", "Policy", "Writer", "Overruled", "Verb", "Field", "APIVersion", "Topic", "Source",
-	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant", "Work", "Part",
+	"ErrorType", "ExternallyProvisioned", "Finalizers", "Trouble", "Selector", "Stage", "Why", "Meant", "Work", "Part", "AddOn", "Requester",
 }
 
 func TestEveryQuotedMessageIsWorded(t *testing.T) {

@@ -35,3 +35,6 @@ func (r *Note) Words() *string { return &r.Object }
 
 // Words returns the quoted text, to be scrubbed.
 func (r *Advice) Words() *string { return &r.Message }
+
+// Words returns the quoted text, to be scrubbed.
+func (r *Certificate) Words() *string { return &r.Message }

@@ -2,7 +2,7 @@ package result
 
 // Stored is what the hub holds for its clusters at the end, less Events.
 type Stored struct {
-	Objects  Stats        `json:"objects" doc:"Objects for each cluster that has any."`
+	Objects  Stats        `json:"objects" doc:"Objects for each cluster that has arrived, and has not been removed."`
 	Bytes    Stats        `json:"bytes" doc:"Their JSON, without managedFields and etcd's history."`
 	Kinds    []StoredKind `json:"kinds" doc:"The sums over those clusters, most bytes first."`
 	Clusters []Holding    `json:"clusters" doc:"Each of those clusters."`

@@ -21,6 +21,11 @@ func Label(origin string) string {
 	return "(secret from " + origin + ")"
 }
 
+// Holding returns a credential as a Secret, which is the form in which this package learns of one.
+func Holding(value string) map[string]any {
+	return map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"value": value}}
+}
+
 // Input is what a user's files tell of Secrets. It never changes. A nil Input has none.
 type Input struct {
 	// names are those of the input's objects and clusters. A Secret that repeats one does not make it secret.

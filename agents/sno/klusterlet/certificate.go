@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/snosim/snosim/internal/agent/clock"
@@ -124,14 +126,18 @@ func (k *klusterlet) ask(addOn string, subject pki.Subject) error {
 		prefix = "addon-" + k.Cluster + "-" + addOn + "-"
 		labels[api.AddOnNameLabel] = addOn
 	}
-	// A name that the server generated would depend on the order of the fleet's requests.
-	csr := api.CSR.New("", prefix+k.Draws.For("csr").Nth(int64(k.Stamp())).Suffix()).WithLabels(labels)
+	// A name that the server generated would depend on the order of the fleet's requests. One that was refused is tried again.
+	csr := api.CSR.New("", prefix+k.Draws.For("csr").Nth(int64(k.started)).Nth(k.csrsMade).Suffix()).WithLabels(labels)
 	csr.Spec = kube.Of(api.CSRSpec{Request: api.BytesOf(text), SignerName: api.ClientSigner, Usages: []string{"digital signature", "key encipherment", "client auth"}})
 	user := k.BootstrapUser
 	if k.certified("") {
 		user = api.KlusterletSubject(k.Cluster).User
 	}
-	if _, err := k.Hub.Do(kube.Request{Verb: kube.Create, Object: csr, User: user}); err != nil {
+	_, err = k.Hub.Do(kube.Request{Verb: kube.Create, Object: csr, User: user})
+	if err == nil || apierrors.IsAlreadyExists(err) {
+		k.csrsMade++
+	}
+	if err != nil {
 		return err
 	}
 	k.requests = kube.With(k.requests, addOn, request{csr.Key(), key})

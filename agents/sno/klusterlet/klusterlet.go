@@ -33,6 +33,7 @@ type klusterlet struct {
 	applied map[kube.Key]application
 	// requests are by add-on, and "" for its own.
 	requests map[string]request
+	csrsMade int64
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {

@@ -15,10 +15,12 @@ func untrue(p policy) *symptom {
 		return nil
 	}
 	why, try := whyUntrue(p, drift)
+	seen := fmt.Sprintf("%s last reported at %s", drift.Template, drift.Evaluated)
+	if drift.Object.Kind != "" {
+		seen += fmt.Sprintf("; %s changed at %s", drift.Object, drift.Changed)
+	}
 	s := cause(falseSuccess, drift.Changed, "Policy %s says Compliant, and the cluster does not meet it: %s.", p.Name, why).
-		on(drift.Object, "").
-		seen("%s last reported at %s; %s changed at %s", drift.Template, drift.Evaluated, drift.Object, drift.Changed).
-		try("%s", try)
+		on(drift.Object, "").seen("%s", seen).try("%s", try)
 	s.varies = drift.Object.String()
 	if len(p.Probe.Mismatches) > 0 {
 		m := p.Probe.Mismatches[0]
@@ -29,6 +31,10 @@ func untrue(p policy) *symptom {
 }
 
 func whyUntrue(p policy, drift *history.Drift) (why, try string) {
+	if drift.Object.Kind == "" {
+		return "nothing that it reads has changed since " + p.controllers() + " said so",
+			"Check how your controller evaluates it. snosim eval shows how the model does, which is what it is held to."
+	}
 	changed := fmt.Sprintf("%s %s %s", writerName(drift.Writer), p.lastDoneTo(drift.Object), drift.Object)
 	switch waited := p.cluster.run.Now - drift.Changed; {
 	case drift.Never:

@@ -226,6 +226,7 @@ var book = rulebook{
 		{"disruption-premature", disruptionPremature},
 		{"left-bare", leftBare},
 		{"refused-aside", refusedAside},
+		{"write-failing", writeFailing},
 		{"superseded", superseded},
 		{"queue-backed-up", queueBackedUp},
 		{"etcd-filling", etcdFilling},

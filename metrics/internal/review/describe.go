@@ -32,6 +32,9 @@ func describe(run *judge.Run, record history.Record) (text string, minor bool) {
 		if r.State == history.Gone {
 			return r.Policy + ": its status is true again", false
 		}
+		if r.Object.Kind == "" {
+			return r.Policy + ": Compliant, and not met", false
+		}
 		return r.Policy + ": Compliant, and not met since a change to " + r.Object.String(), false
 	case *history.CGU:
 		minor = r.Reason == history.EarlierBatch && r.Object.Name == r.Cluster // its own CGU has one batch, which begins a pass later

@@ -47,14 +47,20 @@ type Monitor struct {
 	cause        error
 	unauthorized int
 	// past holds the outages that have ended.
-	past []time.Duration
+	past     []time.Duration
+	renewals renewals
 }
 
 // New returns the monitor of a run at that speed.
 func New(speed float64) *Monitor { return &Monitor{speed: speed, started: time.Now()} }
 
-// Throttled counts a 429.
-func (m *Monitor) Throttled() { m.throttled.Add(1) }
+// Throttled counts a 429. A renewal that waits one out does not hang.
+func (m *Monitor) Throttled() {
+	m.throttled.Add(1)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.renewals.since = time.Time{}
+}
 
 // ThrottledCount returns how many were counted.
 func (m *Monitor) ThrottledCount() int { return int(m.throttled.Load()) }
@@ -171,7 +177,7 @@ func (m *Monitor) lost(hub Hub) error {
 	if blind, cause := hub.Blind(); blind > longestBlind {
 		return fmt.Errorf("the hub was lost: snosim could not follow it for %s: %w", blind.Round(time.Second), cause)
 	}
-	return nil
+	return m.unwritable(limit)
 }
 
 func refusal(cause error) error {

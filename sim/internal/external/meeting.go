@@ -138,7 +138,12 @@ func (h *Hub) Leave() error {
 		}
 	}
 	if _, err := h.clean(); err != nil {
-		return errors.Join(fmt.Errorf("the hub is not clean: run snosim clean --run-id %s", h.RunID), err)
+		return h.NotClean(err)
 	}
 	return nil
+}
+
+// NotClean returns the error that tells a user how to clean up later.
+func (h *Hub) NotClean(cause error) error {
+	return fmt.Errorf("the hub is not clean: run snosim clean --run-id %s --kubeconfig %s: %w", h.RunID, h.Kubeconfig, cause)
 }

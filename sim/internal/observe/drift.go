@@ -85,7 +85,7 @@ func (o *Observer) suspects(cluster string) (templates []*kube.Object, changed b
 			if namesAllItReads(row, template.Spec) {
 				newest = w.onSNO.lastChangeOf(w.sno, related)
 			}
-			if newest >= w.onSNO.objects[objectID{row.ID, template.Key()}].changed {
+			if o.isForeign(cluster, row) || newest >= w.onSNO.objects[objectID{row.ID, template.Key()}].changed {
 				templates = append(templates, template)
 			}
 		}
@@ -107,7 +107,7 @@ func namesAllItReads(row api.TemplateKind, spec *kube.Part) bool {
 }
 
 // driftOf names the last of a template's inputs to have changed. Without such a change the
-// controller has seen all there is, and its word stands.
+// controller has seen all there is. A model's word then stands; a user's controller has it wrong, and no object is named.
 func (o *Observer) driftOf(cluster string, template *kube.Object, reads []tmpl.Read) (drift history.Drift, has bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -131,5 +131,17 @@ func (o *Observer) driftOf(cluster string, template *kube.Object, reads []tmpl.R
 			drift.Object, drift.Writer, drift.Changed, has = object, u.writer, u.changed, true
 		}
 	}
+	if !has && !drift.Never && o.isForeign(cluster, *api.TemplateKindOf(template.Kind)) {
+		drift.Changed, has = drift.Evaluated, true
+	}
 	return drift, has
+}
+
+// isForeign reports whether another process evaluates a kind of template on a cluster.
+func (o *Observer) isForeign(cluster string, row api.TemplateKind) bool {
+	if !o.plan.Real.Has(cluster) {
+		return false
+	}
+	c := o.plan.RealSpokes.Controllers[row.Controller]
+	return c.Off || c.Command != nil
 }

@@ -33,7 +33,7 @@ func seeCertificate(csr *kube.Object) history.Certificate {
 	return seen
 }
 
-// closeStored records what the hub holds for each cluster. Events are left out: they expire, and a real hub's are not cached.
+// closeStored records what the hub holds for each cluster that has not been removed. Events are left out: they expire, and a real hub's are not cached.
 func (o *Observer) closeStored() {
 	if o.plan.Footprint != plan.FullFootprint {
 		return
@@ -57,6 +57,8 @@ func (o *Observer) closeStored() {
 	}
 	delete(held, "")
 	for _, cluster := range kube.Keys(held) {
-		o.emit(cluster, &history.Stored{Kinds: held[cluster]})
+		if !o.fleet[cluster].removing {
+			o.emit(cluster, &history.Stored{Kinds: held[cluster]})
+		}
 	}
 }
