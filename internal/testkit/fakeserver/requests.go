@@ -23,7 +23,7 @@ type target struct {
 }
 
 // The namespace is matched lazily, since /namespaces/a/status is no object within a.
-var objectPath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/[^/]+(?:/namespaces/([^/]+))??/([^/]+)(?:/([^/]+)(?:/(status|finalize))?)?$`)
+var objectPath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/[^/]+(?:/namespaces/([^/]+))??/([^/]+)(?:/([^/]+)(?:/(status|finalize|approval))?)?$`)
 
 func (s *Server) targetOf(r *http.Request) (target, error) {
 	parts := objectPath.FindStringSubmatch(r.URL.Path)
@@ -78,6 +78,7 @@ var verbs = map[[2]string]kube.Verb{
 // answer serves any request but a list or a watch.
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, t target) error {
 	request := kube.Request{
+		User:   strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
 		Verb:   verbs[[2]string{r.Method, t.subresource}],
 		Object: t.kind.New(t.namespace, t.name).WithLabels(t.labels),
 		DryRun: r.URL.Query().Has("dryRun"),

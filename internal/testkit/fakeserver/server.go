@@ -44,10 +44,14 @@ func New() *Server {
 	return s
 }
 
-// Start is a hosted.Start that puts a Server in place of the embedded hub.
-func Start(context.Context, hosted.Options) (*hosted.Server, error) {
-	s := New()
+// Start is a hosted.Start that puts a Server in place of the embedded hub. It authorizes nothing, and takes a token for its user's name.
+func Start(_ context.Context, options hosted.Options) (*hosted.Server, error) {
+	s, tokens := New(), map[string]string{}
+	for _, identity := range options.Restricted {
+		tokens[identity] = identity
+	}
 	return &hosted.Server{
+		Tokens:    tokens,
 		Config:    &rest.Config{Host: s.URL},
 		Direct:    s.Client().Transport,
 		Metrics:   prometheus.NewRegistry(),

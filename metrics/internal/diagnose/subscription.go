@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/metrics/internal/judge"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/message"
 	"github.com/snosim/snosim/internal/history"
@@ -178,6 +180,9 @@ func (s subscription) held() *symptom {
 	case api.PlanComplete:
 		found = cause(lifecycle, s.Since, "The ClusterServiceVersion of %s was deleted, and OLM does not install it again.", s.Object)
 	case api.Installing:
+		if s.cluster.run.Now-s.Since < judge.Minute {
+			return s.at("", cause(unexplained, s.Since, "The InstallPlan of %s had only just begun to install when the run ended.", s.Object).try(laterDeadline))
+		}
 		return s.at("", cause(liveness, s.Since, "The InstallPlan of %s makes no progress: it stays Installing.", s.Object).
 			seen("it has waited for %s since %s", s.Pending, s.Since).try("Look at the plan's conditions, and at the catalog operator's log."))
 	default:
