@@ -81,7 +81,10 @@ func (r *registrar) reconcile(key kube.Key) (time.Duration, error) {
 	}
 	grace := gracePeriods * api.LeasePeriod(cluster)
 	conditions := api.ConditionsOf(cluster).Set(r.Now(), api.HubAccepted, api.True, "HubClusterAdminAccepted", "Accepted by hub cluster admin")
-	left := min(grace, r.Left(renewTime(lease).Add(grace)))
+	left, err := r.leaseLeft(cluster, lease, grace)
+	if err != nil {
+		return 0, err
+	}
 	if left == 0 {
 		conditions = conditions.Set(r.Now(), api.Available, api.Unknown, "ManagedClusterLeaseUpdateStopped", "Registration agent stopped updating its lease.")
 	}
@@ -98,6 +101,20 @@ func (r *registrar) reconcile(key kube.Key) (time.Duration, error) {
 		api.RecordOfCluster(r.API, r.Stamp(), cluster, "AvailableUnknown", "The cluster's agent has stopped renewing its lease.")
 	}
 	return left, reconcile.Err(r.API.Save(cluster, r.decorated(cluster)))
+}
+
+// leaseLeft returns for how long a lease still holds. Before it lets an Available cluster's lapse, it asks the server: after
+// an outage the cache catches up by the wall clock, which on a faster one can take longer than a lease lasts.
+func (r *registrar) leaseLeft(cluster, lease *kube.Object, grace time.Duration) (time.Duration, error) {
+	left := r.Left(renewTime(lease).Add(grace))
+	if left == 0 && api.ConditionsOf(cluster).IsTrue(api.Available) {
+		stored, err := r.API.Do(kube.Request{Verb: kube.Get, Kind: api.Lease, Object: lease})
+		if err != nil {
+			return 0, err
+		}
+		left = r.Left(renewTime(stored).Add(grace))
+	}
+	return min(grace, left), nil
 }
 
 func (r *registrar) ensureLease(cluster string) (*kube.Object, error) {
