@@ -46,7 +46,8 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	r.closeRehearsal()
 	result := r.judge.Result()
 	r.judged.Store(result)
-	if r.tell(); r.file == nil {
+	r.tell()
+	if r.file == nil {
 		return result, nil
 	}
 	r.file.Write(end)

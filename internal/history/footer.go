@@ -80,8 +80,6 @@ func (f *Footer) addLoad(other *result.Load) {
 	sum := f.Load
 	sum.Conflicts += other.Conflicts
 	sum.Throttled += other.Throttled
-	sum.Outages = max(sum.Outages, other.Outages) // they share the hub
-	sum.OutageSeconds = max(sum.OutageSeconds, other.OutageSeconds)
 	// Every shard meets the same outages.
 	sum.Outages = max(sum.Outages, other.Outages)
 	sum.OutageSeconds = max(sum.OutageSeconds, other.OutageSeconds)

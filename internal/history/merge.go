@@ -30,7 +30,8 @@ func Merge(files []*File, unmet ...ShardExpectation) ([]Record, error) {
 		end.T = max(end.T, ownEnd.T)
 	}
 	var err error
-	if end.Footer, err = joinFooters(footers); err != nil {
+	end.Footer, err = joinFooters(footers)
+	if err != nil {
 		return nil, err
 	}
 	end.Footer.UnmetInShards = unmet

@@ -26,10 +26,12 @@ type selection struct {
 // selectionOf refuses the selectors that a server does.
 func selectionOf(kind *kube.Kind, apiVersion, namespace string, options metav1.ListOptions) (s selection, err error) {
 	s.namespace = namespace
-	if s.labels, err = labels.Parse(options.LabelSelector); err != nil {
+	s.labels, err = labels.Parse(options.LabelSelector)
+	if err != nil {
 		return s, apierrors.NewBadRequest(err.Error())
 	}
-	if s.fields, err = fields.ParseSelector(options.FieldSelector); err != nil {
+	s.fields, err = fields.ParseSelector(options.FieldSelector)
+	if err != nil {
 		return s, apierrors.NewBadRequest(err.Error())
 	}
 	for _, term := range s.fields.Requirements() {

@@ -53,7 +53,8 @@ func (c *Cluster) list(also retries, identity string, scope Scope) (asOf string,
 		asOf = page.ResourceVersion
 		return &metav1.List{ListMeta: page}, err
 	})
-	if _, _, err = pages.List(c.ctx, metav1.ListOptions{}); err == nil {
+	_, _, err = pages.List(c.ctx, metav1.ListOptions{})
+	if err == nil {
 		err = c.prune(scope, listed, asOf)
 	}
 	if err != nil {

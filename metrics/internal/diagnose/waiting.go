@@ -90,7 +90,8 @@ func (c cluster) nextInRollout() (what string, refusal *history.Refused) {
 			continue
 		}
 		p := policy{Policy: own, cluster: c}
-		if refusal = p.refusalBehind(staleHop(p)); refusal != nil {
+		refusal = p.refusalBehind(staleHop(p))
+		if refusal != nil {
 			return p.awaited(), refusal
 		}
 		what = cmp.Or(what, p.awaited())

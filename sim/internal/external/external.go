@@ -124,7 +124,8 @@ func Join(ctx context.Context, options Options) (*Hub, error) {
 	}
 	h.RunID = cmp.Or(h.RunID, rand.String(8))
 	if h.Shards > 0 {
-		if h.Inputs, err = fingerprint.Of(h.Plan, h.Only); err != nil {
+		h.Inputs, err = fingerprint.Of(h.Plan, h.Only)
+		if err != nil {
 			return nil, err
 		}
 	}

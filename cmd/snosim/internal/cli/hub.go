@@ -22,7 +22,8 @@ func (p Process) hubCommand() *cobra.Command {
 		Example: "  snosim hub --kubeconfig-out hub.kubeconfig",
 		RunE: func(c *cobra.Command, _ []string) error {
 			var err error
-			if options.CRDs, err = manifest.HubCRDs(crds); err != nil {
+			options.CRDs, err = manifest.HubCRDs(crds)
+			if err != nil {
 				return err
 			}
 			return p.serveHub(c.Context(), options, kubeconfig)

@@ -127,7 +127,8 @@ func join(shards []savedShard) (*history.Header, []history.Record, error) {
 			return nil, nil, err
 		}
 		unmet = append(unmet, unmetIn(file)...)
-		if file, err = s.history(); err != nil { // its records can be read only once
+		file, err = s.history() // its records can be read only once
+		if err != nil {
 			return nil, nil, err
 		}
 		files = append(files, file)

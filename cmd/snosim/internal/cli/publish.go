@@ -55,7 +55,8 @@ func (p *publisher) open(ctx context.Context, options *sim.Options) (err error) 
 		return errors.New("--publish needs --shard")
 	}
 	p.shard = options.Shard
-	if p.box, err = openBox(options.Kubeconfig, p.namespace, options.RunID); err != nil {
+	p.box, err = openBox(options.Kubeconfig, p.namespace, options.RunID)
+	if err != nil {
 		return err
 	}
 	if err := p.box.Check(ctx); err != nil {
