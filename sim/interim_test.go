@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +27,15 @@ func scrape(t *testing.T, url string) string {
 	text, err := io.ReadAll(response.Body)
 	testkit.Check(t, errors.Join(err, response.Body.Close()))
 	return string(text)
+}
+
+// awaitMetrics waits for one scrape that has all the lines.
+func awaitMetrics(t *testing.T, url string, lines ...string) {
+	t.Helper()
+	testkit.Eventually(t, strings.Join(lines, " and "), func() bool {
+		served := scrape(t, url)
+		return !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(served, line) })
+	})
 }
 
 func TestPhasesLagAndFindingsAreServedDuringARunAndChangeNothing(t *testing.T) {
@@ -51,9 +61,12 @@ func TestPhasesLagAndFindingsAreServedDuringARunAndChangeNothing(t *testing.T) {
 				return
 			}
 			scraped = true
-			testkit.Eventually(t, "both rollouts", func() bool { return strings.Contains(scrape(t, url), `snosim_phase_seconds_count{phase="total"} 2`) })
-			testkit.Contains(t, scrape(t, url), `snosim_status_lag_seconds{hop="root",quantile="0.95"}`,
-				`snosim_findings{class="lifecycle",severity="error"} 1`, `snosim_findings{class="unexplained",severity="error"} 0`)
+			// The figures trail the run, so each is waited for: an earlier one does not vouch for a later one.
+			awaitMetrics(t, url,
+				`snosim_phase_seconds_count{phase="total"} 2`,
+				`snosim_status_lag_seconds{hop="root",quantile="0.95"}`,
+				`snosim_findings{class="lifecycle",severity="error"} 1`,
+				`snosim_findings{class="unexplained",severity="error"} 0`)
 		},
 	}}
 	watched, err := r.execute(t.Context())
