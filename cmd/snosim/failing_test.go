@@ -3,13 +3,16 @@ package main
 import (
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -90,6 +93,30 @@ func TestTheClientOfAnExternalHub(t *testing.T) {
 		testkit.Eventually(t, "an SNO to boot", booting)
 		testkit.Check(t, p.Process.Signal(os.Interrupt))
 		testkit.Contains(t, p.ends(130), "INTERRUPTED", "the hub is not clean")
+	})
+	try("a second signal ends a clean-up that hangs", func(t *testing.T, f failingRun) {
+		var cleaning atomic.Bool
+		booting := f.onceBooting(func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method != http.MethodDelete || r.URL.Query().Has("dryRun") {
+				return false
+			}
+			cleaning.Store(true)
+			_, _ = io.Copy(io.Discard, r.Body) // or the server would not notice that the client has gone
+			return hang(w, r)
+		})
+		p := f.start(t, "--speed", "1", "--set", "timings.join=1s")
+		testkit.Eventually(t, "an SNO to boot", booting)
+		// Not SIGINT, which a job in a shell's background is born ignoring.
+		testkit.Check(t, p.Process.Signal(syscall.SIGTERM))
+		testkit.Eventually(t, "the clean-up", cleaning.Load)
+		testkit.Eventually(t, "a later signal to end it", func() bool {
+			_ = p.Process.Signal(syscall.SIGTERM) // the one before may have ended it
+			return !runs(t, strconv.Itoa(p.Process.Pid))
+		})
+		said := p.finish()
+		if !p.ProcessState.Sys().(syscall.WaitStatus).Signaled() {
+			t.Errorf("it ended by itself, with %v:\n%s", p.ProcessState, said)
+		}
 	})
 	try("every 429 is counted, and a short outage told", func(t *testing.T, f failingRun) {
 		var throttled atomic.Int32
