@@ -19,7 +19,7 @@ func (l *loader) checkFootprint() {
 		}
 	}
 	for _, name := range plan.FullFootprintAgents {
-		if c, given := l.Controllers[name]; given && (!c.Off || c.Command != nil) {
+		if c, given := l.Controllers[name]; given && !c.LeftToOthers() {
 			refuse(c.At, name)
 		}
 	}

@@ -111,7 +111,7 @@ func (r *run) assembleHub() {
 	}}
 	r.addHubLoop(r.timeline.Agent()).Health = nil // people do not go down with the hub
 	for _, agent := range r.hubAgents() {
-		if c := r.Controllers[agent.Name]; r.Shard == 0 && !c.Off && c.Command == nil {
+		if r.Shard == 0 && r.Controllers[agent.Name].Modelled() {
 			r.addHubLoop(agent)
 		}
 	}

@@ -58,7 +58,7 @@ func (r *run) startControllers(ctx context.Context) error {
 }
 
 func (r *run) startController(ctx context.Context, place, name string, c plan.Controller, server *hosted.Server) error {
-	byHand := c.Off && c.Command == nil && r.Hold != nil && r.paced != nil && server != nil
+	byHand := c.LeftToOthers() && r.Hold != nil && r.paced != nil && server != nil
 	if c.Command == nil && !byHand || isGuest(c) {
 		return nil
 	}

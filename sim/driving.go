@@ -14,7 +14,7 @@ func (r *run) newDriver() driver.Driver {
 	r.observer.Preview, r.observer.Recheck = r.preview, r.recheckTemplate
 	failed := func() bool { return r.life.Err() != nil }
 	if r.paced != nil {
-		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.halt, Late: r.gauges.lateness.add}
+		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.halt, Late: r.gauges.lateness.Add}
 	}
 	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsOrChangesAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
 }

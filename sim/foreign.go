@@ -102,7 +102,7 @@ func (r *run) addOnIdentities() (identities []string) {
 func (r *run) foreignIdentities() (identities []string) {
 	collect := func(controllers map[string]plan.Controller) {
 		for name, c := range controllers {
-			if c.Off || c.Command != nil {
+			if !c.Modelled() {
 				identities = append(identities, name)
 			}
 		}

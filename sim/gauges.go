@@ -11,6 +11,7 @@ import (
 	"github.com/snosim/snosim/internal/agent/reconcile"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/latency"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics"
 )
@@ -18,12 +19,12 @@ import (
 // gauges measure the run itself: its queues and, on the wall clock, its requests.
 type gauges struct {
 	queues             []*result.Queue
-	watchLag, lateness samples
+	watchLag, lateness latency.Histogram
 	// exporter is nil where requests are not timed.
 	exporter *metrics.Exporter
 
 	mu      sync.Mutex
-	latency map[[2]string]*samples
+	latency map[[2]string]*latency.Histogram
 }
 
 // queue returns what a hub controller's loop reports its work to.
@@ -53,11 +54,11 @@ func (g *gauges) timed(next kube.Handler) kube.Handler {
 		g.mu.Lock()
 		s := g.latency[key]
 		if s == nil {
-			s = &samples{}
+			s = &latency.Histogram{}
 			g.latency[key] = s
 		}
 		g.mu.Unlock()
-		s.add(took)
+		s.Add(took)
 		return response, err
 	}
 }
@@ -66,7 +67,7 @@ func (g *gauges) timed(next kube.Handler) kube.Handler {
 func (g *gauges) latencies(load *result.Load) map[string][]byte {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	all := map[string]*samples{history.WatchLag: &g.watchLag, history.Lateness: &g.lateness}
+	all := map[string]*latency.Histogram{history.WatchLag: &g.watchLag, history.Lateness: &g.lateness}
 	byKind := func(a, b [2]string) int { return cmp.Or(strings.Compare(a[1], b[1]), strings.Compare(a[0], b[0])) }
 	for _, key := range slices.SortedFunc(maps.Keys(g.latency), byKind) {
 		load.Requests = append(load.Requests, result.Latency{Verb: key[0], Kind: key[1]})

@@ -86,7 +86,7 @@ func (r *run) startHub(ctx context.Context) (err error) {
 		connection.Requests = r.hub.server.Direct
 	}
 	r.hub.remote = remote.New(r.hub.requests, connection, r.hub.kinds)
-	r.hub.remote.OnChange, r.hub.remote.OnWatchLag, r.hub.Cluster = r.hubChanged, r.gauges.watchLag.add, r.hub.remote
+	r.hub.remote.OnChange, r.hub.remote.OnWatchLag, r.hub.Cluster = r.hubChanged, r.gauges.watchLag.Add, r.hub.remote
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/yamlfile"
+	"github.com/snosim/snosim/internal/latency"
 	"github.com/snosim/snosim/metrics"
 )
 
@@ -25,7 +26,7 @@ func (r *run) newExporter() {
 		return s
 	})
 	if r.hub.remote != nil || r.paced != nil { // the fake hub's answers take no time worth the cost of measuring
-		r.gauges.exporter, r.gauges.latency = r.exporter, map[[2]string]*samples{}
+		r.gauges.exporter, r.gauges.latency = r.exporter, map[[2]string]*latency.Histogram{}
 	}
 }
 

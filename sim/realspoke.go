@@ -34,7 +34,7 @@ func (s *realSpoke) admission() kube.Admission {
 }
 
 func (s *realSpoke) runsBuiltIn(agent string) bool {
-	return !s.controllers[agent].Off && s.controllers[agent].Command == nil
+	return s.controllers[agent].Modelled()
 }
 
 // makeReal starts the SNO's server, and stocks it.

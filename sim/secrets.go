@@ -17,8 +17,8 @@ func (r *run) traceHubTemplates(c kube.Change) {
 	if !c.Kind.Is(api.Policy) || c.New == nil || !api.IsReplica(c.New) {
 		return
 	}
-	controller := r.Controllers[propagator.Agent.Name]
-	if builtIn := r.Shard == 0 && !controller.Off && controller.Command == nil; !builtIn && reconcile.NotStatus(c) {
+	builtIn := r.Shard == 0 && r.Controllers[propagator.Agent.Name].Modelled()
+	if !builtIn && reconcile.NotStatus(c) {
 		propagator.TraceSecrets(r.newSite(fault.Hub), r.hub, c.New)
 	}
 }

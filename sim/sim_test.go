@@ -276,7 +276,7 @@ func TestFallingBehindIsInvalid(t *testing.T) {
 	f := runText(t, "")
 	for late, verdict := range map[int]string{10: "", 20: metrics.Invalid} {
 		r := &run{Plan: f.run.Plan, hub: f.run.hub, observer: f.run.observer, paced: &clock.Paced{Speed: 10}}
-		r.gauges.lateness.add(time.Duration(late) * time.Second / 10)
+		r.gauges.lateness.Add(time.Duration(late) * time.Second / 10)
 		footer := &history.Footer{}
 		if r.measure(footer); footer.Verdict != verdict {
 			t.Errorf("%d simulated seconds late: verdict %q", late, footer.Verdict)

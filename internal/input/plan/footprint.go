@@ -35,24 +35,19 @@ func (s *Spec) HubCustom() []*kube.Kind {
 	return api.HubCustom
 }
 
-// leftToOthers reports whether a controller is switched off, with nothing named in its place.
-func (s *Spec) leftToOthers(controller string) bool {
-	return s.Controllers[controller].Off && s.Controllers[controller].Command == nil
-}
-
 // LiveHub reports whether the hub is somebody's on which its own controllers run. They would act on a provisioning object.
 func (s *Spec) LiveHub() bool {
-	return s.Hub == External && (s.leftToOthers(Registration) || s.leftToOthers(Importer))
+	return s.Hub == External && (s.Controllers[Registration].LeftToOthers() || s.Controllers[Importer].LeftToOthers())
 }
 
 // ImportedByHand reports whether preinstalled SNOs come with their klusterlets, and wait for no import.
 func (s *Spec) ImportedByHand() bool {
-	return s.LiveHub() || s.Footprint == FullFootprint && s.leftToOthers(Importer)
+	return s.LiveHub() || s.Footprint == FullFootprint && s.Controllers[Importer].LeftToOthers()
 }
 
 // BootstrapUser returns whom a cluster's klusterlet is to the hub until it has a certificate.
 func (s *Spec) BootstrapUser(cluster string) string {
-	if s.leftToOthers(Importer) {
+	if s.Controllers[Importer].LeftToOthers() {
 		return api.SharedBootstrapUser
 	}
 	return api.BootstrapUser(cluster)

@@ -113,6 +113,12 @@ type Controller struct {
 	Ready   string            `json:"ready,omitempty" doc:"A path, such as /readyz, that answers 200 on ${port} once it is ready. Default: its first request."`
 }
 
+// Modelled reports whether the built-in model runs.
+func (c Controller) Modelled() bool { return !c.Off && c.Command == nil }
+
+// LeftToOthers reports whether it is switched off, with nothing named in its place.
+func (c Controller) LeftToOthers() bool { return c.Off && c.Command == nil }
+
 // RealSpokes are the few SNOs on which real add-ons can run.
 type RealSpokes struct {
 	At          position              `json:"-"`

@@ -42,7 +42,7 @@ func (h *Hub) checkOwnControllers() error {
 	}
 	var on []string
 	for _, name := range ownToHub {
-		if c := h.Plan.Controllers[name]; !c.Off || c.Command != nil {
+		if !h.Plan.Controllers[name].LeftToOthers() {
 			on = append(on, name+": {off: true}")
 		}
 	}

@@ -142,6 +142,5 @@ func (o *Observer) isForeign(cluster string, row api.TemplateKind) bool {
 	if !o.plan.Real.Has(cluster) {
 		return false
 	}
-	c := o.plan.RealSpokes.Controllers[row.Controller]
-	return c.Off || c.Command != nil
+	return !o.plan.RealSpokes.Controllers[row.Controller].Modelled()
 }
