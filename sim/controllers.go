@@ -105,11 +105,16 @@ func (r *run) learnCredentials(config *rest.Config) {
 
 // superviseControllers stops and starts the user's controllers as the faults say.
 func (r *run) superviseControllers(ctx context.Context) {
-	for _, process := range r.children {
-		health, _ := r.faults.Health(process.Place, process.Identity)
-		if err := process.KeepDown(ctx, health.Down); err != nil {
+	supervise := func(place, identity string, keepDown func(context.Context, bool) error) {
+		health, _ := r.faults.Health(place, identity)
+		if err := keepDown(ctx, health.Down); err != nil {
 			r.fail(err)
 		}
 	}
-	r.superviseGuests(ctx)
+	for _, process := range r.children {
+		supervise(process.Place, process.Identity, process.KeepDown)
+	}
+	for _, g := range r.guests {
+		supervise(g.Place, g.Identity, g.KeepDown)
+	}
 }

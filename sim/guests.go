@@ -128,15 +128,6 @@ func (r *run) spokeGuests() (guests []*guest.Controller) {
 	return guests
 }
 
-func (r *run) superviseGuests(ctx context.Context) {
-	for _, g := range r.guests {
-		health, _ := r.faults.Health(g.Place, g.Identity)
-		if err := g.KeepDown(ctx, health.Down); err != nil {
-			r.fail(err)
-		}
-	}
-}
-
 // endGuests stops them before the run is judged, so that one that panics or hangs on its way out counts.
 func (r *run) endGuests() {
 	if r.Hold != nil {

@@ -116,6 +116,16 @@ func Imported(cluster *kube.Object) bool {
 	return reason != "" && reason != WaitingForImport
 }
 
+// LiveCluster returns a ManagedCluster if both it and its namespace are live, so that objects may be made for it; else nil.
+func LiveCluster(hub kube.Reader, name string) *kube.Object {
+	key := kube.Key{Name: name}
+	cluster := hub.Get(ManagedCluster, key)
+	if !cluster.Live() || !hub.Get(Namespace, key).Live() {
+		return nil
+	}
+	return cluster
+}
+
 // ClusterWatching returns the cluster whose agents' watches on the hub would show an object.
 func ClusterWatching(kind *kube.Kind, o *kube.Object) string {
 	switch {

@@ -10,10 +10,9 @@ import (
 // Agent runs on the hub. It leaves the namespaces alone that are no cluster's.
 var Agent = reconcile.Agent{Name: "namespace-defaults", Start: func(env *reconcile.Env) []reconcile.Controller {
 	came := func(c kube.Change) bool { return c.Old == nil }
-	went := func(c kube.Change) bool { return c.New == nil }
 	watches := []reconcile.Watch{reconcile.Self(api.Namespace).Where(came), reconcile.Self(api.ManagedCluster).Where(came)}
 	for _, kind := range []*kube.Kind{api.RoleBinding, api.ConfigMap, api.Secret} {
-		watches = append(watches, reconcile.Mapped(kind, reconcile.NamespaceAsName).Where(went))
+		watches = append(watches, reconcile.Mapped(kind, reconcile.NamespaceAsName).Where(reconcile.Deleted))
 	}
 	watches = append(watches, reconcile.Mapped(api.ServiceAccount, reconcile.NamespaceAsName))
 	return []reconcile.Controller{{Reconcile: reconcile.Once(func(key kube.Key) error { return furnish(env, key.Name) }), Watches: watches}}
@@ -32,8 +31,7 @@ var (
 )
 
 func furnish(env *reconcile.Env, namespace string) error {
-	key := kube.Key{Name: namespace}
-	if !env.API.Get(api.Namespace, key).Live() || !env.API.Get(api.ManagedCluster, key).Live() {
+	if api.LiveCluster(env.API, namespace) == nil {
 		return nil
 	}
 	with := func(o *kube.Object, fields *kube.Part) *kube.Object {

@@ -36,8 +36,8 @@ func enabledAddOns(config *kube.Object) map[string]bool {
 }
 
 func syncAddOns(env *reconcile.Env, key kube.Key) error {
-	cluster := env.API.Get(api.ManagedCluster, key)
-	if !cluster.Live() || !env.API.Get(api.Namespace, key).Live() {
+	cluster := api.LiveCluster(env.API, key.Name)
+	if cluster == nil {
 		return nil
 	}
 	available, labels := api.ConditionsOf(cluster).Get(api.Available), map[string]string{}

@@ -30,16 +30,16 @@ func addOnOfLabel(o *kube.Object) kube.Key {
 func deployControllers(env *reconcile.Env) []reconcile.Controller {
 	return []reconcile.Controller{
 		{Reconcile: reconcile.Once(func(key kube.Key) error { return deploy(env, key) }), Watches: []reconcile.Watch{
-			reconcile.Self(api.AddOn), reconcile.Mapped(api.ManifestWork, addOnOfLabel), reconcile.Mapped(api.RoleBinding, addOnOfLabel).Where(gone),
+			reconcile.Self(api.AddOn), reconcile.Mapped(api.ManifestWork, addOnOfLabel), reconcile.Mapped(api.RoleBinding, addOnOfLabel).Where(reconcile.Deleted),
 		}},
 		approver(env, "AutoApprovedByHubCSRApprovingController", "The subject is the add-on's.", func(r request) bool { return r.isForAddOn(env.API) }),
 	}
 }
 
 func deploy(env *reconcile.Env, key kube.Key) error {
-	addOn, cluster := env.API.Get(api.AddOn, key), kube.Key{Name: key.Namespace}
-	manifests, managed := addOnManifests[key.Name]
-	if !managed || !addOn.Live() || !env.API.Get(api.ManagedCluster, cluster).Live() || !env.API.Get(api.Namespace, cluster).Live() {
+	addOn := env.API.Get(api.AddOn, key)
+	manifests, managed := addOnManifests()[key.Name]
+	if !managed || !addOn.Live() || api.LiveCluster(env.API, key.Namespace) == nil {
 		return nil
 	}
 	if role := addOnRoles[key.Name]; role != nil {

@@ -25,8 +25,8 @@ func rolesForPeople(cluster *kube.Object) []*kube.Object {
 
 // mirror copies a cluster's labels and conditions into its ManagedClusterInfo, and the way to its API back.
 func mirror(env *reconcile.Env, key kube.Key) error {
-	cluster, infoKey := env.API.Get(api.ManagedCluster, key), kube.Key{Namespace: key.Name, Name: key.Name}
-	if !cluster.Live() || !env.API.Get(api.Namespace, key).Live() {
+	cluster, infoKey := api.LiveCluster(env.API, key.Name), kube.Key{Namespace: key.Name, Name: key.Name}
+	if cluster == nil {
 		return nil
 	}
 	wanted := api.ClusterInfo.New(key.Name, key.Name).OwnedBy(cluster)

@@ -10,8 +10,8 @@ import (
 // They go with the cluster, or with its namespace.
 func keeper(env *reconcile.Env, objectsOf func(cluster *kube.Object) []*kube.Object, kinds ...*kube.Kind) reconcile.Controller {
 	keep := func(key kube.Key) error {
-		cluster := env.API.Get(api.ManagedCluster, key)
-		if !cluster.Live() || !env.API.Get(api.Namespace, key).Live() {
+		cluster := api.LiveCluster(env.API, key.Name)
+		if cluster == nil {
 			return nil
 		}
 		return env.API.Ensure(objectsOf(cluster)...)
@@ -19,12 +19,10 @@ func keeper(env *reconcile.Env, objectsOf func(cluster *kube.Object) []*kube.Obj
 	newSpec := func(c kube.Change) bool { return c.Old == nil || c.New != nil && c.Old.Generation != c.New.Generation }
 	watches := []reconcile.Watch{reconcile.Self(api.ManagedCluster).Where(newSpec), reconcile.Self(api.Namespace)}
 	for _, kind := range kinds {
-		watches = append(watches, reconcile.Mapped(kind, clusterOfLabel).Where(gone))
+		watches = append(watches, reconcile.Mapped(kind, clusterOfLabel).Where(reconcile.Deleted))
 	}
 	return reconcile.Controller{Reconcile: reconcile.Once(keep), Watches: watches}
 }
-
-func gone(c kube.Change) bool { return c.New == nil }
 
 func clusterOfLabel(o *kube.Object) kube.Key { return kube.Key{Name: o.Labels[api.OfClusterLabel]} }
 

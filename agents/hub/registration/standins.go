@@ -2,6 +2,7 @@ package registration
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/kube"
@@ -12,16 +13,20 @@ import (
 
 var klusterletKind = kube.NewKind(api.OperatorGroupOfOCM+"/v1", "Klusterlet", "", false)
 
-var klusterletCRD = workOf(withDescription(api.Definition(klusterletKind), api.StandIn(26)))
+var klusterletCRD = sync.OnceValue(func() *kube.Part {
+	return workOf(withDescription(api.Definition(klusterletKind), api.StandIn(26)))
+})
 
-var klusterletManifests = workOf(append(agentManifests(api.AgentNamespace, "klusterlet", 18),
-	api.NewClusterRole("open-cluster-management:klusterlet-admin-aggregate-clusterrole", api.Allow("get list watch", klusterletKind.Group, klusterletKind.Plural)),
-	api.Secret.New(api.AgentNamespace, "bootstrap-hub-kubeconfig"), api.Secret.New(api.AgentNamespace, "open-cluster-management-image-pull-credentials"),
-	klusterletKind.New("", "klusterlet").WithSpec(kube.OfTree(map[string]any{"namespace": api.AgentNamespace})),
-)...)
+var klusterletManifests = sync.OnceValue(func() *kube.Part {
+	return workOf(append(agentManifests(api.AgentNamespace, "klusterlet", 18),
+		api.NewClusterRole("open-cluster-management:klusterlet-admin-aggregate-clusterrole", api.Allow("get list watch", klusterletKind.Group, klusterletKind.Plural)),
+		api.Secret.New(api.AgentNamespace, "bootstrap-hub-kubeconfig"), api.Secret.New(api.AgentNamespace, "open-cluster-management-image-pull-credentials"),
+		klusterletKind.New("", "klusterlet").WithSpec(kube.OfTree(map[string]any{"namespace": api.AgentNamespace})),
+	)...)
+})
 
 // addOnManifests are by add-on. The policy add-ons' real works are large for their CRDs.
-var addOnManifests = func() map[string]*kube.Part {
+var addOnManifests = sync.OnceValue(func() map[string]*kube.Part {
 	specs := map[string]*kube.Part{}
 	for name := range enabledAddOns(nil) {
 		kib := 12
@@ -34,7 +39,7 @@ var addOnManifests = func() map[string]*kube.Part {
 		specs[name] = workOf(agentManifests(api.AddOnNamespace, name, kib)...)
 	}
 	return specs
-}()
+})
 
 func withDescription(crd *kube.Object, text string) *kube.Object {
 	spec := kube.OfText(crd.Spec.JSON())

@@ -47,7 +47,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 		Hop: timing.TALM, Reconcile: m.watchCluster, Initial: []kube.Key{{}},
 		Watches: []reconcile.Watch{
 			reconcile.Self(api.ManagedCluster).Where(m.mayNeedUpgrade),
-			reconcile.Mapped(api.CGU, func(o *kube.Object) kube.Key { return kube.Key{Name: o.Name} }).Where(func(c kube.Change) bool { return c.New == nil }),
+			reconcile.Mapped(api.CGU, func(o *kube.Object) kube.Key { return kube.Key{Name: o.Name} }).Where(reconcile.Deleted),
 		},
 	}
 	if !env.Release.WorkRollouts {

@@ -40,9 +40,11 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	k := &klusterlet{Env: env, self: kube.Key{Name: env.Cluster}, started: env.Now()}
 	cluster := reconcile.Self(api.ManagedCluster).Hub()
 	joining := []reconcile.Watch{cluster}
+	works := []reconcile.Watch{reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf}}
 	var full []reconcile.Controller
 	if env.FullFootprint {
 		joining = append(joining, k.toSelf(api.Secret, isCredential))
+		works = append(works, reconcile.Watch{Kind: api.Secret, Keys: k.eachWork})
 		full = []reconcile.Controller{k.certificateController(), k.infoController()}
 	}
 	return append(full, []reconcile.Controller{
@@ -55,9 +57,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 			reconcile.Self(api.View).Hub().Where(reconcile.NotStatus), {Keys: k.viewsOf},
 		}},
 		{Hop: timing.View, Reconcile: reconcile.Once(k.act), Watches: []reconcile.Watch{reconcile.Self(api.Action).Hub()}},
-		{Hop: timing.Work, Reconcile: k.syncWork, Watches: []reconcile.Watch{
-			reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf}, {Kind: api.Secret, Keys: k.eachWork},
-		}},
+		{Hop: timing.Work, Reconcile: k.syncWork, Watches: works},
 	}...)
 }
 

@@ -43,17 +43,15 @@ func New(set *operators.Set) reconcile.Agent {
 			{Reconcile: m.deploy, Watches: []reconcile.Watch{
 				reconcile.Self(api.CSV).Where(reconcile.NotStatus),
 				reconcile.Mapped(api.CSV, replaced),
-				reconcile.Mapped(api.Deployment, owningCSV).Where(deleted),
+				reconcile.Mapped(api.Deployment, owningCSV).Where(reconcile.Deleted),
 				{Kind: api.OperatorGroup, Keys: m.beside(api.CSV)},
 				{Kind: api.OperatorGroup, Keys: m.failedCSVs},
 				{Kind: api.Namespace, Keys: m.failedCSVs},
-				reconcile.Watch{Kind: api.CSV, Keys: m.failedCSVs}.Where(deleted),
+				reconcile.Watch{Kind: api.CSV, Keys: m.failedCSVs}.Where(reconcile.Deleted),
 			}},
 		}
 	}}
 }
-
-func deleted(c kube.Change) bool { return c.New == nil }
 
 // redirected also passes a change of currentCSV, by which an OperatorPolicy has a Subscription adopt a CSV.
 func redirected(c kube.Change) bool {

@@ -85,6 +85,9 @@ func (w Watch) Hub() Watch {
 	return w
 }
 
+// Deleted passes the change by which an object is gone.
+func Deleted(c kube.Change) bool { return c.New == nil }
+
 // NotStatus passes every change but one of the status alone. An object with a new UID is another object.
 func NotStatus(c kube.Change) bool {
 	if c.Old == nil || c.New == nil || c.Old.UID != c.New.UID {

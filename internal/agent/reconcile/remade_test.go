@@ -10,7 +10,7 @@ import (
 func TestAnObjectMadeAgainUnseenIsDeletedAndCreated(t *testing.T) {
 	t.Parallel()
 	b := newBench(t,
-		Controller{Watches: []Watch{Self(thing).Where(func(c kube.Change) bool { return c.New == nil })}},
+		Controller{Watches: []Watch{Self(thing).Where(Deleted)}},
 		Controller{Hop: slowHop, Watches: []Watch{Self(thing).Where(func(c kube.Change) bool { return c.Old == nil })}},
 	)
 	b.touch("remade", "edited")

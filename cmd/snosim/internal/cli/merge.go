@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snosim/snosim/internal/history"
+	"github.com/snosim/snosim/internal/kube/parcel"
 	"github.com/snosim/snosim/metrics"
 )
 
@@ -42,28 +43,30 @@ func (p Process) mergeCommand() *cobra.Command {
 
 // savedShard is a run folder, or what a shard published of one.
 type savedShard struct {
-	name  string
-	files fs.FS
+	files   fs.FS
+	history func() (*history.File, error)
 }
 
-func (s savedShard) history() (*history.File, error) {
-	content, err := fs.ReadFile(s.files, history.FileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s holds no %s: give the folder that `snosim run` wrote", s.name, history.FileName)
-	}
-	var file *history.File
-	if err == nil {
-		file, err = history.Read(content)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
-	}
-	return file, nil
+func shardIn(dir string) savedShard {
+	return savedShard{os.DirFS(filepath.Clean(dir)), func() (*history.File, error) { return history.Open(dir) }}
+}
+
+func publishedShard(p parcel.Parcel) savedShard {
+	return savedShard{p, func() (file *history.File, err error) {
+		content, err := fs.ReadFile(p, history.FileName)
+		if err == nil {
+			file, err = history.Read(content)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("shard %d on the hub: %w", p.Shard, err)
+		}
+		return file, nil
+	}}
 }
 
 func (f *mergeFlags) shards(ctx context.Context, dirs []string) (shards []savedShard, err error) {
 	for _, dir := range dirs {
-		shards = append(shards, savedShard{dir, os.DirFS(filepath.Clean(dir))})
+		shards = append(shards, shardIn(dir))
 	}
 	if shards != nil {
 		return shards, nil
@@ -80,7 +83,7 @@ func (f *mergeFlags) shards(ctx context.Context, dirs []string) (shards []savedS
 		return nil, fmt.Errorf("no shard of the run %s has left results in the namespace %s: wait until its pods have ended, and read their logs", f.runID, f.namespace)
 	}
 	for _, p := range parcels {
-		shards = append(shards, savedShard{fmt.Sprintf("shard %d on the hub", p.Shard), p})
+		shards = append(shards, publishedShard(p))
 	}
 	return shards, nil
 }
