@@ -16,6 +16,9 @@ type Review struct {
 	Monitor []Sample
 	// Upgraded has an entry for each of Upgrades.
 	Upgraded []UpgradeStory
+	// LongestWaits are in the order of HopsOf. One at which no change waited has no cluster.
+	LongestWaits [5]Wait
+	Backdrop     Backdrop
 }
 
 // Never is the time, in seconds, of something that did not happen.
@@ -25,7 +28,8 @@ const Never = -1
 type Story struct {
 	Outcome
 	Install string
-	// Timeline has the lines of Events; <cluster> stands for its name.
+	Course  Course
+	// Timeline is in order of time; <cluster> stands for its name.
 	Timeline []Event
 	Policies []PolicyRow
 	// Differences are the fields that differ from what its policies want.

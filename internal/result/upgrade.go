@@ -89,6 +89,3 @@ type Turn struct {
 	Away                                         bool
 	Platform, Operators, Prep, Upgrade, Rollback Stretch
 }
-
-// Stretch has seconds, or Never for a start or a successful end that did not come.
-type Stretch struct{ Start, End float64 }

@@ -27,8 +27,7 @@ func assertFailed(sc scope) (found []*symptom) {
 }
 
 func assertedObject(look *history.Advice, m history.Mismatch) *symptom {
-	s := cause(unmet, look.T, "The assert on line %d failed: %s.", look.Assert.Line, m).on(m.Object, m.Field)
-	s.Wanted, s.Actual = m.Wanted, m.Actual
+	s := cause(unmet, look.T, "The assert on line %d failed: %s.", look.Assert.Line, m).on(m.Object, m.Field).values(m.Wanted, m.Actual)
 	switch m.Problem {
 	case history.NotServed:
 		return s.try("Check the kind and its apiVersion, %s, and whether its operator is installed by then.", m.APIVersion)

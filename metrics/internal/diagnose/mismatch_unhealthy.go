@@ -2,10 +2,13 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/snosim/snosim/internal/api"
+	"github.com/snosim/snosim/internal/api/machine"
 	"github.com/snosim/snosim/internal/history"
 )
 
@@ -42,23 +45,32 @@ func (m mismatch) troubles() []*history.Health {
 }
 
 func (c cluster) troubleSymptom(h *history.Health) *symptom {
-	if h.BadImage {
+	switch {
+	case h.BadImage:
 		return c.unpullableSymptom(h)
-	}
-	if h.Trouble == api.CatalogInvalid {
+	case h.Trouble == api.CatalogInvalid:
 		return cause(rejected, h.T, "OLM refuses %s: %s.", h.Object, h.Message).on(h.Object, "spec").try("Give it sourceType: grpc, and an image.")
+	case h.Object.Kind == api.CatalogSource.Name:
+		return stateSymptom(h, "status.connectionState.lastObservedState", api.CatalogReady).
+			try("Check that the SNO can pull its image. While one global catalog does not answer, OLM resolves nothing.")
+	case h.Object.Kind == api.Node.Name:
+		return stateSymptom(h, "metadata.annotations["+api.DaemonState+"]", machine.Done).
+			try("Mend what the Node's annotation %s names. Its pool is not updated until then.", api.DaemonReason)
 	}
-	if h.Object.Kind != api.InstallPlan.Name {
-		s := cause(liveness, h.T, "%s is %s.", h.Object, h.Trouble).on(h.Object, "status").seen("since %s. %s", h.T, h.Message)
-		if h.Object.Kind == api.CatalogSource.Name {
-			s.try("Check that the SNO can pull its image. While one global catalog does not answer, OLM resolves nothing.")
-		}
-		return s
-	}
+	phase, _, _ := strings.Cut(h.Trouble, ": ")
 	return cause(liveness, h.T, "An InstallPlan makes no progress: it stays %s.", h.Trouble).
 		on(history.Ref{Kind: h.Object.Kind}, "status.phase").
+		values(strconv.Quote(api.PlanComplete), strconv.Quote(phase)).
 		seen("%s, since %s", h.Object, h.T).
 		try("TALM approves only the Subscriptions of the policy that it is at, and a namespace needs exactly one OperatorGroup.")
+}
+
+// stateSymptom is for an object that gives its trouble in one field.
+func stateSymptom(h *history.Health, field, healthy string) *symptom {
+	return cause(liveness, h.T, "%s is %s.", h.Object, h.Trouble).
+		on(h.Object, field).
+		values(strconv.Quote(healthy), strconv.Quote(h.Trouble)).
+		seen("%s", strings.TrimSpace(fmt.Sprintf("since %s. %s", h.T, h.Message)))
 }
 
 // unapproved explains a plan that waits for TALM in vain.
@@ -77,5 +89,5 @@ func (p policy) unapproved(h *history.Health) *symptom {
 	default:
 		return nil
 	}
-	return s.on(history.Ref{Kind: h.Object.Kind}, "spec.approved").seen("%s has required approval since %s", h.Object, h.T)
+	return s.on(history.Ref{Kind: h.Object.Kind}, "spec.approved").values("true", "false").seen("%s has required approval since %s", h.Object, h.T)
 }

@@ -39,13 +39,12 @@ func deepestMismatch(p policy) *symptom {
 func (p policy) withEvidence(s *symptom, about history.Mismatch) *symptom {
 	const mostShown = 6
 	run, all := p.cluster.run, p.Probe.Mismatches
-	s.Wanted, s.Actual = about.Wanted, about.Actual
 	s.at = cmp.Or(s.at, p.Changed[history.AtTemplate])
 	if strings.Contains(s.Message, about.String()) {
 		s.varies = about.String()
 	}
-	if s.Object == "" {
-		s.on(about.Object, about.Field)
+	if s.Object == "" || s.Object == about.Object.String() && s.Field == "" && !s.located {
+		s.on(about.Object, about.Field).values(about.Wanted, about.Actual)
 	}
 	for _, m := range all[:min(len(all), mostShown)] {
 		quoted := isOfOperatorPolicy(m) && m.Says != "" && strings.Contains(s.Message, m.Says)

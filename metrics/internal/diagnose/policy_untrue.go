@@ -24,8 +24,7 @@ func untrue(p policy) *symptom {
 	s.varies = drift.Object.String()
 	if len(p.Probe.Mismatches) > 0 {
 		m := p.Probe.Mismatches[0]
-		s.Wanted, s.Actual = m.Wanted, m.Actual
-		s.on(m.Object, m.Field).seen("%s", m)
+		s.on(m.Object, m.Field).values(m.Wanted, m.Actual).seen("%s", m)
 	}
 	return p.cluster.run.from(s, p.Name, drift.Object)
 }

@@ -20,10 +20,16 @@ func isWatch(r history.Refused) bool { return r.Verb == string(kube.Watch) || r.
 
 // DescribeRefusal says who was refused what, in words that are the same on every cluster.
 func DescribeRefusal(r history.Refused) string {
-	server, request := "the SNO", fmt.Sprintf("%s of %s", r.Verb, r.Object)
+	server := "the SNO"
 	if r.OnHub {
 		server = "the hub"
 	}
+	return fmt.Sprintf("%s refused %s's %s with %d: %.600s", server, r.Writer, RequestOf(r), r.Code, message.ParseRefusal(r.Message).General)
+}
+
+// RequestOf names what was refused.
+func RequestOf(r history.Refused) string {
+	request := fmt.Sprintf("%s of %s", r.Verb, r.Object)
 	switch {
 	case isWatch(r) && r.Object.Namespace == "":
 		request = fmt.Sprintf("%s of %s", r.Verb, r.Object.Kind)
@@ -35,7 +41,7 @@ func DescribeRefusal(r history.Refused) string {
 	if r.Part != "" {
 		request += " (" + r.Part + ")"
 	}
-	return fmt.Sprintf("%s refused %s's %s with %d: %.600s", server, r.Writer, request, r.Code, message.ParseRefusal(r.Message).General)
+	return request
 }
 
 func refusalSentence(r history.Refused) string { return "T" + DescribeRefusal(r)[1:] }

@@ -81,9 +81,6 @@ func (c cluster) causesOfPolicies(unfinished *judge.Episode, excused func(*judge
 			continue
 		}
 		s := c.run.book.policy.first(policy{Policy: p, cluster: c, root: c.run.Roots[p.Name], rollout: unfinished})
-		if s.located {
-			s.Wanted, s.Actual = "", "" // they are of another object
-		}
 		if s.beside != nil {
 			causes = addCause(causes, s.beside)
 		}

@@ -84,6 +84,12 @@ func (s *symptom) on(object history.Ref, field string) *symptom {
 	return s
 }
 
+// values are those of the symptom's own object and field.
+func (s *symptom) values(wanted, actual string) *symptom {
+	s.Wanted, s.Actual = wanted, actual
+	return s
+}
+
 // by names the agent whose log may say more.
 func (s *symptom) by(agent string) *symptom {
 	s.agent = agent

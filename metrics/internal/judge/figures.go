@@ -83,35 +83,6 @@ func (run *Run) failureRates(outcomes []result.Outcome) result.FailureRates {
 	return result.FailureRates{Install: install / fleet, Join: join / fleet, Policy: policy / fleet, Overall: (install + join + policy) / fleet}
 }
 
-func (run *Run) phases(outcomes []result.Outcome) result.Phases {
-	seconds := map[Kind][]float64{}
-	var total, byUsers []float64
-	for i, c := range run.Clusters {
-		if c.IsHub() {
-			continue // it takes no part in the rollout that these describe
-		}
-		for _, e := range c.Episodes {
-			switch took, over := e.Took(); {
-			case !over:
-			case e.User == nil || !run.RecordsUpgrades():
-				seconds[e.Kind] = append(seconds[e.Kind], took.Seconds())
-			case e.User.Works == nil:
-				byUsers = append(byUsers, took.Seconds())
-			}
-		}
-		if outcomes[i].State == result.Converged && !outcomes[i].Removed && c.Arrived != Unset {
-			total = append(total, (c.Since - c.Arrived).Seconds())
-		}
-	}
-	if seconds[Rollout] == nil { // the user's CGUs are then what rolls the policies out
-		seconds[Rollout] = byUsers
-	}
-	return result.Phases{
-		Install: result.StatsOf(seconds[Install]), Join: result.StatsOf(seconds[Join]),
-		Policy: result.StatsOf(seconds[Rollout]), Total: result.StatsOf(total),
-	}
-}
-
 func (run *Run) policyResults() (map[string]result.PolicyResult, result.Lag) {
 	policies := map[string]result.PolicyResult{}
 	var all lagSamples

@@ -13,14 +13,19 @@ const cguHop = history.Hops
 // lagSamples holds seconds, by the hop at which a change arrived.
 type lagSamples [cguHop + 1][]float64
 
-func (run *Run) sample(policy string, hop history.Hop, lag history.Time) {
+// sample takes a change that left the hop before at one time, and came to this one at another.
+func (c *Cluster) sample(policy string, hop history.Hop, left, came history.Time) {
+	run, lag := c.run, (came - left).Seconds()
 	if !run.isUsers(policy) {
 		return
+	}
+	if lag > run.LongestWaits[hop].Seconds() {
+		run.LongestWaits[hop] = result.Wait{Stretch: StretchOf(Span{left, came}), Cluster: c.Name, Policy: policy}
 	}
 	if run.lags[policy] == nil {
 		run.lags[policy] = &lagSamples{}
 	}
-	run.lags[policy][hop] = append(run.lags[policy][hop], lag.Seconds())
+	run.lags[policy][hop] = append(run.lags[policy][hop], lag)
 }
 
 func (s *lagSamples) stats() result.Lag {

@@ -69,3 +69,13 @@ func TestLoadIsCompletedForAPacedRun(t *testing.T) {
 	same(t, "no speed", measured, loadAt("0", measured))
 	same(t, "not measured", nil, loadAt("20", nil))
 }
+
+func TestTheLongestWaitAtAHopIsKeptWithItsTime(t *testing.T) {
+	t.Parallel()
+	c := withPolicies().travel("n.a", minute).
+		at(5*minute, says("n.b", history.AtSpoke, "Pending"), says("n.copy", history.AtSpoke, "Pending")).
+		at(16*minute, says("n.b", history.AtReplica, "Pending")).
+		at(hour, says("n.copy", history.AtReplica, "Pending")).
+		travel("n.a", 2*hour)
+	same(t, "replica", result.Wait{Stretch: result.Stretch{Start: 300, End: 960}, Cluster: "sno1", Policy: "n.b"}, c.run.LongestWaits[history.AtReplica])
+}

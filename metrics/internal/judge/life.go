@@ -76,7 +76,7 @@ func (c *Cluster) addCGU(r *history.CGU) {
 	rollout := c.rolloutBy(r.Object)
 	before := rollout.CGU
 	if p := c.Policy(before.Policy); p != nil && before.Policy != r.Policy && p.States[history.AtRoot] == api.Compliant {
-		c.run.sample(p.Name, cguHop, r.T-max(p.Changed[history.AtRoot], before.T))
+		c.sample(p.Name, cguHop, max(p.Changed[history.AtRoot], before.T), r.T)
 	}
 	if r.State == history.Running && r.Policy != before.Policy {
 		rollout.Reached = r.T

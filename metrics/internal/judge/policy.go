@@ -87,9 +87,9 @@ func (c *Cluster) addCompliance(r *history.Compliance) {
 		p.MetAt = max(1, r.T)
 	}
 	if hop == history.AtTemplate && r.ObjectChanged > 0 {
-		c.run.sample(p.Name, hop, r.T-r.ObjectChanged)
+		c.sample(p.Name, hop, r.ObjectChanged, r.T)
 	} else if hop > history.AtTemplate && state != "" && p.States[hop-1] == state {
-		c.run.sample(p.Name, hop, r.T-p.Changed[hop-1])
+		c.sample(p.Name, hop, p.Changed[hop-1], r.T)
 	}
 	p.States[hop], p.Changed[hop] = state, max(1, r.T)
 }

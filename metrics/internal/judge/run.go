@@ -29,6 +29,8 @@ type Run struct {
 	GroupUpgrades []*GroupUpgrade
 	// Silence is nil unless the hub did not answer at the end.
 	Silence *history.Silence
+	// LongestWaits are by hop. One at which no change waited has no cluster.
+	LongestWaits [cguHop + 1]result.Wait
 
 	byName map[string]*Cluster
 	// changed lists the clusters to assess when the instant ends.

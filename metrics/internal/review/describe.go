@@ -41,13 +41,6 @@ func describe(run *judge.Run, record history.Record) (text string, minor bool) {
 		return line("ClusterGroupUpgrade "+r.Object.Name, r.State, r.Policy, r.Work, r.Reason), minor
 	case *history.Health:
 		return line(r.Object.String(), cmp.Or(r.Trouble, "in order")), r.Object.Kind == api.InstallPlan.Name
-	case *history.Refused:
-		// Each stage policy's dry run is refused until that stage's turn.
-		outOfTurn := r.Object.Kind == api.ImageBasedUpgrade.Name && api.EnforcesPolicies(r.Writer)
-		if r.State == history.Overcome {
-			return fmt.Sprintf("%s's %s of %s got through", r.Writer, r.Verb, r.Object.Kind), outOfTurn
-		}
-		return diagnose.DescribeRefusal(*r), outOfTurn || r.Count > 0 && diagnose.Final(*r) || run.IsCopy(r.Policy)
 	case *history.Size:
 		return fmt.Sprintf("%s of %s: %d bytes", r.Field, r.Object, r.Bytes), true
 	}

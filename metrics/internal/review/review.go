@@ -41,8 +41,10 @@ func Of(file *history.File, resultOf func(*judge.Run) *result.Result) *result.Re
 	review.Monitor = append(review.Monitor, now)
 	review.Result, review.Damage = resultOf(run), file.Damage
 	review.Upgraded = upgradeStories(run)
+	review.LongestWaits = run.LongestWaits
+	courses := run.Courses(review.Outcomes)
 	for i, c := range run.Clusters {
-		review.Fleet[i].Outcome = review.Outcomes[i]
+		review.Fleet[i].Outcome, review.Fleet[i].Course = review.Outcomes[i], courses[i]
 		finishStory(&review.Fleet[i], run, c)
 	}
 	return review

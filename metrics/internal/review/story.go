@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unique"
@@ -27,10 +28,21 @@ func narrate(story *result.Story, run *judge.Run, record history.Record) {
 	if t := milestone(story, record); t != nil && *t == result.Never {
 		*t = head.T.Seconds()
 	}
-	if text, minor := describe(run, record); text != "" {
-		text = unique.Make(diagnose.ReplaceName(text, head.Cluster)).Value()
-		story.Timeline = append(story.Timeline, result.Event{At: head.T.Seconds(), Text: text, Minor: minor})
+	for _, event := range eventsOf(run, record) {
+		event.Text = unique.Make(diagnose.ReplaceName(event.Text, head.Cluster)).Value()
+		story.Timeline = append(story.Timeline, event)
 	}
+}
+
+func eventsOf(run *judge.Run, record history.Record) []result.Event {
+	if refused, is := record.(*history.Refused); is {
+		return refusalEvents(run, refused)
+	}
+	text, minor := describe(run, record)
+	if text == "" {
+		return nil
+	}
+	return []result.Event{{At: record.Head().T.Seconds(), Text: text, Minor: minor}}
 }
 
 // milestone returns the time in the story that a record marks, or nil.
@@ -52,20 +64,17 @@ func milestone(story *result.Story, record history.Record) *float64 {
 	return nil
 }
 
-func seconds(t history.Time) float64 {
-	if t == judge.Unset {
-		return result.Never
-	}
-	return t.Seconds()
-}
-
 func finishStory(story *result.Story, run *judge.Run, c *judge.Cluster) {
+	if c.LeaseLapsed() {
+		story.Timeline = append(story.Timeline, result.Event{At: c.Lease.Renewed.Seconds(), Text: "Lease: renewed for the last time"})
+	}
+	slices.SortStableFunc(story.Timeline, func(a, b result.Event) int { return cmp.Compare(a.At, b.At) })
 	story.InstallReason = c.Installer.Reason
-	story.Arrived, story.InstallBegan = seconds(c.Arrived), seconds(c.Episode(judge.Install).Start)
-	story.Installed, story.Joined = seconds(c.Installed()), seconds(c.Joined())
+	story.Arrived, story.InstallBegan = judge.Seconds(c.Arrived), judge.Seconds(c.Episode(judge.Install).Start)
+	story.Installed, story.Joined = judge.Seconds(c.Installed()), judge.Seconds(c.Joined())
 	story.UpgradeStarted, story.UpgradeEnded = result.Never, result.Never
 	if rollout := c.Automatic(); rollout != nil {
-		story.UpgradeStarted, story.UpgradeEnded, story.UpgradeState = seconds(rollout.Start), seconds(rollout.End), rollout.CGU.State
+		story.UpgradeStarted, story.UpgradeEnded, story.UpgradeState = judge.Seconds(rollout.Start), judge.Seconds(rollout.End), rollout.CGU.State
 	}
 	byName := slices.SortedFunc(slices.Values(c.Policies), func(a, b *judge.Policy) int { return strings.Compare(a.Name, b.Name) })
 	for _, p := range byName {

@@ -30,14 +30,17 @@ func TestAStoryHasTheFirstTimeOfEachMilestone(t *testing.T) {
 	same(t, "the last line", result.Event{At: 17, Text: "ClusterGroupUpgrade <cluster>: complete"}, r.Fleet[0].Timeline[17])
 	r.Fleet[0].Timeline = nil
 	const never = result.Never
+	none := result.NotBegun
 	same(t, "stories", []result.Story{{
 		Outcome: result.Outcome{Cluster: "sno1", State: "stalled"}, Install: "assisted", InstallReason: "InstallationCompleted",
 		Arrived: 1, Instance: [6]float64{2, 4, 5, 6, 7, 12}, InstallBegan: 8, Booted: 9, Installed: 11, Joined: 13,
 		UpgradeCreated: 15, UpgradeStarted: 16, UpgradeEnded: 17, UpgradeState: "complete",
+		Course: result.Course{{Start: 8, End: 11}, {Start: 11, End: 13}, {Start: 16, End: 17}, none, {Start: 1, End: never}},
 	}, {
 		Outcome: result.Outcome{Cluster: "sno2", State: "stalled"}, Install: "pool",
 		Arrived: never, Instance: [6]float64{never, never, never, never, never, never}, InstallBegan: never, Booted: never, Installed: never, Joined: never,
 		UpgradeCreated: never, UpgradeStarted: never, UpgradeEnded: never,
+		Course: result.Course{none, none, none, none, none},
 	}}, r.Fleet)
 }
 
@@ -64,7 +67,6 @@ func TestAStoryListsReplicasAndDifferencesByName(t *testing.T) {
 func TestEachRecordsLineInTheTimeline(t *testing.T) {
 	t.Parallel()
 	const major, minor = false, true
-	const refused = `"type":"refused","writer":"talm","verb":"create","object":{"kind":"Pod","name":"p"},"message":"no",`
 	for _, c := range []struct {
 		record, text string
 		minor        bool
@@ -94,14 +96,18 @@ func TestEachRecordsLineInTheTimeline(t *testing.T) {
 		{`"type":"health","object":{"kind":"Node","name":"sno1"},"reason":"Degraded"`, "Node <cluster>: Degraded", major},
 		{`"type":"health","object":{"kind":"InstallPlan","name":"i"}`, "InstallPlan i: in order", minor},
 		{`"type":"growth","object":{"kind":"Node","name":"n"},"field":"status","count":9,"limit":10`, "status of Node n: 9 bytes", minor},
-
-		{refused + `"code":422`, "the SNO refused talm's create of Pod p with 422: no", major},
-		{refused + `"code":422,"count":1`, "the SNO refused talm's create of Pod p with 422: no", minor},
-		{refused + `"code":503,"count":1`, "the SNO refused talm's create of Pod p with 503: no", major},
-		{refused + `"code":422,"policy":"n.copy"`, "the SNO refused talm's create of Pod p with 422: no", minor},
-		{refused + `"code":422,"state":"overcome"`, "talm's create of Pod got through", major},
 	} {
 		same(t, c.record, []result.Event{{At: 1.5, Text: c.text, Minor: c.minor}}, reviewOf(t, `"t":1500,`+c.record).Fleet[0].Timeline)
 	}
 	same(t, "records that tell no story", nil, reviewOf(t, `"type":"lease"`, `"type":"updates"`, `"type":"undone"`, `"type":"note"`).Fleet[0].Timeline)
+}
+
+func TestALapsedLeaseHasItsLastRenewalInPlace(t *testing.T) {
+	t.Parallel()
+	const lost = `"t":400000,"type":"available","state":"Unknown"`
+	unknown := result.Event{At: 400, Text: "ManagedCluster: Available is Unknown"}
+	lapsed := reviewOf(t, lost, `"t":900000,"type":"lease","since":100000`)
+	same(t, "lapsed", []result.Event{{At: 100, Text: "Lease: renewed for the last time"}, unknown}, lapsed.Fleet[0].Timeline)
+	renewed := reviewOf(t, lost, `"t":900000,"type":"lease","since":890000`)
+	same(t, "renewed", []result.Event{unknown}, renewed.Fleet[0].Timeline)
 }

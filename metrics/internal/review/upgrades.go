@@ -25,10 +25,6 @@ func upgradeStories(run *judge.Run) (stories []result.UpgradeStory) {
 	return stories
 }
 
-func stretch(span judge.Span) result.Stretch {
-	return result.Stretch{Start: seconds(span.Start), End: seconds(span.End)}
-}
-
 func cguTurns(run *judge.Run, u judge.Upgrade) (turns []result.Turn) {
 	for i, batch := range u.Batches {
 		for _, name := range batch.Names {
@@ -38,7 +34,7 @@ func cguTurns(run *judge.Run, u judge.Upgrade) (turns []result.Turn) {
 			}
 			turns = append(turns, result.Turn{
 				Cluster: name, Batch: i, Away: c.Available.Status != api.True,
-				Platform: stretch(c.PlatformSpan(within)), Operators: stretch(c.OperatorSpan(within)),
+				Platform: judge.StretchOf(c.PlatformSpan(within)), Operators: judge.StretchOf(c.OperatorSpan(within)),
 			})
 		}
 	}
@@ -50,7 +46,7 @@ func groupTurns(run *judge.Run, g *judge.GroupUpgrade) (turns []result.Turn) {
 		if !g.Selects(c) {
 			continue
 		}
-		of := func(stage api.UpgradeStage) result.Stretch { return stretch(c.StageSpan(stage, g.Span())) }
+		of := func(stage api.UpgradeStage) result.Stretch { return judge.StretchOf(c.StageSpan(stage, g.Span())) }
 		turns = append(turns, result.Turn{Cluster: c.Name, Prep: of(api.StagePrep), Upgrade: of(api.StageUpgrade), Rollback: of(api.StageRollback)})
 	}
 	return turns

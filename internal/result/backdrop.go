@@ -1,0 +1,42 @@
+package result
+
+// Backdrop is what reports know of a run, and the judge does not.
+type Backdrop struct {
+	Description string
+	// Marks are the scenario's faults, and then its steps.
+	Marks []Mark
+	// Sources holds, by path, those of the files named by findings and assumptions that can be opened.
+	Sources map[string]SourceFile
+	// InSuite: the folder above is a suite's, and lists this run.
+	InSuite bool
+}
+
+// SourceFile has the Text of a file that snosim ships, or the Path of a user's from the run folder.
+// Users' files are not copied, because they may hold secrets.
+type SourceFile struct{ Text, Path string }
+
+// The kinds of Mark.
+const (
+	Fault = "fault"
+	Step  = "step"
+)
+
+// Mark is a fault or a step of the scenario.
+type Mark struct {
+	Kind string
+	// Name is a fault's type or what a step does, and Detail the rest of what the scenario says of it.
+	Name, Detail string
+	// Spells is empty if the run ended first, or it had no cluster.
+	Spells []Spell
+	// Planned: the run did not record it, so Spells has only what the scenario asks for, with no cluster.
+	Planned bool
+}
+
+// Spell is the time of a Mark at one place. A step's goes from its first repetition to its last.
+type Spell struct {
+	// Cluster is empty for the hub.
+	Cluster string  `json:"cluster,omitempty"`
+	Start   float64 `json:"start"`
+	// End is Never for a fault that outlasted the run.
+	End float64 `json:"end"`
+}
