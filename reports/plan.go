@@ -50,10 +50,6 @@ func revisionName(name string) string {
 
 func missedWindow(p *result.Plan) bool { return p.Window > 0 && p.Seconds > p.Window }
 
-func newErrors(p *result.Plan) int {
-	return len(slices.DeleteFunc(slices.Clone(p.Findings), func(f result.Finding) bool { return f.Severity != result.Error }))
-}
-
 // planVerdict is the first line. It gives the gravest reason, and never says "no change" of a change that did not get through.
 func planVerdict(r *result.Result) string {
 	p, total := r.Plan, r.Clusters.Total
@@ -67,8 +63,8 @@ func planVerdict(r *result.Result) string {
 		return fmt.Sprintf("%s: the change stalls on %d of %s", verdict, p.Stalled, plural(total, "cluster"))
 	case p.StuckBefore > 0:
 		return fmt.Sprintf("%s: the old revision does not converge on %d of %s, which is not the change's fault", verdict, p.StuckBefore, plural(total, "cluster"))
-	case newErrors(p) > 0:
-		return fmt.Sprintf("%s: the change brings %s", verdict, plural(newErrors(p), "new error"))
+	case errorCount(p.Findings) > 0:
+		return fmt.Sprintf("%s: the change brings %s", verdict, plural(errorCount(p.Findings), "new error"))
 	case missedWindow(p):
 		return fmt.Sprintf("%s: the change misses its window. %s", verdict, sentence(planEffect(r)))
 	case r.Verdict == result.Failed:
@@ -118,9 +114,9 @@ func planTime(r *result.Result) string {
 	case r.Reason != "":
 		return prose(sentence(r.Reason)) + "."
 	case p.Stalled > 0:
-		return fmt.Sprintf("It was not through after %s.", shortSpan(p.Seconds))
+		return fmt.Sprintf("It was not through after %s.", span(p.Seconds))
 	case missedWindow(p):
-		return fmt.Sprintf("It takes %s, and the window is %s.", shortSpan(p.Seconds), shortSpan(p.Window))
+		return fmt.Sprintf("It takes %s, and the window is %s.", span(p.Seconds), span(p.Window))
 	case p.StuckBefore == r.Clusters.Total && p.Changed == 0:
 		return "No cluster was fit to try the change on."
 	case len(p.HubObjects) == 0:
@@ -128,15 +124,9 @@ func planTime(r *result.Result) string {
 	case p.Changed == 0:
 		return "The revisions differ in " + literals(p.HubObjects) + "."
 	case p.Window > 0:
-		return fmt.Sprintf("It takes %s, within the window of %s.", shortSpan(p.Seconds), shortSpan(p.Window))
+		return fmt.Sprintf("It takes %s, within the window of %s.", span(p.Seconds), span(p.Window))
 	}
-	return fmt.Sprintf("It takes %s.", shortSpan(p.Seconds))
-}
-
-// shortSpan leaves out the units that are zero: 2h, not 2h0m0s.
-func shortSpan(seconds float64) string {
-	text := strings.Replace(span(seconds), "m0s", "m", 1)
-	return strings.Replace(text, "h0m", "h", 1)
+	return fmt.Sprintf("It takes %s.", span(p.Seconds))
 }
 
 // planFailures gives the reasons that the first line and the findings do not.
@@ -151,7 +141,7 @@ func planFailures(r *result.Result) string {
 	} else if p.StuckBefore > 0 {
 		items = append(items, "If the change is meant to mend that, `snosim run` tells whether the new revision converges on new clusters.")
 	}
-	explained := p.Stalled > 0 || p.StuckBefore > 0 || newErrors(p) > 0
+	explained := p.Stalled > 0 || p.StuckBefore > 0 || errorCount(p.Findings) > 0
 	for _, e := range r.Expectations {
 		if !e.Met && !explained && !slices.Contains(result.PlanExpectations(p.Window), e.Expression) {
 			items = append(items, fmt.Sprintf("Not met: %s, since %s", literal(e.Expression), prose(e.Measured)))

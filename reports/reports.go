@@ -5,7 +5,6 @@ package reports
 import (
 	"fmt"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/snosim/snosim/internal/result"
@@ -24,14 +23,8 @@ func Plain(text string) string {
 // line is Plain for text that has to stay on one line.
 func line(text string) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(Plain(text)) }
 
-// span shows seconds as people say them: 1h6m19s.
-func span(seconds float64) string {
-	d := time.Duration(seconds * float64(time.Second))
-	if d >= 10*time.Second {
-		return d.Round(time.Second).String()
-	}
-	return d.Round(10 * time.Millisecond).String()
-}
+// span shows seconds as people say them, and as findings do: 1h6m19s, 2h.
+func span(seconds float64) string { return result.Span(seconds) }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
@@ -65,6 +58,12 @@ func setting(r *result.Result) string {
 
 type detail struct{ Label, Text string }
 
+// The labels of the details that the page makes links of.
+const clustersLabel, sourceLabel, exampleLabel = "clusters", "source", "example"
+
+// exampleNote keeps the evidence of one cluster from being read as that of all.
+const exampleNote = "(the values and times below are this cluster's)"
+
 // details returns the particulars of a finding that it has.
 func details(f result.Finding) (rows []detail) {
 	add := func(label string, texts ...string) {
@@ -74,14 +73,18 @@ func details(f result.Finding) (rows []detail) {
 			}
 		}
 	}
-	if add("clusters", some(f.Names)); f.Clusters > 0 {
+	add(clustersLabel, some(f.Names))
+	if f.Clusters > 0 {
 		add("first seen", span(f.FirstSeen))
 	}
 	add("policy", f.Policy)
 	add("object", strings.Trim(f.Object+", "+f.Field, ", "))
+	add(sourceLabel, f.Source)
+	if len(f.Names) > 1 && (f.Wanted+f.Actual != "" || len(f.Evidence) > 0) {
+		add(exampleLabel, f.Names[0]+" "+exampleNote)
+	}
 	add("wanted", f.Wanted)
 	add("actual", f.Actual)
-	add("source", f.Source)
 	add("seen", f.Evidence...)
 	for _, effect := range f.Effects {
 		add("effect", fmt.Sprintf("%s (%s, %s)", effect.Message, effect.Class, plural(effect.Clusters, "cluster")))
@@ -103,6 +106,17 @@ func statsRows(stats []result.NamedStats, show func(float64) string) (rows [][]s
 		if s.Count > 0 {
 			rows = append(rows, []string{s.Name, fmt.Sprint(s.Count), show(s.Min), show(s.P50), show(s.P95), show(s.P99), show(s.Max)})
 		}
+	}
+	return rows
+}
+
+// phaseRows has a row also for a phase that no cluster finished.
+func phaseRows(r *result.Result) (rows [][]string) {
+	for _, phase := range result.PhasesOf(r) {
+		if phase.Count == 0 {
+			rows = append(rows, []string{phase.Name, "0", nothing, nothing, nothing, nothing, nothing})
+		}
+		rows = append(rows, statsRows([]result.NamedStats{phase}, span)...)
 	}
 	return rows
 }

@@ -1,26 +1,16 @@
 package reports
 
 import (
-	"context"
 	"encoding/csv"
 	"encoding/xml"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/internal/testkit"
+	"github.com/snosim/snosim/internal/testkit/browser"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/scenarios"
 	"github.com/snosim/snosim/sim"
@@ -100,55 +90,21 @@ func TestClustersThatFailTogetherWidenTheInterval(t *testing.T) {
 	}
 }
 
-func browser(t *testing.T) context.Context {
-	t.Helper()
-	for _, name := range []string{"chromium", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WSURLReadTimeout(2*time.Minute),
-				chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.DisableGPU)
-			ctx, stop := chromedp.NewExecAllocator(t.Context(), options...)
-			t.Cleanup(stop)
-			ctx, _ = chromedp.NewContext(ctx)
-			return ctx
-		}
+func TestTextStaysTextInABrowser(t *testing.T) {
+	tab := browser.New(t)
+	dir, review := written(t)
+	review.Findings[0].Source = "javascript:alert(1)"
+	review.Backdrop = result.Backdrop{
+		Description: hostile,
+		Marks:       []result.Mark{{Kind: result.Step, Name: hostile, Spells: []result.Spell{{Cluster: "ai00002"}}}},
+		Sources:     map[string]result.SourceFile{"javascript:alert(1)": {Path: "javascript:alert(1)"}, "(built-in)/a": {Text: hostile}},
 	}
-	t.Skip("there is no chromium on PATH")
-	return nil
-}
-
-func TestReportInABrowser(t *testing.T) {
-	ctx := browser(t)
-	dir, _ := written(t)
-	page := "file://" + filepath.Join(dir, "report.html")
-	var complaints sync.Map
-	testkit.Check(t, chromedp.Listen(ctx, func(event any) {
-		switch event := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if url := event.Request.URL; url != page && !strings.HasPrefix(url, "data:") {
-				complaints.Store(url, "requested")
-			}
-		case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled, *log.EventEntryAdded:
-			complaints.Store(event, "on the console")
-		}
-	}))
-	testkit.Check(t, chromedp.Do(ctx, chromedp.Navigate(page), chromedp.Click("#map i.failed")))
-	evaluate := func(expression string) string {
-		value, err := chromedp.Run(ctx, chromedp.Evaluate[string](expression))
-		testkit.Check(t, err)
-		return value
+	testkit.Check(t, Write(dir, review))
+	tab.Open(filepath.Join(dir, "report.html"), "").Click("#map .failed", "")
+	tab.Await(`!document.querySelector("#story").hidden`)
+	testkit.Contains(t, tab.Text("#story"), "ai00002 failed", "step: </script><img", "error </script><img", "AgentClusterInstall: failed")
+	counts := browser.Eval[string](tab, `[document.querySelectorAll("#map a").length, document.images.length, [...document.links].filter(a => a.protocol != "file:").length].join()`)
+	if counts != "5,0,0" {
+		t.Errorf("cells, images, and links that leave the disk: %s", counts)
 	}
-	const background = "getComputedStyle(document.body).backgroundColor"
-	story, light := evaluate(`document.querySelector("#story").innerText`), evaluate(background)
-	counts := evaluate(`["#map i", "svg", "img"].map(s => document.querySelectorAll(s).length).join()`)
-	_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
-	testkit.Check(t, err)
-	dark := evaluate(background)
-	testkit.Contains(t, story, "ai00002: failed", "</script><img", "AgentClusterInstall: failed")
-	if counts != "5,4,0" || light == dark {
-		t.Errorf("cells, charts and images: %v; backgrounds %s and %s", counts, light, dark)
-	}
-	complaints.Range(func(what, how any) bool {
-		t.Errorf("%s: %+v", how, what)
-		return true
-	})
 }

@@ -45,7 +45,7 @@ func (e Entry) note() string {
 	if e.Verdict == result.Failed && len(e.Findings) > 0 && e.Findings[0].Severity == result.Error {
 		note = e.Findings[0].Message
 	}
-	return fmt.Sprintf("%.200s", note)
+	return note
 }
 
 func (e Entry) cells() []string {
@@ -53,7 +53,11 @@ func (e Entry) cells() []string {
 	if e.Assumptions != nil {
 		assumptions = strconv.Itoa(len(e.Assumptions))
 	}
-	return []string{e.Scenario, e.Verdict, headline(e.Result), span(e.WallSeconds), assumptions, e.note()}
+	clusters, wallTime := "did not run", "-"
+	if e.Ran() {
+		clusters, wallTime = headline(e.Result), span(e.WallSeconds)
+	}
+	return []string{e.Scenario, e.Verdict, clusters, wallTime, assumptions, fmt.Sprintf("%.200s", e.note())}
 }
 
 func suiteRows(entries []Entry) (rows [][]string, total string) {
@@ -93,26 +97,40 @@ func ExplainSuite(entries []Entry) string {
 	return paragraphs(parts...)
 }
 
+// indexRow is a scenario's line on the index page.
+type indexRow struct {
+	Scenario cell
+	Tag      tag
+	Rest     []labelledCell
+}
+
+func (e Entry) indexRow() indexRow {
+	row := indexRow{Scenario: cell{Text: e.Scenario}, Tag: tagOf(e.Result, e.Defects)}
+	cells := e.cells()
+	if e.Ran() {
+		row.Scenario.Link = "./" + url.PathEscape(e.Folder) + "/report.html"
+	} else {
+		cells[len(cells)-1] = e.note() // whole, for it has no page of its own
+	}
+	for i := 2; i < len(cells); i++ {
+		row.Rest = append(row.Rest, labelledCell{suiteHeader[i], cell{Text: cells[i]}})
+	}
+	return row
+}
+
 // WriteSuite writes a suite's index page, summary and JUnit file. The page also shows each .txt file in the folder.
 func WriteSuite(dir string, entries []Entry) error {
-	type row struct {
-		Link, Verdict string
-		Cells         []string
-	}
 	rows, total := suiteRows(entries)
 	page := struct {
 		Title, Qualifiers string
 		Header            []string
-		Rows              []row
+		Rows              []indexRow
 		Notes             []detail
 	}{Title: total, Qualifiers: suiteQualifiers(entries), Header: suiteHeader}
 	var suites []junitSuite
-	for i, e := range entries {
-		r := row{Verdict: e.Verdict, Cells: rows[i]}
-		if e.Ran() {
-			r.Link = url.PathEscape(e.Folder) + "/report.html"
-		}
-		page.Rows, suites = append(page.Rows, r), append(suites, junitSuiteOf(e.Result, e.Defects))
+	for _, e := range entries {
+		page.Rows = append(page.Rows, e.indexRow())
+		suites = append(suites, junitSuiteOf(e.Result, e.Defects))
 	}
 	files, err := os.ReadDir(dir)
 	for _, file := range files {

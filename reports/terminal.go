@@ -61,7 +61,7 @@ func Summary(r *result.Result, defects ...Defect) string {
 	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
 		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
 	rates += storedSummary(r)
-	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), statsRows(result.PhasesOf(r), span)), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
+	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), phaseRows(r)), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
 }
 
 func loadSummary(load *result.Load) string {
@@ -85,6 +85,12 @@ func finding(f result.Finding, inFull bool) string {
 
 // Explain returns every finding in full, the upgrades with their batches, the reboots, and every assumption.
 func Explain(r *result.Result, defects ...Defect) string {
+	return ExplainRun(&result.Review{Result: r}, Ranking{}, defects...)
+}
+
+// ExplainRun is Explain with the clusters that did not converge, and the slowest.
+func ExplainRun(review *result.Review, ranking Ranking, defects ...Defect) string {
+	r := review.Result
 	parts := []string{verdictLines(r, defects)}
 	for _, f := range r.Findings {
 		parts = append(parts, finding(f, true))
@@ -92,7 +98,7 @@ func Explain(r *result.Result, defects ...Defect) string {
 	if len(r.Findings) == 0 {
 		parts = append(parts, "No findings.\n")
 	}
-	return paragraphs(append(parts, upgradeDetail(r), rebootSummary(r, manyCauses), assumptionList(r.Assumptions))...)
+	return paragraphs(append(parts, rankedClusters(review, ranking), upgradeDetail(r), rebootSummary(r, manyCauses), assumptionList(r.Assumptions))...)
 }
 
 // Validation returns what is known of a scenario before it runs, with the errors first.
@@ -111,25 +117,21 @@ func Validation(title string, findings []result.Finding, assumptions []result.As
 
 // ExplainCluster returns one cluster's timeline, policies, differing fields and findings.
 func ExplainCluster(review *result.Review, story *result.Story, everyHop bool) string {
-	named := func(text string) string { return strings.ReplaceAll(text, "<cluster>", story.Cluster) }
 	var timeline, policies [][]string
-	for _, event := range story.Timeline {
-		if everyHop || !event.Minor {
-			timeline = append(timeline, []string{span(event.At), named(event.Text)})
-		}
+	for _, m := range placeSpells(review.Backdrop.Marks).timeline(story, everyHop) {
+		timeline = append(timeline, []string{span(m.At), withName(m.Text, story.Cluster)})
 	}
 	for _, p := range story.Policies {
 		policies = append(policies, []string{p.Name, p.Remediation, p.States[2], duration.HumanDuration(time.Duration(p.Age) * time.Second)})
 	}
-	heading := fmt.Sprintf("%s: %s (%s)", line(story.Cluster), story.State, line(story.Install))
-	if story.Version != "" {
-		heading += ", OpenShift " + line(story.Version)
-	}
-	if story.Reboots != nil && *story.Reboots > 0 {
-		heading += ", " + plural(*story.Reboots, "reboot")
+	heading := line(fmt.Sprintf("%s: %s (%s)%s", story.Cluster, story.State, story.Install, versionAndReboots(story))) + "\n"
+	for _, text := range append(turnsByCluster(review.Result)[story.Cluster], courseLine(story)) {
+		if text != "" {
+			heading += line(text) + "\n"
+		}
 	}
 	parts := []string{
-		heading + "\n" + turnsOf(review.Result, story.Cluster), Table([]string{"TIME", "EVENT"}, timeline),
+		heading, Table([]string{"TIME", "EVENT"}, timeline),
 		Table([]string{"NAME", "REMEDIATION ACTION", "COMPLIANCE STATE", "AGE"}, policies),
 	}
 	if story.Differences != nil {
@@ -137,7 +139,7 @@ func ExplainCluster(review *result.Review, story *result.Story, everyHop bool) s
 	}
 	for _, f := range review.Findings {
 		if slices.Contains(f.Names, story.Cluster) {
-			parts = append(parts, named(finding(f, true)))
+			parts = append(parts, withName(finding(f, true), story.Cluster))
 		}
 	}
 	return paragraphs(parts...)

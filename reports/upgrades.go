@@ -24,7 +24,7 @@ func upgradeName(u result.Upgrade) string { return shortKinds[u.Kind] + " " + u.
 
 func timesOf(began bool, startedAt, seconds float64) []string {
 	if !began {
-		return []string{"–", "–"}
+		return []string{nothing, nothing}
 	}
 	return []string{span(startedAt), span(seconds)}
 }
@@ -63,20 +63,13 @@ func batchRows(u result.Upgrade) (rows [][]string) {
 	return rows
 }
 
-// titledTable is the batches of one upgrade.
-type titledTable struct {
-	Title string
-	Table table
+// withBatches returns those of the upgrades that a full report lists which have a plan.
+func withBatches(r *result.Result) []result.Upgrade {
+	listed := slices.Clone(r.Upgrades[:min(len(r.Upgrades), manyUpgrades)])
+	return slices.DeleteFunc(listed, func(u result.Upgrade) bool { return len(u.Batches) == 0 })
 }
 
-func batchTables(r *result.Result) (tables []titledTable) {
-	for _, u := range r.Upgrades[:min(len(r.Upgrades), manyUpgrades)] {
-		if len(u.Batches) > 0 {
-			tables = append(tables, titledTable{"Batches of " + upgradeName(u), table{batchHeader, batchRows(u)}})
-		}
-	}
-	return tables
-}
+func batchesTitle(u result.Upgrade) string { return "Batches of " + upgradeName(u) }
 
 // versionsAtEnd says how many clusters end at each version, for a run that has upgrades or more than one version; else "".
 func versionsAtEnd(r *result.Result) string {
@@ -107,26 +100,26 @@ func upgradeSummary(r *result.Result, most int) string {
 
 func upgradeDetail(r *result.Result) string {
 	parts := []string{upgradeSummary(r, manyUpgrades)}
-	for _, t := range batchTables(r) {
-		parts = append(parts, line(t.Title)+":\n"+Table(t.Table.Header, t.Table.Rows))
+	for _, u := range withBatches(r) {
+		parts = append(parts, line(batchesTitle(u))+":\n"+Table(batchHeader, batchRows(u)))
 	}
 	return paragraphs(parts...)
 }
 
-// turnsOf returns a line for each batch that a cluster was in.
-func turnsOf(r *result.Result, cluster string) string {
-	var out strings.Builder
+// turnsByCluster returns a line for each batch that a cluster was in.
+func turnsByCluster(r *result.Result) map[string][]string {
+	turns := map[string][]string{}
 	for _, u := range r.Upgrades {
 		for _, b := range u.Batches {
-			if !slices.Contains(b.Names, cluster) {
-				continue
-			}
 			role := "in batch"
 			if b.Canary {
 				role = "the canary of batch"
 			}
-			out.WriteString(line(strings.TrimSpace(upgradeName(u)+" "+b.Step)) + fmt.Sprintf(": %s %d\n", role, b.Number))
+			turn := fmt.Sprintf("%s: %s %d", strings.TrimSpace(upgradeName(u)+" "+b.Step), role, b.Number)
+			for _, name := range b.Names {
+				turns[name] = append(turns[name], turn)
+			}
 		}
 	}
-	return out.String()
+	return turns
 }

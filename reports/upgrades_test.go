@@ -29,11 +29,13 @@ func TestEveryReportShowsUpgrades(t *testing.T) {
 	t.Parallel()
 	all := everyReport(t, upgraded())
 	for _, text := range all {
-		testkit.Contains(t, text, "CGU default/platform", "timedOut", "2h0m0s", "1 at 4.22.1, 2 at 4.21.14")
+		testkit.Contains(t, text, "CGU default/platform", "timedOut", "2h", "1 at 4.22.1, 2 at 4.21.14")
 	}
 	for _, inFull := range []string{all[1], all[3]} {
-		testkit.Contains(t, inFull, "Batches of CGU default/platform", "1 (canary)", "0 of 2", "b, c")
+		testkit.Contains(t, inFull, "Batches of CGU default/platform", "1 (canary)", "0 of 2")
 	}
+	testkit.Contains(t, all[1], "b, c")
+	testkit.Contains(t, all[3], `<a href="#cluster=b">b</a> <a href="#cluster=c">c</a>`)
 	story := &result.Story{Outcome: result.Outcome{Cluster: "a", State: result.Converged, Version: "4.22.1"}, Install: "assisted"}
 	testkit.Contains(t, ExplainCluster(&result.Review{Result: upgraded()}, story, false), ", OpenShift 4.22.1\nCGU default/platform: the canary of batch 1\n")
 }

@@ -11,6 +11,8 @@ import (
 // Defect is a bug that a run's scenario switched on. The judge does not know of it, so a Result does not name it.
 type Defect struct {
 	Name string
+	// Cause may not be recorded.
+	Cause string `json:",omitempty"`
 	// Signs are texts of which a finding or an effect holds one if the bug showed.
 	Signs []string
 }
@@ -51,19 +53,22 @@ func caveat(r *result.Result, defects []Defect) string {
 // troubles counts a run's errors and unconverged clusters. It is empty if there are none.
 func troubles(r *result.Result) string {
 	var parts []string
-	errors := 0
-	for _, f := range r.Findings {
-		if f.Severity == result.Error {
-			errors++
-		}
-	}
-	if errors > 0 {
+	if errors := errorCount(r.Findings); errors > 0 {
 		parts = append(parts, plural(errors, "error finding"))
 	}
 	if unconverged := r.Clusters.Total - r.Clusters.Converged; unconverged > 0 {
 		parts = append(parts, plural(unconverged, "unconverged cluster"))
 	}
 	return strings.Join(parts, " and ")
+}
+
+func errorCount(findings []result.Finding) (count int) {
+	for _, f := range findings {
+		if f.Severity == result.Error {
+			count++
+		}
+	}
+	return count
 }
 
 // outages tells of a hub that was away, which delays all that a run measures.

@@ -39,7 +39,7 @@ func TestEveryReportOpensWithWhatQualifiesTheVerdict(t *testing.T) {
 	testkit.Check(t, Write(dir, review, slip))
 	explained, page, summary, cases := Explain(review.Result, slip), testkit.Read(t, dir, "report.html"), testkit.Read(t, dir, "summary.md"), testkit.Read(t, dir, "junit.xml")
 	for _, top := range []string{
-		lineWith(Summary(review.Result, slip), ""), lineWith(explained, ""), lineWith(summary, ""), lineWith(page, "<h1>"),
+		lineWith(Summary(review.Result, slip), ""), lineWith(explained, ""), lineWith(summary, ""), lineWith(page, `class="qualifiers"`),
 		lineWith(cases, "<property "), lineWith(testkit.Read(t, dir, "report.txt"), " * "),
 	} {
 		testkit.Contains(t, top, "The bug slip reproduced. It passed with 1 error finding and 1 unconverged cluster, which its expectations allow. The verdict rests on 2 assumptions.")

@@ -145,6 +145,9 @@ var files = func() manifest.Files {
 	return manifest.Files{Builtin: shipped}
 }()
 
+// Files reads the disk, and the shipped files by the paths that findings give them. It is for snosim's own packages.
+func Files() manifest.Files { return files }
+
 const profileFolder = manifest.BuiltinFolder + "/profiles"
 
 // Entry is something shipped.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/snosim/snosim/internal/backdrop"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/kube/hosted"
@@ -52,7 +53,12 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	}
 	r.file.Write(end)
 	text, err := json.MarshalIndent(result, "", "  ")
-	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics(), r.saveDumps(), r.saveRehearsal())
+	return result, errors.Join(err, r.closeHistory(), os.WriteFile(filepath.Join(r.Out, "result.json"), append(text, '\n'), 0o644), r.saveMetrics(), r.saveDumps(), r.saveRehearsal(), r.saveSpells())
+}
+
+func (r *run) saveSpells() error {
+	record := &backdrop.Record{Faults: r.faults.Spells(r.epoch), Steps: r.timeline.Spells()}
+	return record.Save(r.Out)
 }
 
 // advise notes the parts of the scenario that came to nothing.

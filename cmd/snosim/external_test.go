@@ -71,7 +71,7 @@ func TestExternalHub(t *testing.T) {
 		testkit.Paced(t, quickSpeed, func(speed string) (said string) {
 			running = nil
 			for _, shard := range []string{"2", "1", "0"} {
-				running = append(running, run(t, shard, "--shard", shard+"/3", "--speed", speed, "--overwrite"))
+				running = append(running, run(t, shard, "--shard", shard+"/3", "--speed", speed, "--overwrite", "--set", idleFault))
 			}
 			for _, shard := range running {
 				said += shard.finish()
@@ -85,6 +85,7 @@ func TestExternalHub(t *testing.T) {
 		testkit.Contains(t, start(t, "merge", shards[0], shards[2], "--out", all).ends(2), "shard 1 of 3 is missing")
 		testkit.Contains(t, start(t, "merge", shards[0], shards[1], shards[1], "--out", all).ends(2), "shard 1 is given twice")
 		testkit.Contains(t, start(t, "merge", shards[2], shards[0], shards[1], "--out", all).ends(0), "7 of 7 converged")
+		testkit.Contains(t, testkit.Read(t, all, "report.html"), "to the end, on 7 clusters")
 	})
 
 	t.Run("a job's pods need only its role, and leave their results on the hub", func(t *testing.T) {

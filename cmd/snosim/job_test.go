@@ -50,17 +50,21 @@ func (j printedJob) pod(t *testing.T, shard, kubeconfig string, flags ...string)
 	return start(t, append(args, flags...)...)
 }
 
+// idleFault changes nothing in a run without an upgrade, but has its lane in the report.
+const idleFault = "faults=[{type: precache-failed}]"
+
 // testJob runs a Job's pods with no more than its role allows, and merges what they leave on the hub.
 func testJob(t *testing.T, scenario, kubeconfig string) {
 	const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: reader, namespace: default}}"
-	j := printJob(t, scenario, "--clusters", "2", "--set", "footprint=full", "--run-id", "job", "--policies", filepath.Join(filepath.Dir(scenario), "p.yaml"),
+	j := printJob(t, scenario, "--clusters", "2", "--set", "footprint=full", "--set", idleFault, "--run-id", "job", "--policies", filepath.Join(filepath.Dir(scenario), "p.yaml"),
 		"--policies", testkit.Folder(t, "account.yaml", account))
 	limited := behindGate(t, kubeconfig, j.rules, func(r *request.RequestInfo) {
 		if r.Verb != "list" || !strings.Contains(r.LabelSelector, api.RunLabel) { // cleaning up tries every kind
 			t.Errorf("the role lacks %s %s", r.Verb, r.Path)
 		}
 	})
-	merge := []string{"merge", "--kubeconfig", kubeconfig, "--run-id", "job", "--out", t.TempDir()}
+	merged := t.TempDir()
+	merge := []string{"merge", "--kubeconfig", kubeconfig, "--run-id", "job", "--out", merged}
 	testkit.Contains(t, start(t, merge...).ends(2), "no shard of the run job has left results")
 
 	var pods [2]*process
@@ -71,6 +75,7 @@ func testJob(t *testing.T, scenario, kubeconfig string) {
 	pods[0].ends(0)
 	pods[1].ends(0)
 	testkit.Contains(t, start(t, merge...).ends(0), "2 of 2 converged")
+	testkit.Contains(t, testkit.Read(t, merged, "report.html"), "to the end, on 2 clusters")
 	testkit.Check(t, clientFor(t, kubeconfig).Delete().AbsPath(pathOf(api.ConfigMap, "default")).Param("labelSelector", parcel.Label+"=job").Do(t.Context()).Error())
 
 	lesser := slices.DeleteFunc(slices.Clone(j.rules), func(r rbacv1.PolicyRule) bool { return slices.Contains(r.Resources, "policies/status") })

@@ -1,5 +1,7 @@
 package result
 
+import "regexp"
+
 // Backdrop is what reports know of a run, and the judge does not.
 type Backdrop struct {
 	Description string
@@ -32,11 +34,24 @@ type Mark struct {
 	Planned bool
 }
 
-// Spell is the time of a Mark at one place. A step's goes from its first repetition to its last.
+// Spell is the time of a Mark at one place. A step's lasts to its last repetition, or to the end of a removal.
 type Spell struct {
 	// Cluster is empty for the hub.
 	Cluster string  `json:"cluster,omitempty"`
 	Start   float64 `json:"start"`
 	// End is Never for a fault that outlasted the run.
 	End float64 `json:"end"`
+}
+
+// OnHub reports whether the spell is of no one cluster.
+func (s Spell) OnHub() bool { return s.Cluster == "" }
+
+var sourceLine = regexp.MustCompile(`^(.*):(\d+)$`)
+
+// SplitSource takes apart the Source of a finding or an assumption. line is empty for a whole file.
+func SplitSource(source string) (path, line string) {
+	if parts := sourceLine.FindStringSubmatch(source); parts != nil {
+		return parts[1], parts[2]
+	}
+	return source, ""
 }

@@ -1,5 +1,11 @@
 package result
 
+import (
+	"time"
+
+	"github.com/snosim/snosim/internal/input/yamlfile"
+)
+
 // The classes of finding. docs/findings.md describes them.
 const (
 	ClassRejected     = "rejected"
@@ -28,3 +34,12 @@ var (
 	ClusterStates = []string{Converged, Failed, Stalled}
 	Verdicts      = []string{Passed, Failed, Invalid, Interrupted}
 )
+
+// Span writes seconds in the notation of scenarios and findings: to the second, or more finely under ten.
+func Span(seconds float64) string {
+	d, unit := time.Duration(seconds*float64(time.Second)), time.Second
+	if d < 10*time.Second {
+		unit = 10 * time.Millisecond
+	}
+	return yamlfile.Duration(d.Round(unit)).String()
+}

@@ -1,51 +1,63 @@
-// The fleet map. Everything from the run goes into the page as text, never as markup.
-const map = document.getElementById("map");
-const story = document.getElementById("story");
-const clusters = fleet.clusters || [];
+"use strict";
+// What the other scripts share. Everything from the run goes into the page as text, never as markup.
+const fleet = JSON.parse(document.getElementById("fleet").textContent);
+const byName = new Map(fleet.clusters.map((cluster) => [cluster.name, cluster]));
 
-function add(parent, tag, text) {
+fleet.findings.forEach((finding, index) => {
+  finding.index = index;
+  for (const member of fleet.lists?.[finding.list] ?? []) {
+    (fleet.clusters[member].findings ??= []).push(finding);
+  }
+});
+
+function add(parent, tag, text = "", className = "") {
   const element = parent.appendChild(document.createElement(tag));
-  element.textContent = text || "";
+  element.textContent = text;
+  if (className) element.className = className;
   return element;
 }
 
-function clock(seconds) {
-  const two = (n) => String(Math.floor(n)).padStart(2, "0");
-  return `${Math.floor(seconds / 3600)}:${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
+function withName(text, cluster) {
+  return text.replaceAll("<cluster>", () => cluster.name);
 }
 
-function show(index) {
-  const cluster = clusters[index];
-  const text = (i) => fleet.texts[i].replaceAll("<cluster>", cluster.n);
-  map.querySelector(".chosen")?.classList.remove("chosen");
-  map.children[index].classList.add("chosen");
-  story.replaceChildren();
-  add(story, "strong", `${cluster.n}: ${cluster.s}`);
-  for (const note of cluster.f || []) add(story, "p", text(note));
-  const timeline = add(story, "dl");
-  for (let i = 0; i < cluster.e.length; i += 2) {
-    add(timeline, "dt", clock(cluster.e[i]));
-    add(timeline, "dd", text(cluster.e[i + 1]));
-  }
-  story.hidden = false;
+function textOf(index, cluster) {
+  return withName(fleet.texts[index], cluster);
 }
 
-const cells = document.createDocumentFragment();
-clusters.forEach((cluster, index) => {
-  const cell = add(cells, "i");
-  cell.className = cluster.s;
-  cell.title = `${cluster.n}: ${cluster.s}`;
-  cell.dataset.index = index;
-});
-map.style.setProperty("--cell", clusters.length > 1000 ? "6px" : "14px");
-map.append(cells);
+function addressOf(cluster) {
+  return "#cluster=" + encodeURIComponent(cluster.name);
+}
 
-map.addEventListener("click", (event) => {
-  if (event.target.dataset.index === undefined) return;
-  show(Number(event.target.dataset.index));
-  story.scrollIntoView({ block: "nearest" });
-});
-document.getElementById("find").addEventListener("input", (event) => {
-  const index = clusters.findIndex((cluster) => cluster.n === event.target.value.trim());
-  if (index >= 0) show(index);
-});
+function addLink(parent, cluster, text = cluster.name) {
+  const link = add(parent, "a", text);
+  link.href = addressOf(cluster);
+  return link;
+}
+
+// addFinding gives a finding's message, as a link if the page has it in full.
+function addFinding(parent, finding, message) {
+  const id = `finding-${finding.index}`;
+  if (document.getElementById(id)) add(parent, "a", message).href = `#${id}`;
+  else parent.append(message);
+}
+
+function addButton(parent, text, press) {
+  const button = add(parent, "button", text);
+  button.addEventListener("click", press);
+  return button;
+}
+
+// addTable returns the header's row, and a function that adds a row with a cell for each column.
+function addTable(parent, columns) {
+  const table = add(add(parent, "div", "", "scroll"), "table");
+  const header = add(add(table, "thead"), "tr");
+  const body = add(table, "tbody");
+  for (const column of columns) add(header, "th", column);
+  const addRow = () => {
+    const row = add(body, "tr");
+    for (const column of columns) add(row, "td").dataset.label = column;
+    return row.cells;
+  };
+  return { header, body, addRow };
+}

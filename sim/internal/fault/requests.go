@@ -74,10 +74,14 @@ func (in *Injector) answer(place string, write kube.Request) (err error) {
 			return false
 		}
 		err = w.Answer(w.Fault, write)
-		if err != nil {
-			w.answered++
+		if err == nil {
+			return false
 		}
-		return err != nil
+		w.answered++
+		if w.answered == w.Times {
+			w.usedUpAt = in.clock.Now()
+		}
+		return true
 	})
 	return err
 }

@@ -28,8 +28,9 @@ type window struct {
 	from, until clock.Time
 	// armed: it does nothing yet, and opens anew at the agent's first write after from.
 	armed bool
-	// answered counts the writes that it has answered.
+	// answered counts the writes that it has answered. usedUpAt is zero until that is all that it may.
 	answered int
+	usedUpAt clock.Time
 }
 
 func (w *window) isOpen(now clock.Time) bool { return w.from <= now && now < w.until }

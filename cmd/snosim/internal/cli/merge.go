@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snosim/snosim/internal/backdrop"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube/parcel"
 	"github.com/snosim/snosim/metrics"
@@ -109,7 +110,7 @@ func (p Process) merge(ctx context.Context, f *mergeFlags, dirs []string) error 
 		return err
 	}
 	defer undo()
-	if err := saveMerged(dir, records, shards[0]); err != nil {
+	if err := saveMerged(dir, records, shards); err != nil {
 		return failure(unsaved(dir, err))
 	}
 	run, err := writeReports(dir)
@@ -165,14 +166,22 @@ func notOfTheWhole(unmet []history.ShardExpectation, shards int) []history.Shard
 	return slices.DeleteFunc(unmet, func(e history.ShardExpectation) bool { return count[e.Expression] == shards })
 }
 
-func saveMerged(dir string, records []history.Record, shard savedShard) error {
+func saveMerged(dir string, records []history.Record, shards []savedShard) error {
 	writer, err := history.Create(dir)
 	if err != nil {
 		return err
 	}
 	writer.Write(records...)
-	if scenario, readErr := fs.ReadFile(shard.files, scenarioFile); readErr == nil {
+	if scenario, readErr := fs.ReadFile(shards[0].files, scenarioFile); readErr == nil {
 		err = os.WriteFile(filepath.Join(dir, scenarioFile), scenario, 0o644)
 	}
-	return errors.Join(err, writer.Close())
+	return errors.Join(err, writer.Close(), joinedSpells(shards).Save(dir))
+}
+
+func joinedSpells(shards []savedShard) *backdrop.Record {
+	records := make([]*backdrop.Record, len(shards))
+	for i, s := range shards {
+		records[i], _ = backdrop.Read(s.files) // without it, the report says that the times are the planned ones
+	}
+	return backdrop.Join(records)
 }

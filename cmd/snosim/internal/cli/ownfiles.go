@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snosim/snosim/internal/backdrop"
 	"github.com/snosim/snosim/internal/change"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/manifest"
@@ -26,7 +27,7 @@ const (
 )
 
 func ofRun(file string) bool {
-	return reports.OfRun(file) || file == history.FileName || file == scenarioFile || file == metricsFile || file == change.FileName
+	return reports.OfRun(file) || slices.Contains([]string{history.FileName, scenarioFile, metricsFile, change.FileName, backdrop.FileName}, file)
 }
 
 func ofSuite(file string) bool { return reports.OfSuite(file) || file == suiteFile }

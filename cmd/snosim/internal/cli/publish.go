@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/snosim/snosim/internal/backdrop"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube/parcel"
 	"github.com/snosim/snosim/internal/kube/remote"
@@ -80,9 +81,13 @@ func (p *publisher) publish(ctx context.Context, dir string) error {
 	}
 	records, recordsErr := os.ReadFile(filepath.Join(dir, history.FileName))
 	scenario, scenarioErr := os.ReadFile(filepath.Join(dir, scenarioFile))
+	files := map[string][]byte{history.FileName: records, scenarioFile: scenario}
+	if spells, err := os.ReadFile(filepath.Join(dir, backdrop.FileName)); err == nil { // not every run has it
+		files[backdrop.FileName] = spells
+	}
 	err := errors.Join(recordsErr, scenarioErr)
 	if err == nil {
-		err = p.box.Put(context.WithoutCancel(ctx), p.shard, map[string][]byte{history.FileName: records, scenarioFile: scenario})
+		err = p.box.Put(context.WithoutCancel(ctx), p.shard, files)
 	}
 	if err != nil {
 		return failure(fmt.Errorf("cannot leave the results on the hub, so they are only in %s: %w", dir, err))

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/expect"
 	"github.com/snosim/snosim/internal/input/plan"
-	"github.com/snosim/snosim/internal/input/yamlfile"
 	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/metrics"
 	"github.com/snosim/snosim/reports"
@@ -28,7 +26,7 @@ type savedRun struct {
 func defectsOf(spec *plan.Spec) (defects []reports.Defect) {
 	for _, name := range spec.Defects {
 		if defect, known := release.Defects[string(name)]; known {
-			defects = append(defects, reports.Defect{Name: string(name), Signs: defect.Signs})
+			defects = append(defects, reports.Defect{Name: string(name), Cause: defect.Cause, Signs: defect.Signs})
 		}
 	}
 	return defects
@@ -44,7 +42,9 @@ func judge(dir string) (*savedRun, error) {
 		return nil, err
 	}
 	merged := file.Header.WholeFleet == len(file.Header.Fleet)
-	return &savedRun{metrics.ReviewPlan(file, record), defectsOf(savedScenario(dir)), merged}, nil
+	review, spec := metrics.ReviewPlan(file, record), savedScenario(dir)
+	review.Backdrop = backdropOf(dir, spec, review.Result)
+	return &savedRun{review, defectsOf(spec), merged}, nil
 }
 
 func (run *savedRun) summary() string {
@@ -85,54 +85,6 @@ func (p Process) open(dir string) (*savedRun, error) {
 	}
 	run.Result = saved
 	return run, nil
-}
-
-func (p Process) explainCommand() *cobra.Command {
-	var everyHop bool
-	c := &cobra.Command{
-		Use: "explain RUN [CLUSTER]", Short: "Show a run's or a suite's findings and assumptions, or one cluster's timeline, policies and differing fields", Args: takes(1, 2),
-		Example: "  snosim explain runs/du-270-20260101-120000\n  snosim explain runs/du-270-20260101-120000 sno00270 --all",
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				return p.explain(args[0])
-			}
-			return p.explainCluster(args[0], args[1], everyHop)
-		},
-	}
-	c.Flags().BoolVar(&everyHop, "all", false, "show every hop of every status, and TALM's copies")
-	return c
-}
-
-func (p Process) explain(dir string) error {
-	entries, err := readSuite(dir)
-	if err != nil {
-		return err
-	}
-	if entries != nil {
-		p.print(reports.ExplainSuite(entries))
-		return nil
-	}
-	run, err := p.open(dir)
-	if err == nil {
-		p.print(reports.Explain(run.Result, run.defects...))
-	}
-	return err
-}
-
-func (p Process) explainCluster(dir, cluster string, everyHop bool) error {
-	run, err := p.open(dir)
-	if err != nil {
-		return err
-	}
-	var names []string
-	for i := range run.Fleet {
-		if run.Fleet[i].Cluster == cluster {
-			p.print(reports.ExplainCluster(run.Review, &run.Fleet[i], everyHop))
-			return nil
-		}
-		names = append(names, run.Fleet[i].Cluster)
-	}
-	return yamlfile.Problems{{Cause: fmt.Sprintf("the run's history has no cluster %q", cluster), Hint: yamlfile.Suggest(cluster, names)}}
 }
 
 func (p Process) reportCommand() *cobra.Command {
