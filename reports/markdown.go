@@ -54,7 +54,7 @@ func markdown(r *result.Result, defects []Defect) string {
 		}
 		parts = append(parts, text)
 	}
-	parts = append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), phaseRows(r)))
+	parts = append(parts, markdownTable(expectationHeader, expectationRows(r)), markdownTable(statsHeader("phase"), phaseRows(result.PhasesOf(r))))
 	parts = append(parts, markdownTable(upgradeHeader, upgradeRows(r, fewUpgrades)))
 	if versions := versionsAtEnd(r); versions != "" {
 		parts = append(parts, escaped(versions)+".\n")

@@ -108,12 +108,15 @@ func (p *page) lane(mark result.Mark, time axis) lane {
 		}
 	}
 	slices.SortFunc(stretches, func(a, b result.Stretch) int { return cmp.Compare(a.Start, b.Start) })
+	names = slices.Compact(names)
 	when := whenOf(stretches)
 	switch {
 	case stretches == nil && mark.Planned:
 		when = "no time is known"
+	case stretches == nil && mark.Kind == result.Fault:
+		when = "it hit nothing"
 	case stretches == nil:
-		when = "it did not come about"
+		when = "it was not taken"
 	case names != nil:
 		when += ", on " + plural(len(names), "cluster")
 	}

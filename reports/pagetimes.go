@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/snosim/snosim/internal/result"
 )
@@ -37,6 +36,21 @@ func newStatsChart(stats []result.NamedStats, missing func(name string) string) 
 	return chart
 }
 
+// phases are the result's and, where a cluster began one, upgrades.
+func (p *page) phases() []result.NamedStats {
+	phases := result.PhasesOf(p.Result)
+	if !slices.Contains(p.fleet.Phases, result.InUpgrade.String()) {
+		return phases
+	}
+	var seconds []float64
+	for i := range p.Fleet {
+		if turn := p.Fleet[i].Course[result.InUpgrade]; turn.Finished() {
+			seconds = append(seconds, turn.Seconds())
+		}
+	}
+	return slices.Insert(phases, int(result.InUpgrade), result.NamedStats{Name: result.InUpgrade.String(), Stats: result.StatsOf(seconds)})
+}
+
 // unfinishedIn counts the clusters that began a phase, and did not end it.
 func (p *page) unfinishedIn(phase string) (count int) {
 	at := slices.Index(result.PhaseNames[:], phase)
@@ -49,7 +63,7 @@ func (p *page) unfinishedIn(phase string) (count int) {
 }
 
 func (p *page) PhaseChart() statsChart {
-	return newStatsChart(result.PhasesOf(p.Result), func(phase string) string {
+	return newStatsChart(p.phases(), func(phase string) string {
 		if p.unfinishedIn(phase) == 0 {
 			return "no cluster went through it"
 		}
@@ -58,7 +72,7 @@ func (p *page) PhaseChart() statsChart {
 }
 
 func (p *page) PhaseTable() table {
-	rows := phaseRows(p.Result)
+	rows := phaseRows(p.phases())
 	for i, row := range rows {
 		rows[i] = slices.Insert(row, 2, strconv.Itoa(p.unfinishedIn(row[0])))
 	}
@@ -100,9 +114,9 @@ func (p *page) WaitTable() table {
 func (p *page) meanwhile(wait result.Wait) string {
 	var marks []string
 	for _, spell := range p.spells.during(wait.Cluster, wait.Stretch) {
-		marks = append(marks, spell.mark.Name+", "+whenOf([]result.Stretch{{Start: spell.Start, End: spell.End}}))
+		marks = append(marks, spell.mark.Name+bracketed(whenOf([]result.Stretch{{Start: spell.Start, End: spell.End}})))
 	}
-	return strings.Join(marks, "; ")
+	return some(marks)
 }
 
 func (p *page) PolicyTable() table {

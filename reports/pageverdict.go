@@ -9,14 +9,19 @@ import (
 // tag is a verdict in a few words. Its Tone is the verdict itself, or "qualified" for a pass that must not read as "all is well".
 type tag struct{ Text, Tone string }
 
-func bugShows(r *result.Result, defects []Defect) bool {
-	return r.Verdict == result.Passed && slices.ContainsFunc(defects, func(d Defect) bool { return d.shows(r) })
+// passedByBug reports whether a run passed with a bug that its scenario switched on, and with no other error.
+func passedByBug(r *result.Result, defects []Defect) bool {
+	ofBug := func(f result.Finding) bool {
+		return slices.ContainsFunc(defects, func(d Defect) bool { return d.showsIn(f) })
+	}
+	otherError := func(f result.Finding) bool { return f.Severity == result.Error && !ofBug(f) }
+	return r.Verdict == result.Passed && slices.ContainsFunc(r.Findings, ofBug) && !slices.ContainsFunc(r.Findings, otherError)
 }
 
 func tagOf(r *result.Result, defects []Defect) tag {
 	const qualified = "qualified"
 	switch {
-	case bugShows(r, defects):
+	case passedByBug(r, defects):
 		return tag{"passed: bug expected", qualified}
 	case r.Verdict == result.Passed && troubles(r) != "":
 		return tag{"passed: failures allowed", qualified}
@@ -40,7 +45,7 @@ func (p *page) Opening() opening {
 	switch {
 	case p.Plan != nil:
 		o.Headline = planVerdict(p.Result) + ". " + o.Headline
-	case bugShows(p.Result, p.defects):
+	case passedByBug(p.Result, p.defects):
 		o.Headline = "It passed because the bug was expected. " + o.Headline
 	case p.Verdict == result.Invalid:
 		o.Headline = "These figures cannot be trusted. " + o.Headline

@@ -111,8 +111,8 @@ func statsRows(stats []result.NamedStats, show func(float64) string) (rows [][]s
 }
 
 // phaseRows has a row also for a phase that no cluster finished.
-func phaseRows(r *result.Result) (rows [][]string) {
-	for _, phase := range result.PhasesOf(r) {
+func phaseRows(phases []result.NamedStats) (rows [][]string) {
+	for _, phase := range phases {
 		if phase.Count == 0 {
 			rows = append(rows, []string{phase.Name, "0", nothing, nothing, nothing, nothing, nothing})
 		}

@@ -61,7 +61,7 @@ func Summary(r *result.Result, defects ...Defect) string {
 	rates := fmt.Sprintf("failure rates: install %s, join %s, policy %s\nhub: %d writes, %d refused. SNOs: %d writes, %d refused\n",
 		percent(r.FailureRates.Install), percent(r.FailureRates.Join), percent(r.FailureRates.Policy), r.API.HubWrites, r.API.HubRejected, r.API.SpokeWrites, r.API.SpokeRejected)
 	rates += storedSummary(r)
-	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), phaseRows(r)), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
+	return paragraphs(verdictLines(r, defects), findings.String(), Table(statsHeader("phase"), phaseRows(result.PhasesOf(r))), rates, upgradeSummary(r, fewUpgrades), rebootSummary(r, fewCauses), loadSummary(r.Load), expectations.String())
 }
 
 func loadSummary(load *result.Load) string {

@@ -32,10 +32,7 @@ func placeSpells(marks []result.Mark) spellsByPlace {
 			continue
 		}
 		for _, spell := range mark.Spells {
-			// A fault that strikes the hub and each cluster is told once.
-			if !spell.OnHub() || len(mark.Spells) == 1 {
-				places[spell.Cluster] = append(places[spell.Cluster], markedSpell{spell, &marks[i]})
-			}
+			places[spell.Cluster] = append(places[spell.Cluster], markedSpell{spell, &marks[i]})
 		}
 	}
 	return places
@@ -73,10 +70,10 @@ func bracketed(text string) string {
 	return " (" + text + ")"
 }
 
-// timeline puts the faults and steps since a cluster's arrival among its events, each before what came of it.
+// timeline puts the faults and steps of a cluster's time on the hub among its events, each before what came of it.
 func (places spellsByPlace) timeline(story *result.Story, everyHop bool) (moments []moment) {
 	if story.Arrived != result.Never {
-		for _, spell := range places.during(story.Cluster, result.Stretch{Start: story.Arrived, End: result.Never}) {
+		for _, spell := range places.during(story.Cluster, result.Stretch{Start: story.Arrived, End: story.Gone}) {
 			moments = append(moments, spell.moments()...)
 		}
 	}

@@ -19,19 +19,20 @@ func TestATimelineHasTheFaultsAndStepsThatItsClusterMet(t *testing.T) {
 	spells := placeSpells([]result.Mark{
 		mark(result.Fault, "before it came", result.Spell{Start: 1, End: 9}),
 		mark(result.Fault, "of another", result.Spell{Cluster: "b", Start: 20, End: 30}),
-		mark(result.Fault, "everywhere", result.Spell{Start: 20, End: 30}, result.Spell{Cluster: "a", Start: 20, End: 30}),
+		mark(result.Fault, "after it went", result.Spell{Cluster: "a", Start: 81, End: 90}),
+		mark(result.Fault, "its own", result.Spell{Cluster: "a", Start: 20, End: 30}),
 		mark(result.Fault, "outage", result.Spell{Start: 40, End: result.Never}),
 		mark(result.Step, "once", result.Spell{Cluster: "a", Start: 50, End: 50}),
 		mark(result.Step, "repeated", result.Spell{Start: 60, End: 70}),
 		{Kind: result.Fault, Name: "only planned", Spells: []result.Spell{{Start: 20, End: 30}}, Planned: true},
 	})
-	story := &result.Story{Outcome: result.Outcome{Cluster: "a"}, Arrived: 10, Timeline: []result.Event{{At: 20, Text: "seen"}, {At: 21, Text: "minor", Minor: true}}}
+	story := &result.Story{Outcome: result.Outcome{Cluster: "a"}, Arrived: 10, Gone: 80, Timeline: []result.Event{{At: 20, Text: "seen"}, {At: 21, Text: "minor", Minor: true}}}
 	var got []string
 	for _, m := range spells.timeline(story, false) {
 		got = append(got, fmt.Sprint(m.At, " ", m.Text))
 	}
 	want := []string{
-		"20 fault: everywhere begins", "20 seen", "30 fault: everywhere ends", "40 fault: outage on the hub begins",
+		"20 fault: its own begins", "20 seen", "30 fault: its own ends", "40 fault: outage on the hub begins",
 		"50 step: once", "60 step: repeated on the hub begins", "70 step: repeated on the hub ends",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

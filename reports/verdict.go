@@ -17,13 +17,13 @@ type Defect struct {
 	Signs []string
 }
 
-func (d Defect) shows(r *result.Result) bool {
+func (d Defect) shows(r *result.Result) bool { return slices.ContainsFunc(r.Findings, d.showsIn) }
+
+func (d Defect) showsIn(f result.Finding) bool {
 	signIn := func(message string) bool {
 		return slices.ContainsFunc(d.Signs, func(sign string) bool { return strings.Contains(message, sign) })
 	}
-	return slices.ContainsFunc(r.Findings, func(f result.Finding) bool {
-		return signIn(f.Message) || slices.ContainsFunc(f.Effects, func(e result.Effect) bool { return signIn(e.Message) })
-	})
+	return signIn(f.Message) || slices.ContainsFunc(f.Effects, func(e result.Effect) bool { return signIn(e.Message) })
 }
 
 // sentences joins those that are not empty.

@@ -141,3 +141,21 @@ func TestWhatIsARegression(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyARunWithNothingWrongHasTheTagPassed(t *testing.T) {
+	other := result.Finding{Severity: result.Error, Message: "It fell."}
+	for _, c := range []struct {
+		r    *result.Result
+		want string
+	}{
+		{judged(result.Passed, 2), "passed"},
+		{judged(result.Passed, 0, slipped), "passed: bug expected"},
+		{judged(result.Passed, 0, slipped, other), "passed: failures allowed"},
+		{judged(result.Passed, 2, other), "passed: failures allowed"},
+		{judged(result.Failed, 0, slipped), "failed"},
+	} {
+		if got := tagOf(c.r, []Defect{slip}); got.Text != c.want || (got.Tone == result.Passed) != (c.want == result.Passed) {
+			t.Errorf("got %+v, want %q", got, c.want)
+		}
+	}
+}

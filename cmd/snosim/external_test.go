@@ -71,7 +71,7 @@ func TestExternalHub(t *testing.T) {
 		testkit.Paced(t, quickSpeed, func(speed string) (said string) {
 			running = nil
 			for _, shard := range []string{"2", "1", "0"} {
-				running = append(running, run(t, shard, "--shard", shard+"/3", "--speed", speed, "--overwrite", "--set", idleFault))
+				running = append(running, run(t, shard, "--shard", shard+"/3", "--speed", speed, "--overwrite", "--set", slightFault))
 			}
 			for _, shard := range running {
 				said += shard.finish()

@@ -50,13 +50,13 @@ func (j printedJob) pod(t *testing.T, shard, kubeconfig string, flags ...string)
 	return start(t, append(args, flags...)...)
 }
 
-// idleFault changes nothing in a run without an upgrade, but has its lane in the report.
-const idleFault = "faults=[{type: precache-failed}]"
+// slightFault hits every cluster, does no harm, and has its lane in the report.
+const slightFault = "faults=[{type: clock-skew, delay: 1s}]"
 
 // testJob runs a Job's pods with no more than its role allows, and merges what they leave on the hub.
 func testJob(t *testing.T, scenario, kubeconfig string) {
 	const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: reader, namespace: default}}"
-	j := printJob(t, scenario, "--clusters", "2", "--set", "footprint=full", "--set", idleFault, "--run-id", "job", "--policies", filepath.Join(filepath.Dir(scenario), "p.yaml"),
+	j := printJob(t, scenario, "--clusters", "2", "--set", "footprint=full", "--set", slightFault, "--run-id", "job", "--policies", filepath.Join(filepath.Dir(scenario), "p.yaml"),
 		"--policies", testkit.Folder(t, "account.yaml", account))
 	limited := behindGate(t, kubeconfig, j.rules, func(r *request.RequestInfo) {
 		if r.Verb != "list" || !strings.Contains(r.LabelSelector, api.RunLabel) { // cleaning up tries every kind

@@ -63,11 +63,12 @@ timeline:
 
 func TestMarksWithARecordHaveItsTimes(t *testing.T) {
 	t.Parallel()
-	record := &Record{Faults: [][]result.Spell{nil}, Steps: [][]result.Spell{{on("a", 90, 90)}}}
+	record := &Record{Faults: [][]result.Spell{nil}, Steps: [][]result.Spell{{on("a", 90, 90)}, {on("a", 0, 0), {Cluster: "a", Start: 60, End: 120, Repeats: 1}, on("b", 0, 0)}}}
 	same(t, "marks", []result.Mark{
 		{Kind: "fault", Name: "partition"},
 		{Kind: "step", Name: "claim a cluster", Detail: "due at 1m", Spells: record.Steps[0]},
-	}, Marks(specOf("{faults: [{type: partition}], timeline: [{at: 1m, claim: true}]}"), record))
+		{Kind: "step", Name: "apply a.yaml", Detail: "3 of 9 times, every 1m", Spells: record.Steps[1]},
+	}, Marks(specOf("{faults: [{type: partition}], timeline: [{at: 1m, claim: true}, {at: 0s, every: 1m, times: 9, apply: a.yaml}]}"), record))
 }
 
 func TestARecordIsSavedOnlyIfItHoldsSomething(t *testing.T) {

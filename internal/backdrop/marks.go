@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/snosim/snosim/internal/input/plan"
@@ -30,7 +31,7 @@ func Marks(spec *plan.Spec, record *Record) (marks []result.Mark) {
 		if recorded {
 			mark.Spells = record.Steps[i]
 		}
-		mark.Detail = stepDetail(s, mark.Spells)
+		mark.Detail = stepDetail(s, mark)
 		marks = append(marks, mark)
 	}
 	return marks
@@ -76,12 +77,26 @@ func faultDetail(f *plan.Fault) string {
 	return strings.Join(p, ", ")
 }
 
-func stepDetail(s *plan.Step, spells []result.Spell) string {
+func stepDetail(s *plan.Step, mark result.Mark) string {
 	onTime := func(spell result.Spell) bool { return spell.Start < s.Time.D().Seconds()+1 }
+	times := strconv.Itoa(s.Times)
+	if taken := mostRepetitions(mark.Spells); taken < s.Times && !mark.Planned {
+		times = fmt.Sprintf("%d of %d", taken, s.Times)
+	}
 	var p phrases
-	p.add(!slices.ContainsFunc(spells, onTime), "due at %s", s.Time)
-	p.add(s.Times > 1, "%d times, every %s", s.Times, s.Every)
+	p.add(!slices.ContainsFunc(mark.Spells, onTime), "due at %s", s.Time)
+	p.add(s.Times > 1, "%s times, every %s", times, s.Every)
 	return strings.Join(p, ", ")
+}
+
+// mostRepetitions counts those of the place that had most.
+func mostRepetitions(spells []result.Spell) (most int) {
+	taken := map[string]int{}
+	for _, spell := range spells {
+		taken[spell.Cluster] += 1 + spell.Repeats
+		most = max(most, taken[spell.Cluster])
+	}
+	return most
 }
 
 func stepName(s *plan.Step) string {

@@ -28,19 +28,21 @@ type Mark struct {
 	Kind string
 	// Name is a fault's type or what a step does, and Detail the rest of what the scenario says of it.
 	Name, Detail string
-	// Spells is empty if the run ended first, or it had no cluster.
+	// Spells is empty for a fault that hit nothing, and a step that was not taken. Those of one place are together.
 	Spells []Spell
 	// Planned: the run did not record it, so Spells has only what the scenario asks for, with no cluster.
 	Planned bool
 }
 
-// Spell is the time of a Mark at one place. A step's lasts to its last repetition, or to the end of a removal.
+// Spell is the time of a Mark at one place. A step has one for each repetition, which lasts only for a removal.
 type Spell struct {
 	// Cluster is empty for the hub.
 	Cluster string  `json:"cluster,omitempty"`
 	Start   float64 `json:"start"`
 	// End is Never for a fault that outlasted the run.
 	End float64 `json:"end"`
+	// Repeats counts the further repetitions that it stands for, where a step had too many to keep apart.
+	Repeats int `json:"repeats,omitempty"`
 }
 
 // OnHub reports whether the spell is of no one cluster.

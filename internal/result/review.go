@@ -36,6 +36,7 @@ type Story struct {
 	Differences []string
 
 	Arrived, InstallBegan, Booted, Installed, Joined float64
+	Gone                                             float64
 	InstallReason                                    string
 	// Instance holds when the ClusterInstance was created, and when each of its five conditions turned True.
 	Instance                                     [6]float64

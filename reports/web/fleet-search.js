@@ -26,7 +26,8 @@ finder.addEventListener("input", () => {
   const { typed, exact, found } = search();
   matches.replaceChildren();
   cameFrom = finder;
-  if (exact) location.hash = addressOf(exact);
+  leftBy.set(location.hash, finder);
+  if (exact) enterStory(exact);
   else leaveStory();
   if (typed === "") return;
   if (found.length === 0) add(matches, "p", `No such cluster: ${typed}`);
@@ -42,8 +43,7 @@ finder.form.addEventListener("submit", (event) => {
     return;
   }
   cameFrom = finder;
-  location.hash = addressOf(exact ?? found[0]);
-  finder.blur();
+  enterStory(exact ?? found[0]);
   story.focus();
 });
 

@@ -3,6 +3,8 @@ const story = document.getElementById("story");
 const pageTitle = document.title;
 // cameFrom gets the focus back when the story is closed.
 let cameFrom = null;
+// leftBy has, for each address, the link by which it was last left. Back returns the focus to that.
+const leftBy = new Map();
 
 function tellTimeline(cluster) {
   add(story, "h3", "Timeline");
@@ -68,7 +70,14 @@ function showStory(name) {
   else add(story, "h2", `No such cluster: ${name}`);
   story.scrollTop = 0;
   cameFrom?.scrollIntoView({ block: "nearest" }); // the page has made room
-  if (document.activeElement !== finder) story.focus();
+  const beingTyped = document.activeElement === finder && search().exact === cluster;
+  if (!beingTyped) story.focus();
+}
+
+// enterStory does at once what a link does a moment later, when the next key may have been typed.
+function enterStory(cluster) {
+  if (location.hash !== addressOf(cluster)) history.pushState(null, "", addressOf(cluster));
+  showStory(cluster.name);
 }
 
 function leaveStory() {
@@ -79,7 +88,8 @@ function leaveStory() {
 
 function closeStory() {
   leaveStory();
-  cameFrom?.focus();
+  if (cameFrom) cameFrom.focus();
+  else document.querySelector("main").focus({ preventScroll: true });
 }
 
 // reveal opens what hides the target of an ordinary link.
@@ -93,17 +103,20 @@ function reveal(target) {
 function followAddress() {
   const fragment = location.hash.slice(1);
   const name = new URLSearchParams(fragment).get("cluster");
-  const wasOpen = !story.hidden;
   showStory(name);
   if (name !== null) return;
-  if (wasOpen) cameFrom?.focus();
-  reveal(document.getElementById(fragment));
+  if (leftBy.has(location.hash)) leftBy.get(location.hash).focus();
+  else reveal(document.getElementById(fragment));
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest('a[href^="#cluster="]');
+  const link = event.target.closest('a[href^="#"]');
   if (!link) return;
-  cameFrom = matches.contains(link) ? finder : link;
+  const origin = matches.contains(link) ? finder : link;
+  leftBy.set(location.hash, origin);
+  leftBy.delete(link.hash);
+  if (!link.hash.startsWith("#cluster=")) return;
+  cameFrom = origin;
   if (link.hash === location.hash) story.focus();
 });
 document.addEventListener("keydown", (event) => {

@@ -48,11 +48,8 @@ func (c cluster) troubleSymptom(h *history.Health) *symptom {
 	switch {
 	case h.BadImage:
 		return c.unpullableSymptom(h)
-	case h.Trouble == api.CatalogInvalid:
-		return cause(rejected, h.T, "OLM refuses %s: %s.", h.Object, h.Message).on(h.Object, "spec").try("Give it sourceType: grpc, and an image.")
 	case h.Object.Kind == api.CatalogSource.Name:
-		return stateSymptom(h, "status.connectionState.lastObservedState", api.CatalogReady).
-			try("Check that the SNO can pull its image. While one global catalog does not answer, OLM resolves nothing.")
+		return c.locate(catalogSymptom(h), h.Object)
 	case h.Object.Kind == api.Node.Name:
 		return stateSymptom(h, "metadata.annotations["+api.DaemonState+"]", machine.Done).
 			try("Mend what the Node's annotation %s names. Its pool is not updated until then.", api.DaemonReason)
@@ -63,6 +60,14 @@ func (c cluster) troubleSymptom(h *history.Health) *symptom {
 		values(strconv.Quote(api.PlanComplete), strconv.Quote(phase)).
 		seen("%s, since %s", h.Object, h.T).
 		try("TALM approves only the Subscriptions of the policy that it is at, and a namespace needs exactly one OperatorGroup.")
+}
+
+func catalogSymptom(h *history.Health) *symptom {
+	if h.Trouble == api.CatalogInvalid {
+		return cause(rejected, h.T, "OLM refuses %s: %s.", h.Object, h.Message).on(h.Object, "spec").try("Give it sourceType: grpc, and an image.")
+	}
+	return stateSymptom(h, "status.connectionState.lastObservedState", api.CatalogReady).
+		try("Check that the SNO can pull its image. While one global catalog does not answer, OLM resolves nothing.")
 }
 
 // stateSymptom is for an object that gives its trouble in one field.

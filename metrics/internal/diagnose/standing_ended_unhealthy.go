@@ -125,6 +125,6 @@ func (c cluster) locate(s *symptom, object history.Ref) *symptom {
 	if wanting := c.Wanting(object); wanting != nil && object.Kind != api.Node.Name {
 		policy = wanting[0]
 	}
-	c.run.from(s.on(object, ""), policy, object).located = true
+	c.run.from(s.on(object, s.Field), policy, object).located = true
 	return s
 }

@@ -104,14 +104,34 @@ func (p phasing) course(c *Cluster) (course result.Course) {
 	for phase := range course {
 		course[phase] = result.NotBegun
 	}
-	for _, e := range c.measured() {
-		turn, kept := StretchOf(Span{e.Start, e.End}), &course[p.of(e)]
+	episodes := c.measured()
+	for i, e := range episodes {
+		turn, kept := StretchOf(Span{c.firstTry(e, episodes[:i]), e.End}), &course[p.of(e)]
 		switch {
-		case kept.Unfinished():
-		case turn.Unfinished() && e.Kind == Rollout && (e.Outcome == Dropped || c.MadeUp(e)):
+		case kept.Unfinished(), c.givenUp(e):
 		case turn.Unfinished(), turn.Seconds() >= kept.Seconds():
 			*kept = turn
 		}
 	}
 	return course
+}
+
+// givenUp reports whether a rollout that never ended is no longer waited for.
+func (c *Cluster) givenUp(e *Episode) bool {
+	return e.Kind == Rollout && e.End == Unset && (e.Outcome == Dropped || c.MadeUp(e))
+}
+
+// firstTry returns when an episode began or, if it takes up earlier ones that were given up, when the first of those did.
+func (c *Cluster) firstTry(e *Episode, earlier []*Episode) history.Time {
+	start := e.Start
+	for _, before := range slices.Backward(earlier) {
+		if e.Kind != Rollout || before.Kind != Rollout || !c.repeats(e, before) {
+			continue
+		}
+		if !c.givenUp(before) {
+			break
+		}
+		start = before.Start
+	}
+	return start
 }

@@ -22,7 +22,7 @@ func TestACourseHasTheLongestTurnOrOneLeftUnfinished(t *testing.T) {
 		"one":                {turn(joined(), 10, 30, history.Complete), result.Stretch{Start: 10, End: 30}},
 		"timed out":          {turn(joined(), 10, 30, history.TimedOut), result.Stretch{Start: 10, End: result.Never}},
 		"the longer of two":  {turn(again(turn(joined(), 10, 30, history.Complete)), 40, 45, history.Complete), result.Stretch{Start: 10, End: 30}},
-		"made up for":        {turn(again(turn(joined(), 10, 30, history.TimedOut)), 40, 45, history.Complete), result.Stretch{Start: 40, End: 45}},
+		"made up for":        {turn(again(turn(joined(), 10, 30, history.TimedOut)), 40, 45, history.Complete), result.Stretch{Start: 10, End: 45}},
 		"the second is left": {turn(again(turn(joined(), 10, 30, history.Complete)), 40, 45, history.TimedOut), result.Stretch{Start: 40, End: result.Never}},
 	} {
 		run := c.cluster.run

@@ -72,6 +72,7 @@ func finishStory(story *result.Story, run *judge.Run, c *judge.Cluster) {
 	story.InstallReason = c.Installer.Reason
 	story.Arrived, story.InstallBegan = judge.Seconds(c.Arrived), judge.Seconds(c.Episode(judge.Install).Start)
 	story.Installed, story.Joined = judge.Seconds(c.Installed()), judge.Seconds(c.Joined())
+	story.Gone = judge.Seconds(c.Episode(judge.Removal).End)
 	story.UpgradeStarted, story.UpgradeEnded = result.Never, result.Never
 	if rollout := c.Automatic(); rollout != nil {
 		story.UpgradeStarted, story.UpgradeEnded, story.UpgradeState = judge.Seconds(rollout.Start), judge.Seconds(rollout.End), rollout.CGU.State

@@ -33,12 +33,12 @@ func TestAStoryHasTheFirstTimeOfEachMilestone(t *testing.T) {
 	none := result.NotBegun
 	same(t, "stories", []result.Story{{
 		Outcome: result.Outcome{Cluster: "sno1", State: "stalled"}, Install: "assisted", InstallReason: "InstallationCompleted",
-		Arrived: 1, Instance: [6]float64{2, 4, 5, 6, 7, 12}, InstallBegan: 8, Booted: 9, Installed: 11, Joined: 13,
+		Arrived: 1, Instance: [6]float64{2, 4, 5, 6, 7, 12}, InstallBegan: 8, Booted: 9, Installed: 11, Joined: 13, Gone: never,
 		UpgradeCreated: 15, UpgradeStarted: 16, UpgradeEnded: 17, UpgradeState: "complete",
 		Course: result.Course{{Start: 8, End: 11}, {Start: 11, End: 13}, {Start: 16, End: 17}, none, {Start: 1, End: never}},
 	}, {
 		Outcome: result.Outcome{Cluster: "sno2", State: "stalled"}, Install: "pool",
-		Arrived: never, Instance: [6]float64{never, never, never, never, never, never}, InstallBegan: never, Booted: never, Installed: never, Joined: never,
+		Arrived: never, Instance: [6]float64{never, never, never, never, never, never}, InstallBegan: never, Booted: never, Installed: never, Joined: never, Gone: never,
 		UpgradeCreated: never, UpgradeStarted: never, UpgradeEnded: never,
 		Course: result.Course{none, none, none, none, none},
 	}}, r.Fleet)

@@ -5,15 +5,18 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-// noteTaken extends the spell of an arrival or a step to now. It needs the lock.
-func (t *Timeline) noteTaken(key kube.Key) {
+// mostSpells bounds what is kept of one step at one place. The last then stands for all that follow.
+const mostSpells = 50
+
+// noteTaken notes work on a repetition, which counts from 0, of an arrival or a step. It needs the lock.
+func (t *Timeline) noteTaken(key kube.Key, repetition int) {
 	now := max(0, t.env.Now().Sub(t.Epoch).Seconds())
-	spell, repeated := t.taken[key]
-	if !repeated {
-		spell = result.Spell{Cluster: key.Name, Start: now}
+	at := min(repetition, mostSpells-1)
+	if at == len(t.taken[key]) {
+		t.taken[key] = append(t.taken[key], result.Spell{Cluster: key.Name, Start: now})
 	}
-	spell.End = now
-	t.taken[key] = spell
+	spell := &t.taken[key][at]
+	spell.End, spell.Repeats = now, repetition-at
 }
 
 // Spells returns where and when each step has been taken so far. One that a server refused counts.
@@ -27,9 +30,7 @@ func (t *Timeline) Spells() [][]result.Spell {
 			step = arrival // it only sets the time of that
 		}
 		for _, cluster := range append([]string{""}, a.Chosen...) {
-			if spell, taken := t.taken[kube.Key{Namespace: step, Name: cluster}]; taken {
-				spells[i] = append(spells[i], spell)
-			}
+			spells[i] = append(spells[i], t.taken[kube.Key{Namespace: step, Name: cluster}]...)
 		}
 	}
 	return spells

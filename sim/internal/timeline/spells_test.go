@@ -20,7 +20,15 @@ func TestSpellsAreTheTimesThatStepsWereTaken(t *testing.T) {
 	)).arrived()
 	b.refuse = failFirst(1, api.ConfigMap, errBusy)
 	got := b.until(10 * time.Minute).Spells() // the removal has only begun
-	if diff := cmp.Diff([][]result.Spell{{{Start: 70, End: 300}}, {{Cluster: "sno00002", Start: 600, End: 600}}, nil}, got); diff != "" {
+	if diff := cmp.Diff([][]result.Spell{{{Start: 70, End: 70}, {Start: 180, End: 180}, {Start: 300, End: 300}}, {{Cluster: "sno00002", Start: 600, End: 600}}, nil}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheLastSpellStandsForTheRepetitionsThatFollow(t *testing.T) {
+	t.Parallel()
+	got := load(t, steps("{at: 1s, every: 1s, times: 60, apply: "+testkit.ConfigMap("c", "${n}")+"}")).arrived().until(time.Hour).Spells()[0]
+	if diff := cmp.Diff([]result.Spell{{Start: 50, End: 60, Repeats: 10}}, got[mostSpells-1:]); diff != "" {
 		t.Error(diff)
 	}
 }

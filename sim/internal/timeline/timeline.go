@@ -45,7 +45,7 @@ type Timeline struct {
 	open map[kube.Key]*task
 	last clock.Time
 	// taken has the times of those that have begun.
-	taken map[kube.Key]result.Spell
+	taken map[kube.Key][]result.Spell
 	// aims lists what steps set out to delete, and hits says which of that was there.
 	aims []aim
 	hits map[aim]bool
@@ -73,7 +73,7 @@ const arrival = "arrival"
 func (t *Timeline) Agent() reconcile.Agent {
 	t.members, t.open, t.revision = map[string]*plan.Member{}, map[kube.Key]*task{}, t.Plan.Manifests
 	t.templates, t.hits = siteconfig.Templates(t.Plan.Behaviour), map[aim]bool{}
-	t.taken = map[kube.Key]result.Spell{}
+	t.taken = map[kube.Key][]result.Spell{}
 	var keys []kube.Key
 	for i := range t.Own {
 		t.members[t.Own[i].Name], keys = &t.Own[i], append(keys, kube.Key{Namespace: arrival, Name: t.Own[i].Name})
@@ -137,7 +137,7 @@ func (t *Timeline) reconcile(key kube.Key) (time.Duration, error) {
 	defer t.mu.Unlock()
 	current.tried, current.err = true, err
 	if err == nil || kube.Refused(err) {
-		t.noteTaken(key)
+		t.noteTaken(key, current.repeats)
 	}
 	if again > 0 {
 		return again, nil

@@ -68,5 +68,9 @@ func (p Process) explainCluster(dir, cluster string, everyHop bool) error {
 		}
 		names = append(names, run.Fleet[i].Cluster)
 	}
-	return yamlfile.Problems{{Cause: fmt.Sprintf("the run's history has no cluster %q", cluster), Hint: yamlfile.Suggest(cluster, names)}}
+	nearest := cluster
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(name, cluster) }); at >= 0 {
+		nearest = names[at] // people give only the number
+	}
+	return yamlfile.Problems{{Cause: fmt.Sprintf("the run's history has no cluster %q", cluster), Hint: yamlfile.Suggest(nearest, names)}}
 }

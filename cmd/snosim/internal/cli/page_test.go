@@ -149,7 +149,7 @@ func TestPageOfAnInterruptedRun(t *testing.T) {
 	}
 	tab.Open(pageIn(dir), "")
 	testkit.Contains(t, tab.InView(firstScreen), "test interrupted", "These are the results so far.", "the run was interrupted")
-	testkit.Contains(t, tab.Text(".lane"), "hub-outage it did not come about")
+	testkit.Contains(t, tab.Text(".lane"), "hub-outage it hit nothing")
 	testkit.Contains(t, tab.Text("#clusters h3"), "Did not converge: 3", "No cluster finished the phase total")
 	mustBeReadable(t, tab)
 	tab.Click("#stuck a", "sno00003")
@@ -176,6 +176,7 @@ func TestPageOfAnUpgrade(t *testing.T) {
 	tab := pageOf(t, exitNotMet, "run", "upgrade-image-based", "--clusters", "3", "--set", "faults=[{type: upgrade-failed, clusters: sno00002}]")
 	testkit.Contains(t, tab.Text(".lane"), "step: apply ImageBasedGroupUpgrade image-based at 1h", "upgrade: IBGU default/image-based 1h to ")
 	testkit.Contains(t, tab.Text("#slowest th"), "upgrade")
+	testkit.Contains(t, tab.Text("#phases td:first-child"), "policy\nupgrade\ntotal")
 	tab.Click("#upgrades summary", "Batches of IBGU")
 	tab.Click("#upgrades a", "sno00002")
 	awaitStory(tab, "sno00002")

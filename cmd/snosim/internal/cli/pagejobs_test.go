@@ -95,6 +95,7 @@ func search(t *testing.T, day badDay) {
 	testkit.Contains(t, day.InView("#matches"), "No such cluster: sno99999")
 	browser.Eval[int](day.Tab, `history.back(), 0`)
 	awaitStory(day.Tab, "sno00251")
+	mustLack(t, day.InView("#matches"), "No such cluster")
 
 	testkit.Contains(t, day.Open(pageIn(day.dir), "#cluster=sno00007").InView("#story h2, #story h3"), "sno00007 converged\nTimeline")
 	testkit.Contains(t, day.Open(pageIn(day.dir), "#cluster=%3Cb%3E%zz").InView("#story h2"), "No such cluster: <b>%zz")
@@ -190,7 +191,7 @@ func readATimeline(t *testing.T, day badDay) {
 
 func explainTheLag(t *testing.T, day badDay) {
 	worst := day.Texts("#lag h3 + div tr:nth-child(3) td")
-	testkit.Contains(t, strings.Join(worst, "|"), "replica|"+result.Span(day.Lag.Replica.Max)+"|sno", "|partition, ")
+	testkit.Contains(t, strings.Join(worst, "|"), "replica|"+result.Span(day.Lag.Replica.Max)+"|sno", "|partition (")
 	testkit.Contains(t, day.Text(".lane"), "fault: partition", "fault: hub-outage 2h to 2h4m", "fault: write-error 1h20m to 1h25m, on 270 clusters (policy-framework, 429")
 	offset := browser.Eval[float64](day.Tab, `{
 		const box = (selector, text) => [...document.querySelectorAll(selector)].find(e => e.closest(".lane, .ticks > *").innerText.includes(text)).getBoundingClientRect();
@@ -207,7 +208,10 @@ func readTheCatalogFinding(t *testing.T, day badDay) {
 	day.Click("#stuck a", "CatalogSource")
 	day.Await(`document.querySelector("#finding-%d").open`, at)
 	testkit.Contains(t, day.Text(fmt.Sprintf("#finding-%d", at)), "du-operators, status.connectionState.lastObservedState",
-		"example "+day.Findings[at].Names[0]+` (the values and times below are this cluster's) wanted "READY" actual "TRANSIENT_FAILURE" seen since`, "try Check")
+		"example "+day.Findings[at].Names[0]+` (the values and times below are this cluster's) wanted "READY" actual "TRANSIENT_FAILURE" seen since`, "try Check",
+		"policy ztp-common.common-config-policy")
+	browser.Eval[int](day.Tab, `history.back(), 0`)
+	day.Await(`document.activeElement.closest("#stuck")`)
 }
 
 func weighTheWriters(t *testing.T, day badDay) {
