@@ -99,9 +99,15 @@ func Eval[T any](tab *Tab, format string, args ...any) T {
 // Open loads a file afresh, at a fragment that may be empty.
 func (tab *Tab) Open(path, fragment string) *Tab {
 	tab.t.Helper()
-	run(tab, "leave the page", chromedp.Navigate("about:blank"))
-	run(tab, "open "+path, chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()+fragment))
+	tab.load("about:blank")
+	tab.load((&url.URL{Scheme: "file", Path: path}).String() + fragment)
 	return tab
+}
+
+func (tab *Tab) load(address string) {
+	tab.t.Helper()
+	run(tab, "load "+address, chromedp.Navigate(address))
+	tab.Await(`location.href == new URL(%q).href && document.readyState == "complete"`, address)
 }
 
 // Resize sets the size of the window.
@@ -118,11 +124,11 @@ func (tab *Tab) Prefer(scheme string) {
 	testkit.Check(tab.t, err)
 }
 
-// Await waits until an expression is true.
+// Await waits until an expression is true. chromedp's Poll will not do: just after a page has loaded, it may still ask the one before.
 func (tab *Tab) Await(format string, args ...any) {
 	tab.t.Helper()
 	expression := fmt.Sprintf(format, args...)
-	run(tab, "await "+expression, chromedp.Poll[bool]("Boolean("+expression+")", chromedp.WithPollingTimeout(patience)))
+	testkit.Eventually(tab.t, expression, func() bool { return Eval[bool](tab, "Boolean(%s)", expression) })
 }
 
 // Press sends keys to whatever has the focus.
@@ -147,7 +153,7 @@ func (tab *Tab) Click(selector, text string) {
 func (tab *Tab) Follow(selector, text string) {
 	tab.t.Helper()
 	address := Eval[string](tab, `[...document.querySelectorAll(%q)].find(e => e.innerText.startsWith(%q)).href`, selector, text)
-	run(tab, "follow "+address, chromedp.Navigate(address))
+	tab.load(address)
 }
 
 // Texts returns what each visible element of a selector says, with every run of white space as one space.
