@@ -88,8 +88,8 @@ func ownMarks(r *result.Result) (marks []result.Mark) {
 	if r.Plan != nil && r.Plan.StartedAt > 0 {
 		add("change", "to "+r.Plan.To, "", r.Plan.StartedAt, r.Plan.Seconds)
 	}
-	for _, u := range r.Upgrades[:min(len(r.Upgrades), manyUpgrades)] {
-		if u.StartedAt+u.Seconds > 0 {
+	for _, u := range listedUpgrades(r) {
+		if started(u) {
 			add("upgrade", upgradeName(u), "TALM says "+u.State, u.StartedAt, u.Seconds)
 		}
 	}

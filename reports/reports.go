@@ -36,13 +36,7 @@ func plural(count int, noun string) string {
 }
 
 // some names the first few clusters of a finding.
-func some(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
+func some(names []string) string { return result.Some(names, 3) }
 
 func headline(r *result.Result) string {
 	text := fmt.Sprintf("%d of %d converged", r.Clusters.Converged, r.Clusters.Total)
@@ -100,11 +94,18 @@ func reach(f result.Finding) string {
 	return f.Class + ", " + plural(f.Clusters, "cluster")
 }
 
+func statsRow(s result.NamedStats, show func(float64) string) []string {
+	if s.Count == 0 {
+		return []string{s.Name, "0", nothing, nothing, nothing, nothing, nothing}
+	}
+	return []string{s.Name, fmt.Sprint(s.Count), show(s.Min), show(s.P50), show(s.P95), show(s.P99), show(s.Max)}
+}
+
 // statsRows returns the cells of a table of those rows that have figures.
 func statsRows(stats []result.NamedStats, show func(float64) string) (rows [][]string) {
 	for _, s := range stats {
 		if s.Count > 0 {
-			rows = append(rows, []string{s.Name, fmt.Sprint(s.Count), show(s.Min), show(s.P50), show(s.P95), show(s.P99), show(s.Max)})
+			rows = append(rows, statsRow(s, show))
 		}
 	}
 	return rows
@@ -113,10 +114,7 @@ func statsRows(stats []result.NamedStats, show func(float64) string) (rows [][]s
 // phaseRows has a row also for a phase that no cluster finished.
 func phaseRows(phases []result.NamedStats) (rows [][]string) {
 	for _, phase := range phases {
-		if phase.Count == 0 {
-			rows = append(rows, []string{phase.Name, "0", nothing, nothing, nothing, nothing, nothing})
-		}
-		rows = append(rows, statsRows([]result.NamedStats{phase}, span)...)
+		rows = append(rows, statsRow(phase, span))
 	}
 	return rows
 }

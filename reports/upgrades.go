@@ -22,6 +22,13 @@ var shortKinds = map[string]string{"ClusterGroupUpgrade": "CGU", "ImageBasedGrou
 
 func upgradeName(u result.Upgrade) string { return shortKinds[u.Kind] + " " + u.Name }
 
+func started(u result.Upgrade) bool { return u.StartedAt+u.Seconds > 0 }
+
+// listedUpgrades are those that a full report has room for.
+func listedUpgrades(r *result.Result) []result.Upgrade {
+	return r.Upgrades[:min(len(r.Upgrades), manyUpgrades)]
+}
+
 func timesOf(began bool, startedAt, seconds float64) []string {
 	if !began {
 		return []string{nothing, nothing}
@@ -39,7 +46,7 @@ func upgradeRows(r *result.Result, most int) (rows [][]string) {
 		if i == most {
 			return append(rows, andMore(len(r.Upgrades)-most, upgradeHeader))
 		}
-		row := append([]string{upgradeName(u), u.State}, timesOf(u.StartedAt+u.Seconds > 0, u.StartedAt, u.Seconds)...)
+		row := append([]string{upgradeName(u), u.State}, timesOf(started(u), u.StartedAt, u.Seconds)...)
 		for _, count := range []int{u.Clusters.Selected, u.Clusters.Completed, u.Clusters.Failed, u.Clusters.NotReached} {
 			row = append(row, strconv.Itoa(count))
 		}
@@ -63,9 +70,9 @@ func batchRows(u result.Upgrade) (rows [][]string) {
 	return rows
 }
 
-// withBatches returns those of the upgrades that a full report lists which have a plan.
+// withBatches returns those of the listed upgrades that have a plan.
 func withBatches(r *result.Result) []result.Upgrade {
-	listed := slices.Clone(r.Upgrades[:min(len(r.Upgrades), manyUpgrades)])
+	listed := slices.Clone(listedUpgrades(r))
 	return slices.DeleteFunc(listed, func(u result.Upgrade) bool { return len(u.Batches) == 0 })
 }
 

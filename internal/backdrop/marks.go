@@ -144,7 +144,7 @@ func few(names []string) string {
 	case len(names) == 0:
 		return "nothing"
 	case len(names) > shown:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+		return result.Some(names, shown)
 	}
 	return strings.Join(names, " and ")
 }

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/snosim/snosim/internal/input/yamlfile"
@@ -42,4 +44,12 @@ func Span(seconds float64) string {
 		unit = 10 * time.Millisecond
 	}
 	return yamlfile.Duration(d.Round(unit)).String()
+}
+
+// Some lists the first names, and counts the rest.
+func Some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

@@ -162,10 +162,4 @@ func clusterCount(count int) string {
 }
 
 // some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const most = 4
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-}
+func some(names []string) string { return result.Some(names, 4) }

@@ -9,6 +9,7 @@ import (
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/input/manifest"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/result"
 	"github.com/snosim/snosim/scenarios"
 )
 
@@ -179,10 +180,4 @@ func (d *draft) takeSiteFiles(u *unit) bool {
 }
 
 // some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
+func some(names []string) string { return result.Some(names, 5) }
