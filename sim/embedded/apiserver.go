@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/endpoints/request"
 	genericserver "k8s.io/apiserver/pkg/server"
 	"k8s.io/apiserver/pkg/util/compatibility"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
@@ -98,6 +99,9 @@ func (s *server) serve(listener net.Listener, etcdURL string) error {
 			groupUpgradeRules{admission.NewHandler(admission.Create, admission.Update)},
 			operatorAdmission{admission.NewHandler(admission.Create, admission.Update), s.options.Admission})
 	}
+	if !s.options.Watched {
+		s.shortenPaths(config)
+	}
 	front := &config.Aggregator.GenericConfig.Config
 	chain := front.BuildHandlerChainFunc
 	front.BuildHandlerChainFunc = func(h http.Handler, c *genericserver.Config) http.Handler { return s.observed(chain(h, c)) }
@@ -119,4 +123,18 @@ func (s *server) serve(listener net.Listener, etcdURL string) error {
 		s.done <- prepared.Run(ctx)
 	}()
 	return nil
+}
+
+// shortenPaths spares a server whose latencies nobody measures what only takes time: the socket to etcd, and the
+// goroutine that times a request out. A direct request has its caller's deadline.
+func (s *server) shortenPaths(config *app.Config) {
+	s.etcdCaller = newEtcdCaller(s.etcd.Server)
+	builtIn, custom := &config.KubeAPIs.ControlPlane.Generic.RESTOptionsGetter, &config.ApiExtensions.ExtraConfig.CRDRESTOptionsGetter
+	*builtIn, *custom = storedThrough{*builtIn, s.etcdCaller}, storedThrough{*custom, s.etcdCaller}
+
+	front := config.Aggregator.GenericConfig
+	isLong := front.LongRunningFunc
+	front.LongRunningFunc = func(r *http.Request, info *request.RequestInfo) bool {
+		return r.RemoteAddr == directAddress || isLong(r, info)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	etcdkube "go.etcd.io/etcd/client/v3/kubernetes"
 	"go.etcd.io/etcd/server/v3/embed"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
@@ -28,8 +29,10 @@ type server struct {
 	hosted.Server
 	options hosted.Options
 	etcd    *embed.Etcd
-	cancel  context.CancelFunc
-	done    chan error
+	// etcdCaller is nil where the server is watched.
+	etcdCaller *etcdkube.Client
+	cancel     context.CancelFunc
+	done       chan error
 	// breakdown ends the wait for a start or a stop. The fields above must then be left alone.
 	breakdown *breakdown
 }
@@ -110,6 +113,9 @@ func (s *server) shutDown() (err error) {
 	}
 	if s.done != nil {
 		err = <-s.done
+	}
+	if s.etcdCaller != nil {
+		_ = s.etcdCaller.Close() // with no connection, it reports only that it is closed
 	}
 	if s.etcd != nil {
 		s.etcd.Close()

@@ -7,6 +7,9 @@ import (
 	"net/http/httptest"
 )
 
+// directAddress is where a direct request seems to come from. No client's socket has that port.
+const directAddress = "127.0.0.1:1"
+
 // direct calls the server's whole handler chain, authentication included, without socket or TLS.
 type direct struct{ http.Handler }
 
@@ -21,7 +24,7 @@ func (d direct) RoundTrip(r *http.Request) (_ *http.Response, err error) {
 			err = cmp.Or(r.Context().Err(), fmt.Errorf("the API server broke off its answer: %v", cause))
 		}
 	}()
-	r.RemoteAddr, r.RequestURI = "127.0.0.1:1", r.URL.RequestURI()
+	r.RemoteAddr, r.RequestURI = directAddress, r.URL.RequestURI()
 	if r.Body == nil {
 		r.Body = http.NoBody
 	}
