@@ -32,6 +32,7 @@ import (
 	"github.com/snosim/snosim/internal/input/operators"
 	"github.com/snosim/snosim/internal/input/stock"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/tmpl"
 	"github.com/snosim/snosim/sim/internal/driver"
 	"github.com/snosim/snosim/sim/internal/fault"
@@ -93,7 +94,9 @@ func (r *run) assemble(ctx context.Context) error {
 
 func (r *run) assembleFleet() {
 	agents := snoAgents(r.Rules)
-	r.fleet = &fleet{agents: agents, kinds: stock.Kinds(r.Rules), hubKinds: watchedBy(r.newSite(""), agents...).onHub}
+	r.fleet = &fleet{
+		agents: agents, kinds: stock.Kinds(r.Rules), precedents: fakecluster.NewPrecedents(), hubKinds: watchedBy(r.newSite(""), agents...).onHub,
+	}
 	if !r.Behaviour.OperatorPolicies {
 		delete(r.fleet.kinds, api.OperatorPolicy.ID.Value())
 	}

@@ -164,6 +164,10 @@ func (ids *identities) Find(index *kube.Index, value string) []*kube.Object {
 	return ids.reader(index.Kind).Find(index, value)
 }
 
+func (ids *identities) Count(index *kube.Index, value string) int {
+	return ids.reader(index.Kind).Count(index, value)
+}
+
 // Handle sends a request as the identity that a real cluster would.
 func (ids *identities) Handle(r kube.Request) (kube.Response, error) {
 	if r.User == ids.sno.loop.Site.BootstrapUser {

@@ -16,7 +16,7 @@ import (
 func (s *sno) newlyInstalled() *fakecluster.Cluster {
 	fake := fakecluster.New(s.Shape.Kinds(s.fleet.kinds), s.run.clock)
 	fake.Seed(s.firstObjects()...)
-	fake.Admission = s.gate(fake)
+	fake.Admission, fake.Precedents = s.gate(fake), s.fleet.precedents
 	s.noteCapabilities()
 	return fake
 }

@@ -12,14 +12,16 @@ import (
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/input/plan"
 	"github.com/snosim/snosim/internal/kube"
+	"github.com/snosim/snosim/internal/kube/fakecluster"
 	"github.com/snosim/snosim/internal/kube/mirror"
 	"github.com/snosim/snosim/sim/internal/driver"
 )
 
 // fleet is what all SNOs share.
 type fleet struct {
-	agents []reconcile.Agent
-	kinds  kube.Kinds
+	agents     []reconcile.Agent
+	kinds      kube.Kinds
+	precedents *fakecluster.Precedents
 	// hubKinds are what the agents watch on the hub.
 	hubKinds kindSet
 	// lastJoin is the clock.Time at which a cluster last joined.

@@ -66,6 +66,7 @@ type Reader interface {
 	Get(kind *Kind, key Key) *Object
 	List(kind *Kind, namespace string) []*Object
 	Find(index *Index, value string) []*Object
+	Count(index *Index, value string) int
 	Stored() []*Kind
 }
 

@@ -42,7 +42,8 @@ func TestStoreAgreesWithAMap(t *testing.T) {
 				ofColour++
 			}
 		}
-		if store.Get(kind, o.Key()) != model[o.Key()] || len(store.List(kind, o.Namespace)) != inNamespace || len(store.Find(index, o.Labels["colour"])) != ofColour {
+		if store.Get(kind, o.Key()) != model[o.Key()] || len(store.List(kind, o.Namespace)) != inNamespace || len(store.Find(index, o.Labels["colour"])) != ofColour ||
+			store.Count(index, o.Labels["colour"]) != ofColour {
 			t.Fatalf("step %d: they differ at %s", step, o.Key())
 		}
 	}

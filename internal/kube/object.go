@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -70,15 +69,25 @@ func (o *Object) WithStatus(status *Part) *Object {
 // WithLabels returns a copy that has these labels as well.
 func (o *Object) WithLabels(labels map[string]string) *Object {
 	c := *o
-	c.Labels = Union(o.Labels, labels)
+	c.Labels = extended(o.Labels, labels)
 	return &c
 }
 
 // WithAnnotations returns a copy that has these annotations as well.
 func (o *Object) WithAnnotations(annotations map[string]string) *Object {
 	c := *o
-	c.Annotations = Union(o.Annotations, annotations)
+	c.Annotations = extended(o.Annotations, annotations)
 	return &c
+}
+
+// extended makes no new map where the entries are all there.
+func extended(entries, more map[string]string) map[string]string {
+	for key, value := range more {
+		if have, present := entries[key]; !present || have != value {
+			return Union(entries, more)
+		}
+	}
+	return entries
 }
 
 // OwnedBy returns a copy that is garbage-collected with owner.
@@ -106,18 +115,26 @@ func (o *Object) SameContent(other *Object) bool {
 
 // SameText compares labels or annotations, at once where they are shared.
 func SameText(a, b map[string]string) bool {
-	return reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer() || maps.Equal(a, b)
+	return sameMap(a, b) || maps.Equal(a, b)
 }
 
 // Field returns a top-level field other than the metadata, to be read only.
 func (o *Object) Field(name string) any {
-	switch name {
-	case "spec":
-		return o.Spec.Tree()
-	case "status":
-		return o.Status.Tree()
+	if name == "spec" || name == "status" {
+		return o.Holder(name).Tree()
 	}
 	return o.Rest.Map()[name]
+}
+
+// Holder returns the Part in which a top-level field lies, other than the metadata.
+func (o *Object) Holder(field string) *Part {
+	switch field {
+	case "spec":
+		return o.Spec
+	case "status":
+		return o.Status
+	}
+	return o.Rest
 }
 
 // Tree returns the object as decoded JSON. Only the top level and the metadata are the caller's own.

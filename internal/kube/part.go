@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"sync"
+	"sync/atomic"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 )
@@ -14,19 +14,26 @@ import (
 // tree or JSON text, and makes the other forms on first use. Clusters share Parts, so a policy
 // is parsed once for the whole fleet. A nil Part is an absent field.
 type Part struct {
-	value any // pointer to a struct; set only when the Part was born from one
-
-	mu    sync.Mutex
+	// One of these is set.
+	value any // pointer to a struct
 	tree  any
 	text  []byte
-	size  int
-	memos []memo
+	// packed: the text is a tree's, so equal data has equal text.
+	packed bool
+
+	size  atomic.Int32
+	memos atomic.Pointer[memo]
 }
 
-type memo struct{ key, value any }
-
 // Of wraps a value, which nobody may change afterwards.
-func Of[T any](value T) *Part { return &Part{value: &value} }
+func Of[T any](value T) *Part {
+	together := &struct {
+		part  Part
+		value T
+	}{value: value}
+	together.part.value = &together.value
+	return &together.part
+}
 
 // OfTree wraps decoded JSON, which nobody may change afterwards.
 func OfTree(tree any) *Part {
@@ -39,6 +46,16 @@ func OfTree(tree any) *Part {
 // OfText wraps JSON text, which nobody may change afterwards.
 func OfText(text []byte) *Part { return &Part{text: text} }
 
+// Packed returns a small Part as text, for one that no other cluster shares: a tree takes five times the memory.
+// A large one stays a tree, whose branches it is likely to have in common with others.
+func (p *Part) Packed() *Part {
+	const small = 2 << 10
+	if p == nil || p.tree == nil || p.Size() > small {
+		return p
+	}
+	return &Part{text: p.JSON(), packed: true}
+}
+
 // As returns the Part as a T, to be read only. Fields of another shape are left zero.
 func As[T any](p *Part) *T {
 	if p == nil {
@@ -49,30 +66,12 @@ func As[T any](p *Part) *T {
 	}
 	return Memo(p, func() *T {
 		value := new(T)
+		if p.value != nil && narrow(reflect.ValueOf(value).Elem(), reflect.ValueOf(p.value).Elem()) {
+			return value
+		}
 		_ = kjson.Unmarshal(p.JSON(), value) // the decoder carries on past a mismatched field
 		return value
 	})
-}
-
-// Memo returns what build made the first time that a T was asked of this Part.
-func Memo[T any](p *Part, build func() T) T {
-	if p == nil {
-		return build()
-	}
-	key := any((*T)(nil))
-	p.mu.Lock()
-	for _, m := range p.memos {
-		if m.key == key {
-			p.mu.Unlock()
-			return m.value.(T)
-		}
-	}
-	p.mu.Unlock()
-	value := build()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.memos = append(p.memos, memo{key, value})
-	return value
 }
 
 // Edit returns the Part with a change made, or the same Part if nothing changed. Fields that T
@@ -87,25 +86,56 @@ func Edit[T any](p *Part, change func(*T)) *Part {
 	if p == nil || p.value == any(before) {
 		return &Part{value: &after}
 	}
-	edited := OfTree(applyChange(p.Tree(), (&Part{value: before}).Tree(), (&Part{value: &after}).Tree()))
-	edited.memos = []memo{{(**T)(nil), &after}}
+	known := Memo(p, func() knownTree[T] { return knownTree[T]{(&Part{value: before}).makeTree()} })
+	edited := OfTree(applyChange(p.passingTree(), known.any, (&Part{value: &after}).makeTree())).Packed()
+	Memo(edited, func() *T { return &after })
 	return edited
 }
 
+// knownTree is as much of a Part's tree as a T holds.
+type knownTree[T any] struct{ any }
+
+type madeTree struct{ any }
+
 // Tree returns the Part as decoded JSON, to be read only.
 func (p *Part) Tree() any {
-	if p == nil {
+	switch {
+	case p == nil:
 		return nil
+	case p.tree != nil:
+		return p.tree
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if w, ok := p.value.(*whole); ok && p.tree == nil {
-		p.tree = w.Tree()
+	return Memo(p, func() madeTree { return madeTree{p.makeTree()} }).any
+}
+
+// Glance is Tree for a caller that looks once. It keeps no tree, which would be most of the Part's memory.
+func (p *Part) Glance() any {
+	if p == nil || p.tree != nil {
+		return p.Tree()
 	}
-	if p.tree == nil {
-		_ = kjson.Unmarshal(p.encode(), &p.tree) // the text came from an encoder or a decoder
+	if made, _ := recall[struct{}, madeTree](p.memos.Load(), struct{}{}); made != nil {
+		return made.any
 	}
-	return p.tree
+	return p.makeTree()
+}
+
+// passingTree does not undo a packing.
+func (p *Part) passingTree() any {
+	if p.packed {
+		return p.Glance()
+	}
+	return p.Tree()
+}
+
+func (p *Part) makeTree() (tree any) {
+	if w, ok := p.value.(*whole); ok {
+		return w.Tree()
+	}
+	if p.value != nil {
+		return layoutOf(reflect.TypeOf(p.value)).treeOf(reflect.ValueOf(p.value))
+	}
+	_ = kjson.Unmarshal(p.JSON(), &tree) // the text came from an encoder or a decoder
+	return tree
 }
 
 // Map returns Tree if that is a JSON object, and otherwise nil.
@@ -116,24 +146,22 @@ func (p *Part) JSON() []byte {
 	if p == nil {
 		return []byte("null")
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.encode()
-}
-
-func (p *Part) encode() []byte {
 	if p.text != nil {
 		return p.text
 	}
-	source := p.value
-	if source == nil {
-		source = p.tree
+	// Not kept: most Parts are encoded once, and the text would double their memory.
+	if p.value != nil {
+		return encode(p.value)
 	}
-	text, err := json.Marshal(source)
+	return encode(p.tree)
+}
+
+func encode(value any) []byte {
+	text, err := json.Marshal(value)
 	if err != nil {
 		panic(fmt.Sprintf("kube: a part holds something that is not JSON: %v", err))
 	}
-	return text // not kept: most Parts are encoded once, and the text would double their memory
+	return text
 }
 
 // MarshalJSON lets a struct hold a user's arbitrary object as a *Part.
@@ -159,8 +187,10 @@ func (p *Part) Equal(q *Part) bool {
 		return sameValue(reflect.ValueOf(p.value), reflect.ValueOf(q.value))
 	case p.text != nil && bytes.Equal(p.text, q.text):
 		return true
+	case (p.packed || p.tree != nil) && (q.packed || q.tree != nil) && p.Size() != q.Size(), p.packed && q.packed:
+		return false
 	}
-	return SameTree(p.Tree(), q.Tree())
+	return SameTree(p.passingTree(), q.passingTree())
 }
 
 // sameValue is reflect.DeepEqual, except that it compares nested Parts by content.

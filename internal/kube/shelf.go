@@ -6,53 +6,77 @@ import (
 	"strings"
 )
 
-// shelf is objects sorted by key, in pages, so that a change to a crowded one moves few pointers.
+// slot holds the current version of one object. Shelves hold slots, so that an update touches no shelf.
+type slot struct{ *Object }
+
+// shelf is slots sorted by key, in pages, so that a change to a crowded one moves few pointers.
 // No page is empty.
-type shelf [][]*Object
+type shelf [][]*slot
 
 const pageSize = 128
 
 // shelves are shelves by namespace, or by an index's value.
 type shelves map[string]shelf
 
-// put places o at key on a shelf; nil removes.
-func (m shelves) put(name string, key Key, o *Object) {
+// find returns where a key is, or would go.
+func (s shelf) find(key Key) (page, at int, found bool) {
+	page = sort.Search(len(s)-1, func(i int) bool { return compareWith(s[i+1][0].Object, key) > 0 })
+	at, found = slices.BinarySearchFunc(s[page], key, func(held *slot, key Key) int { return compareWith(held.Object, key) })
+	return page, at, found
+}
+
+func (m shelves) add(name string, held *slot) {
 	s := m[name]
 	if s == nil {
-		s = shelf{nil}
+		m[name] = shelf{{held}}
+		return
 	}
-	i := sort.Search(len(s)-1, func(i int) bool { return key.Compare(s[i+1][0].Key()) < 0 })
-	switch s[i] = replace(s[i], key, o); {
-	case len(s[i]) == 0:
-		s = slices.Delete(s, i, i+1)
-	case len(s[i]) > pageSize:
-		s = slices.Replace(s, i, i+1, slices.Clone(s[i][:pageSize/2]), slices.Clone(s[i][pageSize/2:]))
+	page, at, found := s.find(held.Key())
+	if found {
+		return
 	}
-	if m[name] = s; len(s) == 0 {
+	s[page] = slices.Insert(s[page], at, held)
+	if full := s[page]; len(full) > pageSize {
+		m[name] = slices.Replace(s, page, page+1, slices.Clone(full[:pageSize/2]), slices.Clone(full[pageSize/2:]))
+	}
+}
+
+func (m shelves) remove(name string, key Key) {
+	s := m[name]
+	if s == nil {
+		return
+	}
+	switch page, at, found := s.find(key); {
+	case !found:
+	case len(s[page]) > 1:
+		s[page] = slices.Delete(s[page], at, at+1)
+	case len(s) > 1:
+		m[name] = slices.Delete(s, page, page+1)
+	default:
 		delete(m, name)
 	}
 }
 
-func (m shelves) list(name string) []*Object { return slices.Concat(m[name]...) }
-
-func search(objects []*Object, key Key) (int, bool) {
-	return slices.BinarySearchFunc(objects, key, func(o *Object, key Key) int {
-		if o.Namespace != key.Namespace {
-			return strings.Compare(o.Namespace, key.Namespace)
-		}
-		return strings.Compare(o.Name, key.Name)
-	})
+func (s shelf) len() (count int) {
+	for _, page := range s {
+		count += len(page)
+	}
+	return count
 }
 
-// replace puts o at key in a sorted slice; nil removes.
-func replace(objects []*Object, key Key, o *Object) []*Object {
-	switch i, found := search(objects, key); {
-	case found && o != nil:
-		objects[i] = o
-	case found:
-		return slices.Delete(objects, i, i+1)
-	case o != nil:
-		return slices.Insert(objects, i, o)
+func (s shelf) appendTo(objects []*Object) []*Object {
+	objects = slices.Grow(objects, s.len())
+	for _, page := range s {
+		for _, held := range page {
+			objects = append(objects, held.Object)
+		}
 	}
 	return objects
+}
+
+func compareWith(o *Object, key Key) int {
+	if o.Namespace != key.Namespace {
+		return strings.Compare(o.Namespace, key.Namespace)
+	}
+	return strings.Compare(o.Name, key.Name)
 }

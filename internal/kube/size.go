@@ -2,8 +2,8 @@ package kube
 
 import (
 	"reflect"
-	"strings"
-	"sync"
+
+	"k8s.io/apimachinery/pkg/api/validation"
 )
 
 // Size returns the length of the Part's JSON. For a Part born from a Go value it is an
@@ -12,19 +12,23 @@ func (p *Part) Size() int {
 	if p == nil {
 		return 0
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.size == 0 {
-		switch value := p.value.(type) {
-		case nil:
-			p.size = len(p.encode())
-		case interface{ JSONSize() int }:
-			p.size = value.JSONSize()
-		default:
-			p.size = sizeOf(reflect.ValueOf(value))
-		}
+	size := int(p.size.Load())
+	if size != 0 {
+		return size
 	}
-	return p.size
+	switch value := p.value.(type) {
+	case nil:
+		size = len(p.text)
+		if p.text == nil {
+			size = treeSize(p.tree)
+		}
+	case interface{ JSONSize() int }:
+		size = value.JSONSize()
+	default:
+		size = layoutOf(reflect.TypeOf(value)).sizeOf(reflect.ValueOf(value))
+	}
+	p.size.Store(int32(size))
+	return size
 }
 
 // Size estimates the length of the object's JSON.
@@ -33,6 +37,13 @@ func (o *Object) Size() int {
 	size := fixedMetadata + len(o.APIVersion) + len(o.Kind) + len(o.Name) + len(o.Namespace) + perOwner*len(o.OwnerReferences)
 	size += TextSize(o.Labels) + TextSize(o.Annotations) + perEntry*(len(o.Labels)+len(o.Annotations))
 	return size + o.Spec.Size() + o.Status.Size() + o.Rest.Size()
+}
+
+// Exceeds reports whether Size is over a limit. It takes the metadata to be valid, and so reads it only where that could tip the scale.
+func (o *Object) Exceeds(limit int) bool {
+	const fixed, perEntry = 1 << 10, 400 // more than any valid name, and any label or owner
+	most := fixed + validation.TotalAnnotationSizeLimitB + perEntry*(len(o.Labels)+len(o.Annotations)+len(o.OwnerReferences))
+	return most+o.Spec.Size()+o.Status.Size()+o.Rest.Size() > limit && o.Size() > limit
 }
 
 // TextSize adds up keys and values, as the API server does for annotations.
@@ -44,7 +55,7 @@ func TextSize(entries map[string]string) int {
 	return size
 }
 
-func sizeOf(v reflect.Value) int {
+func (l *layout) sizeOf(v reflect.Value) int {
 	switch v.Kind() {
 	case reflect.String:
 		return v.Len() + 2
@@ -52,24 +63,24 @@ func sizeOf(v reflect.Value) int {
 		if v.Type() == partType {
 			return v.Interface().(*Part).Size()
 		}
-		return sizeOf(v.Elem())
+		return l.inner.sizeOf(v.Elem())
 	case reflect.Slice:
 		size := 2
 		for i := range v.Len() {
-			size += sizeOf(v.Index(i)) + 1
+			size += l.inner.sizeOf(v.Index(i)) + 1
 		}
 		return size
 	case reflect.Map:
 		size := 2
 		for entry := v.MapRange(); entry.Next(); {
-			size += sizeOf(entry.Key()) + sizeOf(entry.Value()) + 2
+			size += l.sizeOf(entry.Key()) + l.inner.sizeOf(entry.Value()) + 2
 		}
 		return size
 	case reflect.Struct:
 		size := 1
-		for i, keySize := range keySizes(v.Type()) {
+		for i, m := range l.members {
 			if field := v.Field(i); !field.IsZero() {
-				size += keySize + sizeOf(field)
+				size += len(m.name) + len(`"":,`) + m.sizeOf(field)
 			}
 		}
 		return size
@@ -80,17 +91,31 @@ func sizeOf(v reflect.Value) int {
 	}
 }
 
-var keySizesByType sync.Map
+// treeSize returns the length of a tree's JSON.
+func treeSize(tree any) (size int) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for key, value := range tree {
+			size += quotedSize(key) + len(":,") + treeSize(value)
+		}
+	case []any:
+		for _, item := range tree {
+			size += treeSize(item) + len(",")
+		}
+	case string:
+		return quotedSize(tree)
+	}
+	if size == 0 {
+		return len(encode(tree))
+	}
+	return size + len("{}") - len(",")
+}
 
-func keySizes(t reflect.Type) []int {
-	if sizes, ok := keySizesByType.Load(t); ok {
-		return sizes.([]int)
+func quotedSize(text string) int {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			return len(encode(text))
+		}
 	}
-	sizes := make([]int, t.NumField())
-	for i := range sizes {
-		name, _, _ := strings.Cut(t.Field(i).Tag.Get("json"), ",")
-		sizes[i] = len(name) + len(`"":,`)
-	}
-	keySizesByType.Store(t, sizes)
-	return sizes
+	return len(text) + len(`""`)
 }

@@ -46,30 +46,25 @@ type Store struct {
 	base    Kinds // shared between clusters
 	added   Kinds
 	buckets map[KindID]*bucket
+	// stored has the kind of each bucket. It is replaced, never edited.
+	stored []*Kind
 }
-
-// bucket holds one kind. Sorted slices cost a fleet far less memory than maps would.
-type bucket struct {
-	kind       *Kind
-	all        []*Object       // while there are few
-	namespaces shelves         // in place of all, once there are many
-	byKey      map[Key]*Object // beside namespaces
-	indexes    map[*Index]shelves
-}
-
-const splitBucketAt = 256
 
 // NewStore returns an empty store that serves the kinds.
 func NewStore(kinds Kinds) *Store { return &Store{base: kinds, buckets: map[KindID]*bucket{}} }
 
 // Lookup returns a served kind, or nil.
 func (s *Store) Lookup(apiVersion, name string) *Kind {
+	kind := s.base.Lookup(apiVersion, name)
+	if kind != nil && kind.Builtin { // no CRD takes its place
+		return kind
+	}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if _, replaced := s.added[schema.GroupKind{Group: GroupOf(apiVersion), Kind: name}]; replaced {
 		return s.added.Lookup(apiVersion, name)
 	}
-	return s.base.Lookup(apiVersion, name)
+	return kind
 }
 
 // Serve adds a kind, or withdraws it.
@@ -89,17 +84,7 @@ func (s *Store) Serve(kind *Kind, served bool) {
 func (s *Store) Get(kind *Kind, key Key) *Object {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	b := s.buckets[kind.ID]
-	if b == nil {
-		return nil
-	}
-	if b.byKey != nil {
-		return b.byKey[key]
-	}
-	if i, found := search(b.all, key); found {
-		return b.all[i]
-	}
-	return nil
+	return s.buckets[kind.ID].get(key)
 }
 
 // List returns the objects of a namespace, or with "" of all namespaces.
@@ -113,34 +98,21 @@ func (s *Store) List(kind *Kind, namespace string) []*Object {
 func (s *Store) Find(index *Index, value string) []*Object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b := s.buckets[index.Kind.ID]
-	if b == nil {
-		return nil
-	}
-	if b.indexes[index] == nil {
-		if b.indexes == nil {
-			b.indexes = map[*Index]shelves{}
-		}
-		b.indexes[index] = shelves{}
-		for _, o := range b.list("") {
-			reindex(index, b.indexes[index], nil, o)
-		}
-	}
-	return b.indexes[index].list(value)
+	return s.buckets[index.Kind.ID].find(index, value)
 }
 
-// Stored returns the kinds of which the store has held an object.
+// Count returns how many objects Find would.
+func (s *Store) Count(index *Index, value string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.buckets[index.Kind.ID].count(index, value)
+}
+
+// Stored returns the kinds of which the store has held an object, to be read only.
 func (s *Store) Stored() []*Kind {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	kinds := make([]*Kind, 0, len(s.buckets))
-	for _, b := range s.buckets {
-		kinds = append(kinds, b.kind)
-	}
-	slices.SortFunc(kinds, func(a, b *Kind) int {
-		return Key{a.Group, a.Name}.Compare(Key{b.Group, b.Name})
-	})
-	return kinds
+	return s.stored
 }
 
 // Apply makes the change. Its Old must be what the store holds.
@@ -149,61 +121,12 @@ func (s *Store) Apply(c Change) {
 	defer s.mu.Unlock()
 	b := s.buckets[c.Kind.ID]
 	if b == nil {
-		b = &bucket{kind: c.Kind}
+		b = &bucket{}
 		s.buckets[c.Kind.ID] = b
+		at, _ := slices.BinarySearchFunc(s.stored, c.Kind, compareKinds)
+		s.stored = slices.Clip(slices.Insert(s.stored, at, c.Kind))
 	}
-	key := c.Latest().Key()
-	if b.namespaces != nil {
-		b.namespaces.put(key.Namespace, key, c.New)
-		if b.byKey[key] = c.New; c.New == nil {
-			delete(b.byKey, key)
-		}
-	} else if b.all = replace(b.all, key, c.New); len(b.all) > splitBucketAt {
-		b.namespaces, b.byKey = shelves{}, map[Key]*Object{}
-		for _, o := range b.all {
-			b.namespaces.put(o.Namespace, o.Key(), o)
-			b.byKey[o.Key()] = o
-		}
-		b.all = nil
-	}
-	for index, entries := range b.indexes {
-		reindex(index, entries, c.Old, c.New)
-	}
+	b.put(c.Latest().Key(), c.New)
 }
 
-func (b *bucket) list(namespace string) []*Object {
-	switch {
-	case b == nil:
-		return nil
-	case namespace != "" && b.namespaces != nil:
-		return b.namespaces.list(namespace)
-	case namespace != "":
-		first, _ := search(b.all, Key{Namespace: namespace})
-		end, _ := search(b.all, Key{Namespace: namespace + "\x00"})
-		return slices.Clone(b.all[first:end])
-	}
-	all := slices.Clone(b.all)
-	for _, name := range Keys(b.namespaces) {
-		for _, page := range b.namespaces[name] {
-			all = append(all, page...)
-		}
-	}
-	return all
-}
-
-func reindex(index *Index, entries shelves, old, current *Object) {
-	var values []string
-	if current != nil {
-		values = index.Values(current)
-	}
-	if old != nil {
-		for _, value := range index.Values(old) {
-			if !slices.Contains(values, value) {
-				entries.put(value, old.Key(), nil)
-			}
-		}
-	}
-	for _, value := range values {
-		entries.put(value, current.Key(), current)
-	}
-}
+func compareKinds(a, b *Kind) int { return Key{a.Group, a.Name}.Compare(Key{b.Group, b.Name}) }

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -36,13 +37,18 @@ func SameTree(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
 		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, SameTree)
+		return ok && (sameMap(a, b) || maps.EqualFunc(a, b, SameTree))
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, SameTree)
 	default:
 		return a == b
 	}
+}
+
+// sameMap reports whether two maps are one. Versions of an object share most of theirs.
+func sameMap[V any](a, b map[string]V) bool {
+	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
 }
 
 // MergePatch applies a JSON merge patch. The result shares what it can with both arguments.

@@ -47,22 +47,25 @@ func (c *Cluster) admitAsServer(r kube.Request, o, old *kube.Object) (warnings [
 	case r.Kind.Builtin && old != nil && o.Spec == old.Spec && o.Status == old.Status && o.Rest == old.Rest && !readsMetadata(r.Kind):
 		problems = validateMetadata(r.Kind, o, old) // the rest has passed before
 	case r.Kind.Builtin:
-		if unknown, err = c.admitBuiltin(r, o, old); err != nil {
-			return nil, err
-		}
+		c.Precedents.follow(r, o, old, func() bool {
+			unknown, err = c.admitBuiltin(r, o, old)
+			return unknown == nil && err == nil
+		})
 	case r.Kind.Definition != nil:
-		unknown, problems = admitCustom(r, o, old, validateMetadata(r.Kind, o, old))
+		unknown, problems = c.admitCustom(r, o, old, validateMetadata(r.Kind, o, old))
 	case r.Kind.Is(api.GroupUpgrade):
 		unknown, problems = pruneListed(r.Kind, o, old), append(validateMetadata(r.Kind, o, old), api.CheckGroupUpgrade(old, o)...)
 	default:
 		unknown, problems = pruneListed(r.Kind, o, old), validateMetadata(r.Kind, o, old)
 	}
 	switch {
+	case err != nil:
+		return nil, err
 	case r.Strict && len(unknown) > 0:
 		return nil, kube.NotStrict(o, unknown)
 	case len(problems) > 0:
 		return nil, apierrors.NewInvalid(r.Kind.ID.Value(), o.Name, problems)
-	case o.Size() > api.MaxObjectBytes:
+	case o.Exceeds(api.MaxObjectBytes):
 		return nil, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "etcdserver: request is too large")
 	}
 	if (r.Kind.Is(api.ClusterInstance) || r.Kind.Is(api.BareMetalHost)) && !c.NoSiteWebhook {
@@ -79,6 +82,9 @@ func readsMetadata(kind *kube.Kind) bool { return kind.Is(api.Namespace) || kind
 // validateEvent spares the commonest creation its round trip through JSON.
 func validateEvent(o *kube.Object) field.ErrorList {
 	fields := kube.As[api.EventFields](o.Rest)
+	if fields.EventTime == 0 && fields.InvolvedObject.Namespace == o.Namespace && ordinaryLabel(o.Namespace) {
+		return nil // nothing else is asked of an Event without that time
+	}
 	event := &core.Event{
 		ObjectMeta: o.ObjectMeta, Reason: fields.Reason, Message: fields.Message, Type: fields.Type, Action: fields.Action,
 		ReportingController: fields.ReportingComponent, ReportingInstance: fields.ReportingInstance,

@@ -35,6 +35,8 @@ type Cluster struct {
 	NoSiteWebhook bool
 	// Admission, if set, has its say on each write.
 	Admission kube.Admission
+	// Precedents, if set, is shared with clusters that are sent the same objects.
+	Precedents *Precedents
 
 	clock    clock.Clock
 	created  atomic.Uint64

@@ -115,11 +115,19 @@ func (s versionSchema) prune(tree map[string]any) (unknown []string) {
 }
 
 // admitCustom prunes, defaults and validates an object by its CRD. Its problems follow those of the metadata.
-func admitCustom(r kube.Request, o, old *kube.Object, problems field.ErrorList) (unknown []string, all field.ErrorList) {
+func (c *Cluster) admitCustom(r kube.Request, o, old *kube.Object, problems field.ErrorList) (unknown []string, all field.ErrorList) {
 	s, checked := schemaOf(r)
 	if !checked {
 		return nil, problems
 	}
+	c.Precedents.follow(r, o, old, func() bool {
+		unknown, problems = s.admit(o, old, problems)
+		return len(unknown) == 0 && len(problems) == 0
+	})
+	return unknown, problems
+}
+
+func (s versionSchema) admit(o, old *kube.Object, problems field.ErrorList) (unknown []string, all field.ErrorList) {
 	tree := runtime.DeepCopyJSON(o.Tree())
 	unknown = s.prune(tree)
 	defaulting.PruneNonNullableNullsWithoutDefaults(tree, s.structural)

@@ -73,10 +73,15 @@ func (c *Cluster) Find(index *kube.Index, value string) []*kube.Object {
 	return c.home(index.Kind).Find(index, value)
 }
 
+// Count implements kube.Reader.
+func (c *Cluster) Count(index *kube.Index, value string) int {
+	return c.home(index.Kind).Count(index, value)
+}
+
 // Stored implements kube.Reader.
 func (c *Cluster) Stored() []*kube.Kind {
-	kinds := slices.DeleteFunc(c.server.Stored(), func(kind *kube.Kind) bool { return !c.OnServer(kind) })
-	return append(kinds, slices.DeleteFunc(c.annex.Stored(), c.OnServer)...)
+	kinds := slices.DeleteFunc(slices.Clone(c.server.Stored()), func(kind *kube.Kind) bool { return !c.OnServer(kind) })
+	return append(kinds, slices.DeleteFunc(slices.Clone(c.annex.Stored()), c.OnServer)...)
 }
 
 // Handle implements kube.Cluster.
