@@ -59,25 +59,47 @@ type Decision struct {
 	Reason  string `json:"reason"`
 }
 
-// Decided is the set of clusters that a PlacementRule or a PlacementDecision lists.
-type Decided map[string]bool
+// Decided is the clusters that a PlacementRule or a PlacementDecision lists: sorted, each once, and to be read only.
+type Decided []string
+
+// Has reports whether the cluster is listed.
+func (d Decided) Has(cluster string) bool {
+	_, listed := slices.BinarySearch(d, cluster)
+	return listed
+}
+
+// EachNotIn visits the clusters that the other lacks.
+func (d Decided) EachNotIn(other Decided, visit func(cluster string)) {
+	for _, cluster := range d {
+		for len(other) > 0 && other[0] < cluster {
+			other = other[1:]
+		}
+		if len(other) > 0 && other[0] == cluster {
+			other = other[1:]
+		} else {
+			visit(cluster)
+		}
+	}
+}
 
 // DecidedBy returns the clusters that a PlacementRule or a PlacementDecision lists; none for nil.
 func DecidedBy(o *kube.Object) Decided {
 	if o == nil || o.Status == nil {
 		return nil
 	}
-	return kube.Memo(o.Status, func() Decided {
-		clusters := Decided{}
+	return kube.Memo(o.Status, func() (clusters Decided) {
 		if o.Kind == PlacementRule.Name {
-			for _, d := range kube.As[RuleStatus](o.Status).Decisions {
-				clusters[d.Cluster] = true
+			decisions := kube.As[RuleStatus](o.Status).Decisions
+			clusters = slices.Grow(clusters, len(decisions))
+			for _, d := range decisions {
+				clusters = append(clusters, d.Cluster)
 			}
-			return clusters
+		} else {
+			for _, d := range kube.As[DecisionStatus](o.Status).Decisions {
+				clusters = append(clusters, d.Cluster)
+			}
 		}
-		for _, d := range kube.As[DecisionStatus](o.Status).Decisions {
-			clusters[d.Cluster] = true
-		}
-		return clusters
+		slices.Sort(clusters)
+		return slices.Compact(clusters)
 	})
 }

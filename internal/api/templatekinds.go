@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"github.com/snosim/snosim/internal/kube"
@@ -85,4 +86,18 @@ func KnownTemplates(policy *kube.Object) []KnownTemplate {
 		}
 		return known
 	})
+}
+
+// byParent is for the one kind of which a cluster may have hundreds.
+var byParent = kube.LabelIndex(ConfigurationPolicy, ParentPolicyLabel)
+
+// TemplatesOf returns the objects of a kind that a Policy has made in a namespace, or with "" anywhere.
+func TemplatesOf(sno kube.Reader, kind *kube.Kind, namespace, policy string) []*kube.Object {
+	isOther := func(o *kube.Object) bool {
+		return o.Labels[ParentPolicyLabel] != policy || namespace != "" && o.Namespace != namespace
+	}
+	if kind.Is(byParent.Kind) {
+		return slices.DeleteFunc(sno.Find(byParent, policy), isOther)
+	}
+	return slices.DeleteFunc(sno.List(kind, namespace), isOther)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // word is a landed value that could be an object's name, or part of one. Other policies meet it there, and
@@ -18,8 +19,11 @@ type word struct {
 // distinct is the length from which a word is no accident even inside a longer part of a name.
 const distinct = 6
 
+// longestName is not part of nameLike, which would take 28 ms to compile with it.
+const longestName = 253
+
 var (
-	nameLike  = regexp.MustCompile(`^[\pL\pN][\pL\pN._:@-]{0,252}$`)
+	nameLike  = regexp.MustCompile(`^[\pL\pN][\pL\pN._:@-]*$`)
 	nameStart = regexp.MustCompile(`[\pL\pN._-]*$`)
 )
 
@@ -33,7 +37,7 @@ func (l Landing) isName() bool {
 // addWord keeps the words with the longest first.
 func (p *page) addWord(at Landing) {
 	w := word{at.Value, at.Origin, at.isName()}
-	if !nameLike.MatchString(w.value) || len(w.value) < shortest && !w.isName {
+	if !nameLike.MatchString(w.value) || utf8.RuneCountInString(w.value) > longestName || len(w.value) < shortest && !w.isName {
 		return
 	}
 	p.words = append(p.words, w)

@@ -2,7 +2,10 @@ package tmpl
 
 import (
 	"fmt"
+	"hash/maphash"
 	"maps"
+	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
@@ -60,6 +63,27 @@ type Read struct {
 func (r Read) Covers(kind *kube.Kind, key kube.Key) bool {
 	return r.Kind != nil && r.Kind.ID == kind.ID && (r.Key.Name == "" || r.Key.Name == key.Name) &&
 		(r.Key.Namespace == key.Namespace || r.Key.Namespace == "" || !kind.Namespaced)
+}
+
+var bitSeed = maphash.MakeSeed()
+
+// Bit returns one bit for an object. Reads whose Bits lack it do not cover that object.
+func Bit(kind *kube.Kind, name string) uint64 {
+	return bits.RotateLeft64(kind.Bit, int(maphash.String(bitSeed, name)%64))
+}
+
+// Bits returns the Bit of every object that the reads may cover.
+func Bits(reads []Read) (all uint64) {
+	for _, r := range reads {
+		switch {
+		case r.Kind == nil:
+		case r.Key.Name == "":
+			return math.MaxUint64
+		default:
+			all |= Bit(r.Kind, r.Key.Name)
+		}
+	}
+	return all
 }
 
 // MissingKey is a key that resolved to "" because its ConfigMap or Secret lacks it.

@@ -3,7 +3,6 @@ package placement
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -79,9 +78,11 @@ type schedule struct {
 
 // schedule runs the checks in the real order, each only if the one before has left a cluster.
 func (s scheduler) schedule() schedule {
-	decided := api.Decided{}
+	decided := map[string]bool{}
 	for _, decision := range binding.Decisions(s.API, s.key) {
-		maps.Copy(decided, api.DecidedBy(decision))
+		for _, cluster := range api.DecidedBy(decision) {
+			decided[cluster] = true
+		}
 	}
 	result, matched := schedule{next: clock.Never}, false
 	for _, cluster := range s.API.List(api.ManagedCluster, "") {

@@ -21,7 +21,7 @@ type contest struct {
 	hub       kube.Reader
 	placement kube.Key
 	clusters  []*kube.Object
-	decided   api.Decided
+	decided   map[string]bool
 }
 
 // prioritizers holds the built-in ones. A cluster that one leaves out scores zero.
@@ -95,7 +95,7 @@ func (c contest) balance() map[string]int {
 		if decider.Namespace == c.placement.Namespace && decider.Labels[api.PlacementLabel] == c.placement.Name {
 			continue
 		}
-		for cluster := range api.DecidedBy(decider) {
+		for _, cluster := range api.DecidedBy(decider) {
 			uses[cluster]++
 			most = max(most, uses[cluster])
 		}

@@ -113,7 +113,7 @@ func (p placer) decideRule(key kube.Key) error {
 	if !slices.Contains(ownSchedulers, kube.As[api.RuleSpec](rule.Spec).SchedulerName) {
 		return nil
 	}
-	names := capped(p.selected(rule), kube.As[api.RuleSpec](rule.Spec).ClusterReplicas, func(name string) bool { return api.DecidedBy(rule)[name] })
+	names := capped(p.selected(rule), kube.As[api.RuleSpec](rule.Spec).ClusterReplicas, api.DecidedBy(rule).Has)
 	status := api.RuleStatus{Decisions: slices.Grow([]api.RuleDecision(nil), len(names))}
 	for _, name := range names {
 		status.Decisions = append(status.Decisions, api.RuleDecision{Cluster: name, Namespace: name})

@@ -30,6 +30,8 @@ type propagator struct {
 	// stale holds, by root, the clusters whose entries need a look; "" stands for its placements.
 	stale   map[kube.Key]map[string]bool
 	tallies map[kube.Key]*tally
+	// Each of the two queues follows the bindings by itself.
+	forReplicas, forStatus binding.Follower
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
@@ -49,7 +51,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 		visit := func(root kube.Key, cluster string) { queue(root, cluster, add) }
 		p.inputs.readers(c, func(replica kube.Key) { visit(api.RootOf(replica.Name), replica.Namespace) })
 		if !c.Kind.Is(api.Policy) {
-			binding.Affected(env.API, c, visit)
+			p.forReplicas.Affected(env.API, c, visit)
 		} else if reconcile.NotStatus(c) && (c.Writer != env.API.Identity || c.New == nil) {
 			p.pairsOf(c.Latest(), visit)
 		}
@@ -119,6 +121,7 @@ func (p *propagator) clustersOf(root kube.Key) []string {
 // syncRoot is the pass of a release that handles all of a root's clusters at once. It writes the
 // replicas, then registers watches, and only then removes orphans and writes the status.
 func (p *propagator) syncRoot(key kube.Key) (failure error) {
+	p.forReplicas.Drained()
 	root, clusters := p.API.Get(api.Policy, key), p.clustersOf(key)
 	var orphans []*kube.Object
 	unwritten := map[string]bool{}
@@ -149,6 +152,7 @@ func (p *propagator) syncRoot(key kube.Key) (failure error) {
 
 // syncReplica is the pass of a release whose work item is one policy on one cluster.
 func (p *propagator) syncReplica(key kube.Key) error {
+	p.forReplicas.Drained()
 	root := p.API.Get(api.Policy, api.RootOf(key.Name))
 	selection := p.selection(root, key.Namespace)
 	if !selection.Bound {

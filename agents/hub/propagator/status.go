@@ -36,7 +36,7 @@ func (p *propagator) statusWatches() []reconcile.Watch {
 	for _, kind := range binding.Kinds {
 		watches = append(watches, reconcile.Watch{Kind: kind, Keys: func(c kube.Change, add func(kube.Key)) {
 			if !p.Release.RootAtOnce {
-				binding.Affected(p.API, c, marker(add))
+				p.forStatus.Affected(p.API, c, marker(add))
 			}
 		}})
 	}
@@ -44,6 +44,7 @@ func (p *propagator) statusWatches() []reconcile.Watch {
 }
 
 func (p *propagator) syncRootStatus(key kube.Key) error {
+	p.forStatus.Drained()
 	root, stale := p.API.Get(api.Policy, key), p.stale[key]
 	if root.Live() {
 		entry, status := func(cluster string) *api.RootEntry { return p.entry(root, cluster) }, api.RootStatusOf(root)

@@ -27,7 +27,7 @@ type registrar struct {
 
 func start(env *reconcile.Env) []reconcile.Controller {
 	r := &registrar{env, map[string]time.Duration{}}
-	return withFootprint(env, rightsControllers, reconcile.Controller{Reconcile: r.reconcile, Watches: []reconcile.Watch{
+	return withFootprint(env, rightsControllers, reconcile.Controller{Reconcile: r.reconcile, Routine: true, Watches: []reconcile.Watch{
 		reconcile.Self(api.ManagedCluster), {Kind: api.Lease, Keys: r.renewed},
 	}})
 }

@@ -53,5 +53,6 @@ func (p program) objectOf(text string) (*kube.Object, error) {
 			return nil, fmt.Errorf("failed to convert sync wave annotation %s to int in template %s", number, p.key)
 		}
 	}
+	o.Spec, o.Rest = o.Spec.Packed(), o.Rest.Packed()
 	return o, nil
 }

@@ -42,7 +42,10 @@ func (u *upgrade) subscriptions(index int) []api.Ref {
 	if !stored {
 		return nil
 	}
-	return *kube.As[[]api.Ref](kube.OfText([]byte(list)))
+	if u.lists[list] == nil {
+		u.lists[list] = *kube.As[[]api.Ref](kube.OfText([]byte(list)))
+	}
+	return u.lists[list]
 }
 
 func (u *upgrade) approvePlans(cluster string, subscriptions []api.Ref) error {
@@ -100,9 +103,11 @@ func (u *upgrade) view(key kube.Key, resource string, target kube.Key) (*kube.Ob
 		return nil, u.API.Ensure(u.newObject(api.View, key).WithSpec(kube.Of(api.ViewSpec{Scope: scope})))
 	}
 	// Subscriptions of one name share a view, whatever their namespaces.
-	view, err := u.API.Save(view, view.WithSpec(kube.Edit(view.Spec, func(s *api.ViewSpec) { s.Scope = scope })))
-	if err != nil {
-		return nil, err
+	if kube.As[api.ViewSpec](view.Spec).Scope != scope {
+		var err error
+		if view, err = u.API.Update(view.WithSpec(kube.Edit(view.Spec, func(s *api.ViewSpec) { s.Scope = scope }))); err != nil {
+			return nil, err
+		}
 	}
 	status := kube.As[api.ResultStatus](view.Status)
 	if processing := status.Conditions.Get("Processing"); processing.Status != api.True || processing.Reason != "GetResourceProcessing" {

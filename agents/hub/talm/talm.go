@@ -31,10 +31,11 @@ type manager struct {
 	*reconcile.Env
 	assumed map[string]bool         // what it has said
 	stepped map[kube.Key]clock.Time // when a CGU's pre-caching or backup last took a step
+	lists   map[string][]api.Ref    // the lists of Subscriptions that it has read, which CGUs have in common
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	m := manager{env, map[string]bool{}, map[kube.Key]clock.Time{}}
+	m := manager{env, map[string]bool{}, map[kube.Key]clock.Time{}, map[string][]api.Ref{}}
 	upgrades := reconcile.Controller{Hop: timing.TALM, Workers: 5, Cost: 100 * time.Millisecond, Reconcile: m.reconcile}
 	upgrades.Watches = []reconcile.Watch{reconcile.Self(api.CGU).Where(reconcile.NotStatus), {Kind: api.Policy, Keys: m.upgradesOf}}
 	if env.Release.OneCGUWorker {

@@ -30,10 +30,15 @@ type controller struct {
 	*reconcile.Env
 	started  clock.Time
 	policies map[kube.Key]*memory
+	// inOrder has the same memories, for the look at all of them that each change asks for.
+	inOrder []*memory
 }
 
 // memory lets an evaluation be skipped while its inputs stay the same.
 type memory struct {
+	// interests is tmpl.Bits of reads, and rules most changes out at once.
+	interests  uint64
+	key        kube.Key
 	uid        string
 	generation int64
 	evaluated  clock.Time
@@ -59,20 +64,30 @@ func (c *controller) concerned(change kube.Change, add func(kube.Key)) {
 		}
 		add(key)
 	}
-	for policy, m := range c.policies {
-		if !m.stale && slices.ContainsFunc(m.reads, func(r tmpl.Read) bool { return r.Covers(change.Kind, key) }) {
+	bit := tmpl.Bit(change.Kind, key.Name)
+	for _, m := range c.inOrder {
+		switch {
+		case m.interests&bit == 0:
+		case !m.stale && slices.ContainsFunc(m.reads, func(r tmpl.Read) bool { return r.Covers(change.Kind, key) }):
 			m.stale = true
-			add(policy)
-		} else if m.selection != nil && change.Kind.Is(api.Namespace) {
-			add(policy)
+			add(m.key)
+		case m.selection != nil && change.Kind.Is(api.Namespace):
+			add(m.key)
 		}
+	}
+}
+
+func (c *controller) forget(key kube.Key) {
+	if m := c.policies[key]; m != nil {
+		delete(c.policies, key)
+		c.inOrder = slices.DeleteFunc(c.inOrder, func(other *memory) bool { return other == m })
 	}
 }
 
 func (c *controller) reconcile(key kube.Key) (time.Duration, error) {
 	policy := c.API.Get(api.ConfigurationPolicy, key)
 	if policy == nil {
-		delete(c.policies, key)
+		c.forget(key)
 		return 0, nil
 	}
 	if policy.Deleting() {
@@ -80,11 +95,12 @@ func (c *controller) reconcile(key kube.Key) (time.Duration, error) {
 	}
 	m := c.policies[key]
 	if m == nil || m.uid != string(policy.UID) {
-		m = &memory{uid: string(policy.UID), stale: true, due: clock.Never}
+		c.forget(key)
+		m = &memory{key: key, uid: string(policy.UID), stale: true, due: clock.Never}
 		if status := kube.As[api.ConfigStatus](policy.Status); status.Compliant != "" {
 			m.generation, m.evaluated = status.LastEvaluatedGeneration, status.LastEvaluated
 		}
-		c.policies[key] = m
+		c.policies[key], c.inOrder = m, append(c.inOrder, m)
 	}
 	switch m.due = min(m.due, c.due(policy, m)); {
 	case m.due == clock.Never:
@@ -143,6 +159,7 @@ func (c *controller) evaluate(policy *kube.Object, m *memory) error {
 	e.run()
 	m.written, m.selection = e.written, e.selection
 	m.generation, m.evaluated, m.reads, m.stale = policy.Generation, c.Now(), e.reads, e.transient
+	m.interests = tmpl.Bits(e.reads)
 	c.note(e)
 	if !e.incomplete {
 		e.prune(e.related)

@@ -42,7 +42,7 @@ func (e *evaluation) check(kind *kube.Kind, t *api.ObjectTemplate, at target, li
 		return live, only(matches)
 	}
 	for retries := 0; ; retries++ {
-		m := mending{evaluation: e, match: compare(t, at.definition.Map(), live, false, e.release.ServerCheck), kind: kind, at: at}
+		m := mending{evaluation: e, match: compare(t, at.definition, live, false, e.release.ServerCheck), kind: kind, at: at}
 		transient := e.transient
 		stored, outcomes := m.mend()
 		if !m.conflict || !e.release.ServerCheck || retries == conflictRetries {
@@ -68,8 +68,9 @@ func (m *mending) mend() (*kube.Object, []outcome) {
 	if !m.differs && (!asksServer || !m.inDoubt()) {
 		return m.live, settled
 	}
-	merged, err := m.merged()
-	if err == nil && asksServer {
+	merged, kept := m.merged()
+	var err error
+	if asksServer {
 		var answer *kube.Object
 		answer, err = m.send(kube.Request{Verb: kube.Update, Object: merged, DryRun: true})
 		if err == nil && sameButLastApplied(answer, m.live) {
@@ -88,7 +89,7 @@ func (m *mending) mend() (*kube.Object, []outcome) {
 		return m.live, []outcome{*violation(reasonUpdateError, `%s cannot be updated, likely due to immutable fields not matching, `+
 			`you may set spec["object-templates"][].recreateOption to recreate the object`, m.identity())}
 	}
-	return m.update(merged)
+	return m.update(merged, kept)
 }
 
 // inDoubt reports whether only the server can tell if the object would change. It has nothing to say of
@@ -113,14 +114,14 @@ func (m *mending) send(r kube.Request) (*kube.Object, error) {
 	return stored, err
 }
 
-func (m *mending) update(merged *kube.Object) (*kube.Object, []outcome) {
+func (m *mending) update(merged *kube.Object, kept bool) (*kube.Object, []outcome) {
 	stored, err := m.send(kube.Request{Verb: kube.Update, Object: merged})
 	switch {
 	case err != nil && !m.release.TerseMessages:
 		return m.live, m.failed(err, "Error updating the object `"+m.live.Name+"`, the error is")
 	case err != nil:
 		return m.live, m.failed(err, m.identity()+" failed to update with the error")
-	case m.Kept:
+	case kept:
 		m.keptEntries = append(m.keptEntries, m.kind.Name+" "+stored.Key().String())
 	}
 	return stored, m.mended(stored)

@@ -139,7 +139,26 @@ func (e *evaluation) runTemplate(index int, t *api.ObjectTemplate) {
 		results[i] = e.handle(kind, t, at)
 		steps = max(steps, len(results[i].outcomes))
 	}
-	step := func(fromEnd int) outcome {
+	step := func(fromEnd int) outcome { return e.wordStep(kind, t, results, fromEnd) }
+	last := step(0)
+	// Today the violation before a fix is announced too, unless the fix fails as it did last time.
+	if steps > 1 && e.release.TerseMessages && (last.compliant || e.isNews(index, e.detail(last))) && e.setDetail(index, step(1)) {
+		e.announce()
+	}
+	e.setDetail(index, last)
+}
+
+// sentence is all that the words about one named object rest on.
+type sentence struct {
+	plural  string
+	key     kube.Key
+	finding finding
+	terse   bool
+}
+
+// wordStep words one step of a template's results, counted from their last. The fleet shares the commonest sentences.
+func (e *evaluation) wordStep(kind *kube.Kind, t *api.ObjectTemplate, results []result, fromEnd int) outcome {
+	word := func() outcome {
 		verdicts := make([]verdict, 0, len(results))
 		for i := range results {
 			if outcomes := results[i].outcomes; fromEnd < len(outcomes) {
@@ -148,12 +167,15 @@ func (e *evaluation) runTemplate(index int, t *api.ObjectTemplate) {
 		}
 		return summarize(kind.Plural, verdicts, e.release.TerseMessages)
 	}
-	last := step(0)
-	// Today the violation before a fix is announced too, unless the fix fails as it did last time.
-	if steps > 1 && e.release.TerseMessages && (last.compliant || e.isNews(index, e.detail(last))) && e.setDetail(index, step(1)) {
-		e.announce()
+	r := &results[0]
+	if len(results) > 1 || r.nameless {
+		return word()
 	}
-	e.setDetail(index, last)
+	found := r.outcomes[len(r.outcomes)-1-fromEnd].finding
+	if found == 0 {
+		return word()
+	}
+	return kube.MemoFor(t.Definition, sentence{kind.Plural, kube.Key{Namespace: r.namespace, Name: r.names[0]}, found, e.release.TerseMessages}, word)
 }
 
 func (e *evaluation) detail(o outcome) api.Condition {

@@ -77,7 +77,7 @@ func (w want) mismatches(c *kube.Client, site *reconcile.Site) []history.Mismatc
 func (w want) fields(base history.Mismatch, live *kube.Object, nameless bool) (found []history.Mismatch) {
 	const enough = 8
 	base.Problem, base.Object.Name, base.Says = history.Differs, live.Name, complaint(live)
-	m := compare(w.template, w.definition.Map(), live, nameless, false)
+	m := compare(w.template, w.definition, live, nameless, false)
 	m.eachField(func(path string, wanted, have any, only bool) {
 		m.Diff(path, wanted, have, only, func(path string, wanted, have any) {
 			mismatch := base
@@ -137,9 +137,9 @@ func (w want) rival(m history.Mismatch, all []want, c *kube.Client) string {
 
 // wouldBreak reports whether the other is met now, and would not be once this one is enforced.
 func (w want) wouldBreak(other want, live *kube.Object) bool {
-	merged, err := compare(w.template, w.definition.Map(), live, false, true).merged()
+	merged, _ := compare(w.template, w.definition, live, false, true).merged()
 	differs := func(o *kube.Object) bool {
-		return compare(other.template, other.definition.Map(), o, false, true).differs
+		return compare(other.template, other.definition, o, false, true).differs
 	}
-	return err == nil && !differs(live) && differs(merged)
+	return !differs(live) && differs(merged)
 }

@@ -1,6 +1,7 @@
 package configpolicy
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 
@@ -14,32 +15,60 @@ type match struct {
 	musthave.Comparer
 	template   *api.ObjectTemplate
 	definition map[string]any
+	outline    outline
 	live       *kube.Object
 	// differs is a mismatch that a write could mend; statusDiffers is one that it could not.
 	differs, statusDiffers bool
 	// statusAssumed is Assumed, for the status.
 	statusAssumed bool
+	// misshapen is the first top-level field in which a map or a list is wanted where something else is.
+	misshapen string
 	// extra lists the top-level fields that mustonlyhave would remove.
 	extra []string
 }
 
+// field is one part of a definition that counts: a top-level field, or the labels or annotations.
+type field struct {
+	path   string
+	wanted any
+}
+
+// outline is a definition's top-level fields, less those that say what it is and its metadata.
+type outline []field
+
+func outlineOf(definition *kube.Part) outline {
+	return kube.Memo(definition, func() (fields outline) {
+		tree := kube.Without(definition.Map(), "apiVersion", "kind", "metadata")
+		for _, key := range kube.Keys(tree) {
+			fields = append(fields, field{key, tree[key]})
+		}
+		return fields
+	})
+}
+
+// fit is how one field compares. assumed is the Comparer's Assumed.
+type fit struct{ met, assumed, misshapen bool }
+
+// fitKey is all that a fit rests on, beside the Part that holds the live field.
+type fitKey struct {
+	field                  *field
+	only, nameless, secret bool
+}
+
 // compare matches one top-level field at a time. strictTop is today's rule that mustonlyhave
 // also objects to top-level fields that the definition lacks.
-func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object, nameless, strictTop bool) *match {
-	m := &match{Comparer: musthave.Comparer{Nameless: nameless}, template: t, definition: definition, live: live}
-	m.eachField(func(path string, wanted, have any, only bool) {
-		trial := musthave.Comparer{Nameless: nameless, Assumed: have == nil || m.isStringData(path)}
-		met := m.fieldFits(&trial, path, wanted, have, only)
-		if path == "status" {
-			m.statusDiffers, m.statusAssumed = !met, trial.Assumed
-			return
-		}
-		m.differs = m.differs || !met
-		m.Assumed = m.Assumed || trial.Assumed
-	})
+func compare(t *api.ObjectTemplate, definition *kube.Part, live *kube.Object, nameless, strictTop bool) *match {
+	m := &match{Comparer: musthave.Comparer{Nameless: nameless}, template: t, definition: definition.Map(), outline: outlineOf(definition), live: live}
+	m.eachMetadataMap(func(path string, wanted, have any, only bool) { m.take(path, m.fitOf(path, wanted, have, only)) })
+	only := t.ComplianceType.Is(api.MustOnlyHave)
+	for i := range m.outline {
+		f := &m.outline[i]
+		// The fleet shares definitions and most live Parts, so one cluster compares them for all.
+		m.take(f.path, kube.MemoFor(live.Holder(f.path), m.keyOf(f), func() fit { return m.fitOf(f.path, f.wanted, m.liveField(f.path), only) }))
+	}
 	if strictTop && !nameless && t.ComplianceType.Is(api.MustOnlyHave) {
 		for _, key := range append(kube.Keys(live.Rest.Map()), "spec") {
-			_, wanted := definition[key]
+			_, wanted := m.definition[key]
 			platformOwned := live.Kind == api.ServiceAccount.Name && (key == "secrets" || key == "imagePullSecrets")
 			if !wanted && !platformOwned && (key != "spec" || live.Spec != nil) {
 				m.differs, m.extra = true, append(m.extra, key)
@@ -47,6 +76,28 @@ func compare(t *api.ObjectTemplate, definition map[string]any, live *kube.Object
 		}
 	}
 	return m
+}
+
+func (m *match) keyOf(f *field) fitKey {
+	return fitKey{f, m.template.ComplianceType.Is(api.MustOnlyHave), m.Nameless, m.live.Kind == api.Secret.Name}
+}
+
+func (m *match) fitOf(path string, wanted, have any, only bool) fit {
+	trial := musthave.Comparer{Nameless: m.Nameless, Assumed: have == nil || m.isStringData(path)}
+	met := m.fieldFits(&trial, path, wanted, have, only)
+	return fit{met, trial.Assumed, !inMetadata(path) && !m.isStringData(path) && otherShape(wanted, have)}
+}
+
+func (m *match) take(path string, f fit) {
+	if f.misshapen {
+		m.misshapen = cmp.Or(m.misshapen, path)
+	}
+	if path == "status" {
+		m.statusDiffers, m.statusAssumed = !f.met, f.assumed
+		return
+	}
+	m.differs = m.differs || !f.met
+	m.Assumed = m.Assumed || f.assumed
 }
 
 // fits reports whether mustonlyhave is met, or else musthave.
@@ -67,18 +118,20 @@ func (m *match) fieldFits(c *musthave.Comparer, path string, wanted, have any, o
 
 // eachField visits the parts of the definition that count, with their live counterparts.
 func (m *match) eachField(visit func(path string, wanted, have any, only bool)) {
-	only := m.template.ComplianceType.Is(api.MustOnlyHave)
-	for key, wanted := range m.definition {
-		switch {
-		case key == "apiVersion" || key == "kind":
-		case key == "metadata":
-			m.eachMetadataMap(visit)
-		case m.isStringData(key):
-			visit(key, wanted, decodedData(m.live), only)
-		default:
-			visit(key, wanted, m.live.Field(key), only)
-		}
+	m.eachMetadataMap(visit)
+	for _, f := range m.outline {
+		visit(f.path, f.wanted, m.liveField(f.path), m.template.ComplianceType.Is(api.MustOnlyHave))
 	}
+}
+
+func (m *match) liveField(path string) any {
+	switch {
+	case m.isStringData(path):
+		return decodedData(m.live)
+	case path == "status": // each cluster has its own, by its times
+		return m.live.Status.Glance()
+	}
+	return m.live.Field(path)
 }
 
 func (m *match) isStringData(path string) bool {
@@ -101,14 +154,8 @@ func decodeSecret(text string) string {
 
 // objection returns why the definition cannot be merged into the object at all, or "".
 func (m *match) objection() string {
-	culprit := ""
-	for key, wanted := range m.definition {
-		if key != "metadata" && (culprit == "" || key < culprit) && otherShape(wanted, m.live.Field(key)) {
-			culprit = key
-		}
-	}
-	if culprit != "" {
-		return fmt.Sprintf(`Error merging changes into key "%s": object type of template and existing do not match`, culprit)
+	if m.misshapen != "" {
+		return fmt.Sprintf(`Error merging changes into key "%s": object type of template and existing do not match`, m.misshapen)
 	}
 	return m.metadataObjection()
 }
@@ -123,41 +170,4 @@ func otherShape(wanted, live any) bool {
 		return live != nil && !isList
 	}
 	return false
-}
-
-// merged returns the object that enforce would write.
-func (m *match) merged() (*kube.Object, error) {
-	tree := kube.Without(m.live.Tree(), m.extra...)
-	m.eachField(func(path string, wanted, have any, only bool) {
-		if inMetadata(path) {
-			return
-		}
-		// The server merges stringData into data, where binary values stay whole.
-		if !only && wanted != nil && !m.isStringData(path) {
-			kept := m.Kept
-			wanted, _ = m.Merge(wanted, have)
-			m.Kept = kept || m.Kept && path != "status" // the server drops what an update says of a status
-		}
-		tree[path] = wanted
-	})
-	merged, err := fromTree(tree)
-	if err != nil {
-		return nil, err
-	}
-	merged.Labels, merged.Annotations = m.mergedMetadata()
-	if _, wanted := m.definition["status"]; !wanted {
-		merged.Status = m.live.Status
-	}
-	return merged, nil
-}
-
-var nullPart = kube.OfText([]byte("null"))
-
-// fromTree is kube.FromTree, but keeps a null spec: a server stores that where there is no schema.
-func fromTree(tree map[string]any) (*kube.Object, error) {
-	o, err := kube.FromTree(tree)
-	if _, given := tree["spec"]; err == nil && given && o.Spec == nil {
-		o.Spec = nullPart
-	}
-	return o, err
 }

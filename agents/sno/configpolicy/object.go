@@ -86,7 +86,7 @@ func (e *evaluation) handleNameless(kind *kube.Kind, t *api.ObjectTemplate, at t
 }
 
 func (e *evaluation) fitsUnnamed(t *api.ObjectTemplate, definition *kube.Part, live *kube.Object) bool {
-	m := compare(t, definition.Map(), live, true, false)
+	m := compare(t, definition, live, true, false)
 	return !m.differs && !m.statusDiffers
 }
 

@@ -2,7 +2,6 @@ package framework
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,8 @@ const historyLength = 10
 // subjectOf returns the Policy that a compliance Event is about; no name for any other Event.
 func subjectOf(event *kube.Object) kube.Key {
 	fields := kube.As[api.EventFields](event.Rest)
-	if fields.InvolvedObject.Kind != api.Policy.Name || !strings.HasPrefix(strings.ToLower(fields.Reason), api.ComplianceReasonPrefix) {
+	lead := fields.Reason[:min(len(fields.Reason), len(api.ComplianceReasonPrefix))]
+	if fields.InvolvedObject.Kind != api.Policy.Name || !strings.EqualFold(lead, api.ComplianceReasonPrefix) {
 		return kube.Key{}
 	}
 	return kube.Key{Namespace: event.Namespace, Name: fields.InvolvedObject.Name}
@@ -42,9 +42,41 @@ func (a *addon) syncStatus(key kube.Key) error {
 		if _, err := side.client.SetStatus(side.policy, status); err != nil {
 			return err
 		}
-		api.Record(side.client, a.Stamp(), side.policy, "PolicyStatusSync", fmt.Sprintf("Policy %s status was updated in cluster namespace %s", key.Name, key.Namespace))
+		api.Record(side.client, a.Stamp(), side.policy, "PolicyStatusSync", "Policy "+key.Name+" status was updated in cluster namespace "+key.Namespace)
 	}
 	return nil
+}
+
+// byTemplate finds the compliance Events about one template of one Policy. Their names end in the time, and so put the oldest first.
+var byTemplate = &kube.Index{Kind: api.Event, Values: func(event *kube.Object) []string {
+	policy := subjectOf(event)
+	if policy.Name == "" || !strings.HasPrefix(event.Name, policy.Name) {
+		return nil
+	}
+	fields := kube.As[api.EventFields](event.Rest)
+	template := fields.Reason[max(len(api.ComplianceReasonPrefix), strings.LastIndexByte(fields.Reason, '/')+1):]
+	return []string{templateID(policy, fields.InvolvedObject.UID, template)}
+}}
+
+func templateID(policy kube.Key, uid, template string) string {
+	return policy.Namespace + "/" + policy.Name + "/" + uid + "/" + strings.ToLower(template)
+}
+
+// historyFromEvents adds a template's latest Events to the history that its Policy has of it.
+func (a *addon) historyFromEvents(policy *kube.Object, template string) []api.HistoryEntry {
+	events := a.API.Find(byTemplate, templateID(policy.Key(), string(policy.UID), template))
+	events = events[max(0, len(events)-historyLength):]
+	history := historyOf(kube.As[api.PolicyStatus](policy.Status), template)
+	var news []api.HistoryEntry
+	for _, event := range slices.Backward(events) {
+		if slices.ContainsFunc(history, func(e api.HistoryEntry) bool { return e.EventName == event.Name }) {
+			continue
+		}
+		fields := kube.As[api.EventFields](event.Rest)
+		message := strings.TrimSpace(strings.TrimPrefix(fields.Message, "(combined from similar events):"))
+		news = append(news, api.HistoryEntry{EventName: event.Name, LastTimestamp: fields.LastTimestamp, Message: message})
+	}
+	return newestFirst(slices.Concat(news, history))
 }
 
 func (a *addon) statusFromEvents(policy *kube.Object) api.PolicyStatus {
@@ -53,24 +85,7 @@ func (a *addon) statusFromEvents(policy *kube.Object) api.PolicyStatus {
 	for i, t := range templates {
 		d := &status.Details[i]
 		d.Meta.Name = templateName(i, t)
-		d.History = slices.Clone(historyOf(before, d.Meta.Name))
-	}
-	for _, event := range a.API.List(api.Event, policy.Namespace) {
-		if !strings.HasPrefix(event.Name, policy.Name) || subjectOf(event) != policy.Key() {
-			continue
-		}
-		fields := kube.As[api.EventFields](event.Rest)
-		template := fields.Reason[max(len(api.ComplianceReasonPrefix), strings.LastIndexByte(fields.Reason, '/')+1):]
-		for i := range status.Details {
-			if d := &status.Details[i]; strings.EqualFold(d.Meta.Name, template) && fields.InvolvedObject.UID == string(policy.UID) {
-				message := strings.TrimSpace(strings.TrimPrefix(fields.Message, "(combined from similar events):"))
-				d.History = append(d.History, api.HistoryEntry{EventName: event.Name, LastTimestamp: fields.LastTimestamp, Message: message})
-			}
-		}
-	}
-	for i := range status.Details {
-		d := &status.Details[i]
-		if d.History = newestFirst(d.History); len(d.History) > 0 {
+		if d.History = a.historyFromEvents(policy, d.Meta.Name); len(d.History) > 0 {
 			d.Compliant = api.StateOfMessage(d.History[0].Message)
 		}
 		status.Compliant = api.Worse(status.Compliant, d.Compliant)
@@ -93,7 +108,7 @@ func newestFirst(history []api.HistoryEntry) []api.HistoryEntry {
 		return cmp.Compare(stamp(b), stamp(a))
 	})
 	history = slices.CompactFunc(history, func(a, b api.HistoryEntry) bool { return a.EventName == b.EventName })
-	return slices.Clone(history[:min(len(history), historyLength)])
+	return history[:min(len(history), historyLength)]
 }
 
 func historyOf(status *api.PolicyStatus, template string) []api.HistoryEntry {

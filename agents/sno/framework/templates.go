@@ -68,8 +68,8 @@ func (a *addon) syncTemplates(key kube.Key) error {
 		}
 	}
 	for _, kind := range a.templateKinds {
-		for _, o := range a.API.List(kind, a.namespaceFor(kind)) {
-			if o.Labels[api.ParentPolicyLabel] == policy.Name && !slices.Contains(names, o.Name) {
+		for _, o := range api.TemplatesOf(a.API, kind, a.namespaceFor(kind), policy.Name) {
+			if !slices.Contains(names, o.Name) {
 				failure = cmp.Or(a.API.Delete(o), failure)
 			}
 		}

@@ -20,7 +20,9 @@ const checkPeriod = time.Minute
 
 type klusterlet struct {
 	*reconcile.Env
-	self     kube.Key
+	self kube.Key
+	// lease names its Lease on the hub.
+	lease    *kube.Object
 	started  clock.Time
 	checked  clock.Time
 	renewAt  clock.Time
@@ -37,7 +39,7 @@ type klusterlet struct {
 }
 
 func start(env *reconcile.Env) []reconcile.Controller {
-	k := &klusterlet{Env: env, self: kube.Key{Name: env.Cluster}, started: env.Now()}
+	k := &klusterlet{Env: env, self: kube.Key{Name: env.Cluster}, lease: api.Lease.New(env.Cluster, api.ClusterLease), started: env.Now()}
 	cluster := reconcile.Self(api.ManagedCluster).Hub()
 	joining := []reconcile.Watch{cluster}
 	works := []reconcile.Watch{reconcile.Self(api.ManifestWork).Hub().Where(reconcile.NotStatus), {Keys: k.worksOf}}
@@ -49,7 +51,7 @@ func start(env *reconcile.Env) []reconcile.Controller {
 	}
 	return append(full, []reconcile.Controller{
 		{Reconcile: k.report, Watches: joining},
-		{Reconcile: k.renew, Watches: joining},
+		{Reconcile: k.renew, Routine: true, Watches: joining},
 		{Reconcile: k.runAddOn, Watches: k.addOnWatches()},
 		{Reconcile: reconcile.Once(k.makeClaims), Watches: k.claimWatches()},
 		{Reconcile: reconcile.Once(k.describe), Watches: k.describeWatches()},
@@ -117,7 +119,7 @@ func (k *klusterlet) renew(kube.Key) (time.Duration, error) {
 func (k *klusterlet) writeLease(period time.Duration) error {
 	k.renewals++
 	k.renewAt = k.Now().Add(k.Draws.For("lease").Nth(k.renewals).Between(period, period+period/4).Truncate(time.Second))
-	lease, err := k.Hub.Do(kube.Request{Verb: kube.Get, Kind: api.Lease, Object: api.Lease.New(k.Cluster, api.ClusterLease)})
+	lease, err := k.Hub.Do(kube.Request{Verb: kube.Get, Kind: api.Lease, Object: k.lease})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,9 @@ func (k *klusterlet) viewsOf(c kube.Change, add func(kube.Key)) {
 	if !k.viewed || c.Kind.Is(api.Event) || c.Kind.Group == api.PolicyGroup {
 		return
 	}
-	for _, view := range k.Hub.List(api.View, k.Cluster) {
+	views := k.Hub.List(api.View, k.Cluster)
+	k.viewed = len(views) > 0
+	for _, view := range views {
 		if scope := kube.As[api.ViewSpec](view.Spec).Scope; scope.Name == c.Latest().Name && names(scope, c.Kind) {
 			add(view.Key())
 		}

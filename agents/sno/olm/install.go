@@ -55,14 +55,13 @@ func (m *manager) install(namespace string, lookup api.BundleLookup) error {
 	if bundle == nil {
 		return nil
 	}
-	component := map[string]string{api.ComponentLabel(bundle.Package, namespace): ""}
 	for _, crd := range bundle.CRDs {
-		if err := m.installCRD(crd.WithLabels(component), lookup.Replaces != "" && bundle.Image != api.AssumedBundle); err != nil {
+		if err := m.installCRD(m.labelledCRD(crd, bundle.Package, namespace), lookup.Replaces != "" && bundle.Image != api.AssumedBundle); err != nil {
 			return err
 		}
 	}
 	csv := api.CSV.New(namespace, bundle.Name).WithSpec(m.csvSpec(bundle, lookup.Replaces))
-	csv.Labels = component
+	csv.Labels = m.componentLabels(bundle.Package, namespace)
 	csv.Annotations = map[string]string{api.PackageAnnotation: bundle.Package, api.OriginAnnotation: from.String()}
 	if bundle.Image == api.AssumedBundle {
 		csv.Annotations[api.AssumedAnnotation] = "true"

@@ -92,7 +92,7 @@ func (m *manager) list(name string, l listing, kept map[kube.Key]bool) error {
 			wanted.Name += "." + l.source.Name
 		}
 		kept[wanted.Key()] = true
-		wanted.Labels = map[string]string{listedLabel: "true", "catalog": l.source.Name, "catalog-namespace": l.source.Namespace}
+		wanted.Labels = m.listedLabels(l.source.Key())
 		if err := m.put(wanted, m.packageStatus(name, l)); err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (m *manager) packageStatus(name string, l listing) *kube.Part {
 		pkg         *catalog.Package
 	}
 	minor := api.MinorOn(m.API)
-	return m.once(key{name, minor, l.source.Key(), l.pkg}, func() *kube.Part {
+	return once(m.parts, key{name, minor, l.source.Key(), l.pkg}, func() *kube.Part {
 		p := l.pkg
 		if p == nil {
 			p = m.operators.AssumePackage(name, minor)

@@ -12,13 +12,33 @@ import (
 // parts holds what is alike on every SNO, so that it is built, and checked by a server, once for the fleet.
 type parts struct{ built sync.Map }
 
-func (p *parts) once(key any, build func() *kube.Part) *kube.Part {
+// once builds the value of a key. Each type of key has one type of value.
+func once[V any](p *parts, key any, build func() V) V {
 	known, is := p.built.Load(key)
 	if !is {
 		known, _ = p.built.LoadOrStore(key, build())
 	}
-	part, _ := known.(*kube.Part) // nothing else is stored
-	return part
+	return known.(V)
+}
+
+func (p *parts) componentLabels(pkg, namespace string) map[string]string {
+	type key struct{ pkg, namespace string }
+	return once(p, key{pkg, namespace}, func() map[string]string { return map[string]string{api.ComponentLabel(pkg, namespace): ""} })
+}
+
+// labelledCRD returns a bundle's CRD as it is installed from a namespace.
+func (p *parts) labelledCRD(crd *kube.Object, pkg, namespace string) *kube.Object {
+	type key struct {
+		crd            *kube.Object
+		pkg, namespace string
+	}
+	return once(p, key{crd, pkg, namespace}, func() *kube.Object { return crd.WithLabels(p.componentLabels(pkg, namespace)) })
+}
+
+func (p *parts) listedLabels(source kube.Key) map[string]string {
+	return once(p, source, func() map[string]string {
+		return map[string]string{listedLabel: "true", "catalog": source.Name, "catalog-namespace": source.Namespace}
+	})
 }
 
 func (p *parts) csvSpec(b *catalog.Bundle, replaces string) *kube.Part {
@@ -26,7 +46,7 @@ func (p *parts) csvSpec(b *catalog.Bundle, replaces string) *kube.Part {
 		bundle   *catalog.Bundle
 		replaces string
 	}
-	return p.once(key{b, replaces}, func() *kube.Part {
+	return once(p, key{b, replaces}, func() *kube.Part {
 		spec := api.CSVSpec{
 			DisplayName: b.Package, Version: b.Version.String(), Replaces: replaces,
 			InstallModes: b.InstallModes, CRDs: api.CRDDescriptions{Owned: b.Owned},
@@ -41,7 +61,7 @@ func (p *parts) csvSpec(b *catalog.Bundle, replaces string) *kube.Part {
 
 // deploymentSpec is made up: no operator runs.
 func (p *parts) deploymentSpec(name string) *kube.Part {
-	return p.once(name, func() *kube.Part {
+	return once(p, name, func() *kube.Part {
 		const longestLabel = 63
 		labels := map[string]any{"name": strings.TrimRight(name[:min(len(name), longestLabel)], ".-")}
 		container := map[string]any{"name": "manager", "image": "registry.example.com/" + name}

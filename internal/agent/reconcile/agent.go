@@ -30,6 +30,8 @@ type Controller struct {
 	Reconcile func(kube.Key) (time.Duration, error)
 	// Hop, if set, is the delay between a change and the reconcile that it causes.
 	Hop timing.Hop
+	// Routine: its timers only keep things as they are, as a lease's do. A run that waits for nothing else has nothing to come.
+	Routine bool
 	// Initial keys are queued at every start.
 	Initial []kube.Key
 	// Workers and Cost, the simulated time that one reconcile occupies a worker, limit

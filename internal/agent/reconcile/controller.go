@@ -26,7 +26,7 @@ func (r *running) queueChanged(key kube.Key) {
 	if r.Hop != "" {
 		due = due.Add(env.Takes(r.Hop, key.Namespace, key.Name))
 	}
-	r.queue.add(key, due)
+	r.queue.add(r.queue.entryOf(key), due)
 	r.process.next = min(r.process.next, due)
 }
 
@@ -54,10 +54,10 @@ func (r *running) work(l *Loop, now clock.Time) {
 	after, err := r.Reconcile(e.key)
 	switch {
 	case err != nil && (l.RetryRefusals || !kube.Refused(err)):
-		r.queue.add(e.key, now.Add(min(firstRetry<<min(e.failures, 20), longestRetry)))
+		r.queue.add(e, now.Add(min(firstRetry<<min(e.failures, 20), longestRetry)))
 		e.failures++
 	case after > 0:
-		r.queue.add(e.key, r.process.env.Now().Add(after))
+		r.queue.add(e, r.process.env.Now().Add(after))
 		e.failures = 0
 	case e.busyTill > now:
 		e.failures = 0

@@ -112,7 +112,7 @@ func (e *Env) Wait(key kube.Key, purpose string, d time.Duration) time.Duration 
 		until = now.Add(d)
 	}
 	if until <= now {
-		delete(e.waits, w)
+		e.StopWaiting(key, purpose)
 		return 0
 	}
 	if e.waits == nil {
@@ -123,7 +123,12 @@ func (e *Env) Wait(key kube.Key, purpose string, d time.Duration) time.Duration 
 }
 
 // StopWaiting gives up a Wait whose cause has gone, so that the next one takes its full time.
-func (e *Env) StopWaiting(key kube.Key, purpose string) { delete(e.waits, wait{key, purpose}) }
+func (e *Env) StopWaiting(key kube.Key, purpose string) {
+	delete(e.waits, wait{key, purpose})
+	if len(e.waits) == 0 {
+		e.waits = nil
+	}
+}
 
 // Left returns the time until t, or zero once it has come.
 func (s *Site) Left(t clock.Time) time.Duration { return max(0, t.Sub(s.Now())) }

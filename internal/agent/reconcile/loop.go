@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -33,6 +34,9 @@ type Loop struct {
 	awake   bool
 	ignores uint64 // the Bits of kinds that no agent watches
 }
+
+// mostSpare is the longest inbox that an SNO keeps for its next step.
+const mostSpare = 64
 
 // Add registers an agent, which starts at the first Step.
 func (l *Loop) Add(agent Agent, tuning Tuning, api, hub *kube.Client) {
@@ -82,8 +86,8 @@ func (l *Loop) Step() clock.Time {
 		}
 	}
 	clear(inbox)
-	if l.spare = inbox[:0]; l.Site.Cluster != "" {
-		l.spare = nil // a fleet of buffers would outweigh what reuse saves
+	if l.spare = inbox[:0]; l.Site.Cluster != "" && (len(inbox) == 0 || cap(inbox) > mostSpare) {
+		l.spare = nil // a fleet of idle buffers would outweigh what reuse saves
 	}
 	next := l.recheckAt
 	for _, p := range l.processes {
@@ -134,4 +138,9 @@ func (l *Loop) ignore(bits uint64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.ignores = bits
+}
+
+// AtRest reports whether the loop has nothing to do but its routine, unless something changes. Call it between steps.
+func (l *Loop) AtRest() bool {
+	return l.recheckAt == clock.Never && !slices.ContainsFunc(l.processes, (*process).hasPlans)
 }

@@ -112,3 +112,31 @@ func TestNoChangeFromAnotherGoroutineIsLost(t *testing.T) {
 		t.Errorf("%d reconciles of %d keys", len(b.seen), writers*each)
 	}
 }
+
+func TestALoopIsAtRestWithNoTimersButRoutineOnes(t *testing.T) {
+	t.Parallel()
+	again := func(kube.Key) (time.Duration, error) { return time.Hour, nil }
+	for name, c := range map[string]struct {
+		controller Controller
+		health     Health
+		want       bool
+	}{
+		"nothing to do":         {want: true},
+		"a routine":             {controller: Controller{Reconcile: again, Routine: true}, want: true},
+		"a timer":               {controller: Controller{Reconcile: again}},
+		"a change on its way":   {health: Health{Late: time.Minute}},
+		"down, to be restarted": {health: Health{Down: true}},
+	} {
+		b := newBench(t, c.controller)
+		if c.health.Down {
+			b.healthyAt = clock.Epoch.Add(time.Hour)
+		}
+		b.suffer(c.health)
+		b.loop.Step()
+		b.touch("a")
+		b.loop.Step()
+		if got := b.loop.AtRest(); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}

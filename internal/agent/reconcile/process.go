@@ -108,6 +108,15 @@ func (p *process) list(w Watch, visit func(*kube.Kind, *kube.Object)) {
 	}
 }
 
+func (p *process) hasPlans() bool {
+	for i := range p.controllers {
+		if r := &p.controllers[i]; !r.Routine && r.queue.next() != clock.Never {
+			return true
+		}
+	}
+	return len(p.late) > 0
+}
+
 func (p *process) setHealth(health Health, site *Site) {
 	disturbed := health.Troubles != p.health.Troubles
 	p.health = health

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"container/heap"
+	"slices"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/kube"
@@ -10,9 +11,15 @@ import (
 // queue holds each key once, at the earliest time asked for. It is ordered by time and key,
 // so the order in which changes arrived never shows in a result.
 type queue struct {
-	heap  entries
+	heap entries
+	// first is when the top of the heap is due. A loop asks each of its queues at every step.
+	first clock.Time
+	// few holds the entries, queued or not, until there are many. From then on byKey does.
+	few   []*entry
 	byKey map[kube.Key]*entry
 }
+
+const manyKeys = 8
 
 type entry struct {
 	key      kube.Key
@@ -22,15 +29,32 @@ type entry struct {
 	position int // in the heap; -1 when not queued
 }
 
-func (q *queue) add(key kube.Key, due clock.Time) {
-	e := q.byKey[key]
-	if e == nil {
-		if q.byKey == nil {
-			q.byKey = map[kube.Key]*entry{}
+func (q *queue) entryOf(key kube.Key) *entry {
+	if e := q.byKey[key]; e != nil {
+		return e
+	}
+	for _, e := range q.few {
+		if e.key == key {
+			return e
 		}
-		e = &entry{key: key, position: -1}
+	}
+	e := &entry{key: key, position: -1}
+	switch {
+	case len(q.few) < manyKeys && q.byKey == nil:
+		q.few = append(q.few, e)
+	case q.byKey == nil:
+		q.byKey = map[kube.Key]*entry{key: e}
+		for _, earlier := range q.few {
+			q.byKey[earlier.key] = earlier
+		}
+		q.few = nil
+	default:
 		q.byKey[key] = e
 	}
+	return e
+}
+
+func (q *queue) add(e *entry, due clock.Time) {
 	switch due = max(due, e.busyTill); {
 	case e.position < 0:
 		e.due = due
@@ -39,19 +63,30 @@ func (q *queue) add(key kube.Key, due clock.Time) {
 		e.due = due
 		heap.Fix(&q.heap, e.position)
 	}
+	q.first = q.heap[0].due
 }
 
 func (q *queue) next() clock.Time {
 	if len(q.heap) == 0 {
 		return clock.Never
 	}
-	return q.heap[0].due
+	return q.first
 }
 
-func (q *queue) pop() *entry { return heap.Pop(&q.heap).(*entry) }
+func (q *queue) pop() *entry {
+	e := heap.Pop(&q.heap).(*entry)
+	if len(q.heap) > 0 {
+		q.first = q.heap[0].due
+	}
+	return e
+}
 
-// forget drops an entry that is not queued. Thousands of idle queues then hold no memory.
+// forget drops an entry that is not queued. Thousands of idle queues then hold next to no memory.
 func (q *queue) forget(e *entry) {
+	if q.byKey == nil {
+		q.few = slices.DeleteFunc(q.few, func(other *entry) bool { return other == e })
+		return
+	}
 	if delete(q.byKey, e.key); len(q.byKey) == 0 {
 		*q = queue{}
 	}

@@ -34,7 +34,7 @@ func TestQueueAgreesWithASearchOfAMap(t *testing.T) {
 		}
 		key := kube.Key{Namespace: strconv.Itoa(pick("namespace", 3)), Name: strconv.Itoa(pick("name", 10))}
 		due := clock.Time(pick("due", 20))
-		q.add(key, due)
+		q.add(q.entryOf(key), due)
 		if earlier, queued := naive[key]; !queued || due < earlier {
 			naive[key] = due
 		}

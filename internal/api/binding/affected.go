@@ -10,9 +10,18 @@ import (
 // Kinds are those whose changes can alter a Selection.
 var Kinds = []*kube.Kind{api.PlacementBinding, api.PlacementRule, api.Placement, api.PlacementDecision, api.PolicySet}
 
+// Follower follows changes for one queue of work. The zero value is ready.
+type Follower struct {
+	// swept holds each cluster, with a namespace of roots, all of whose policies were visited since the last Drained.
+	swept map[kube.Key]bool
+}
+
+// Drained tells that some of the visits so far have been acted on, and so may be needed again.
+func (f *Follower) Drained() { f.swept = nil }
+
 // Affected calls visit, in no order, for each policy and cluster whose Selection a change may have
 // altered; and with an empty cluster for each policy whose Routes it may have altered.
-func Affected(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
+func (f *Follower) Affected(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
 	whole := func(binding *kube.Object, roots []kube.Key) {
 		for _, root := range roots {
 			visit(root, "")
@@ -35,11 +44,11 @@ func Affected(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster 
 			whole(b, subjects(hub, b))
 		}
 	case c.Kind.Is(api.PlacementRule) || c.Kind.Is(api.PlacementDecision):
-		redecided(hub, c, visit)
+		f.redecided(hub, c, visit)
 	}
 }
 
-func redecided(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
+func (f *Follower) redecided(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster string)) {
 	var roots []kube.Key
 	for _, b := range bindingsOf(hub, c.Latest(), false) {
 		roots = append(roots, subjects(hub, b)...)
@@ -50,23 +59,29 @@ func redecided(hub kube.Reader, c kube.Change, visit func(root kube.Key, cluster
 		}
 	}
 	before, after := api.DecidedBy(c.Old), api.DecidedBy(c.New)
-	for _, sides := range [...][2]api.Decided{{before, after}, {after, before}} {
-		for cluster := range sides[0] {
-			if sides[1][cluster] {
-				continue
-			}
-			for _, root := range roots {
-				visit(root, cluster)
-			}
-			if before[cluster] {
-				dropped(hub, c.Old.Namespace, cluster, visit)
-			}
+	eachRoot := func(cluster string) {
+		for _, root := range roots {
+			visit(root, cluster)
 		}
 	}
+	after.EachNotIn(before, eachRoot)
+	before.EachNotIn(after, func(cluster string) {
+		eachRoot(cluster)
+		f.dropped(hub, c.Old.Namespace, cluster, visit)
+	})
 }
 
 // dropped covers a binding that went at the same time, and so can no longer be followed.
-func dropped(hub kube.Reader, namespace, cluster string, visit func(root kube.Key, cluster string)) {
+// The end of a CGU drops a cluster once for each of its policies.
+func (f *Follower) dropped(hub kube.Reader, namespace, cluster string, visit func(root kube.Key, cluster string)) {
+	sweep := kube.Key{Namespace: namespace, Name: cluster}
+	if f.swept[sweep] {
+		return
+	}
+	if f.swept == nil {
+		f.swept = map[kube.Key]bool{}
+	}
+	f.swept[sweep] = true
 	for _, replica := range hub.List(api.Policy, cluster) {
 		if root := api.RootOf(replica.Name); root.Namespace == namespace {
 			visit(root, cluster)

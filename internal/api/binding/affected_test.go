@@ -18,7 +18,7 @@ func affected(others objects, before, after *kube.Object) (*kube.Kind, string) {
 	change := kube.Change{Old: before, New: after}
 	change.Kind = hub.Lookup(change.Latest().APIVersion, change.Latest().Kind)
 	visited := map[string]bool{}
-	Affected(hub, change, func(root kube.Key, cluster string) {
+	new(Follower).Affected(hub, change, func(root kube.Key, cluster string) {
 		visited[strings.TrimPrefix(root.String(), base.Namespace+"/")+"@"+cluster] = true
 	})
 	return change.Kind, strings.Join(kube.Keys(visited), " ")
@@ -90,5 +90,25 @@ func TestAffected(t *testing.T) {
 		if test.want != "" && !slices.ContainsFunc(Kinds, kind.Is) {
 			t.Errorf("%s: Kinds lacks %s", test.name, kind.Name)
 		}
+	}
+}
+
+func TestADroppedClustersPoliciesAreVisitedOnceUntilTheQueueMoves(t *testing.T) {
+	t.Parallel()
+	hub := hubOf(objects{api.Policy.New("sno1", "ztp.base"), api.Policy.New("sno2", "ztp.base")})
+	var follower Follower
+	var visits []string
+	drop := func(name, cluster string) {
+		follower.Affected(hub, kube.Change{Kind: api.PlacementRule, Old: rule(name, cluster)}, func(_ kube.Key, cluster string) {
+			visits = append(visits, name+" "+cluster)
+		})
+	}
+	drop("a", "sno1")
+	drop("b", "sno1")
+	drop("c", "sno2")
+	follower.Drained()
+	drop("d", "sno1")
+	if want := []string{"a sno1", "c sno2", "d sno1"}; !slices.Equal(visits, want) {
+		t.Errorf("got %q, want %q", visits, want)
 	}
 }

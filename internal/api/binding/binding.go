@@ -16,7 +16,7 @@ const wide, wideFrom = "*", 101
 func decidedIndex(kind *kube.Kind) *kube.Index {
 	return &kube.Index{Kind: kind, Values: func(o *kube.Object) []string {
 		if decided := api.DecidedBy(o); len(decided) < wideFrom {
-			return kube.Keys(decided)
+			return decided
 		}
 		return []string{wide}
 	}}
@@ -57,24 +57,55 @@ type Selection struct {
 	Override string
 }
 
-// Select looks at one policy and one cluster.
-func Select(hub kube.Reader, root kube.Key, cluster string) (s Selection) {
+// Select looks at one policy and one cluster. It starts from the side with less to follow: a policy has a binding
+// for each cluster that TALM is at, and a cluster a placement for each of its policies.
+func Select(hub kube.Reader, root kube.Key, cluster string) Selection {
+	deciders := 0
+	for _, index := range byCluster {
+		deciders += hub.Count(index, cluster) + hub.Count(index, wide)
+	}
+	if hub.Count(bySubject, qualified(root.Namespace, api.Policy.Name, root.Name)) <= deciders {
+		return selectFromPolicy(hub, root, cluster)
+	}
+	return selectFromCluster(hub, root, cluster)
+}
+
+func selectFromPolicy(hub kube.Reader, root kube.Key, cluster string) (s Selection) {
+	lists := func(decider *kube.Object) bool { return api.DecidedBy(decider).Has(cluster) }
+	for _, route := range Routes(hub, root) {
+		switch placement := Placement(hub, route.Binding); {
+		case placement == nil:
+		case placement.Kind == api.PlacementRule.Name && lists(placement),
+			placement.Kind == api.Placement.Name && slices.ContainsFunc(Decisions(hub, placement.Key()), lists):
+			s.add(Of(route.Binding))
+		}
+	}
+	return s
+}
+
+func selectFromCluster(hub kube.Reader, root kube.Key, cluster string) (s Selection) {
 	for _, index := range byCluster {
 		for _, decider := range append(hub.Find(index, cluster), hub.Find(index, wide)...) {
-			if decider.Namespace != root.Namespace || !api.DecidedBy(decider)[cluster] {
+			if decider.Namespace != root.Namespace || !api.DecidedBy(decider).Has(cluster) {
 				continue
 			}
 			for _, o := range bindingsOf(hub, decider, true) {
 				if b := Of(o); binds(hub, b, root) {
-					s.Listed, s.Bound = true, s.Bound || b.SubFilter == ""
-					if api.Enforces(b.Overrides.RemediationAction) {
-						s.Override = b.Overrides.RemediationAction
-					}
+					s.add(b)
 				}
 			}
 		}
 	}
 	return s
+}
+
+// add takes a binding that selects the cluster. The order of bindings does not show, even if they spell enforce differently.
+func (s *Selection) add(b *api.Binding) {
+	s.Listed = true
+	s.Bound = s.Bound || b.SubFilter == ""
+	if api.Enforces(b.Overrides.RemediationAction) {
+		s.Override = max(s.Override, b.Overrides.RemediationAction)
+	}
 }
 
 // bindingsOf returns the bindings that use a PlacementRule, a Placement or a PlacementDecision.
@@ -164,7 +195,7 @@ func Decided(hub kube.Reader, binding *kube.Object, visit func(cluster string)) 
 		deciders = Decisions(hub, kube.Key{Namespace: binding.Namespace, Name: ref.Name})
 	}
 	for _, decider := range deciders {
-		for cluster := range api.DecidedBy(decider) {
+		for _, cluster := range api.DecidedBy(decider) {
 			visit(cluster)
 		}
 	}

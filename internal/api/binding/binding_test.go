@@ -64,8 +64,10 @@ func TestSelect(t *testing.T) {
 		{"another policy's override", objects{fleetRule, byRule, overriding("enforce", bind("other", "PlacementRule/fleet", "Policy/other"))}, bound},
 	}
 	for _, test := range tests {
-		if got := Select(hubOf(test.hub), base, "sno1"); got != test.want {
-			t.Errorf("%s: got %+v, want %+v", test.name, got, test.want)
+		for i, side := range []func(kube.Reader, kube.Key, string) Selection{Select, selectFromPolicy, selectFromCluster} {
+			if got := side(hubOf(test.hub), base, "sno1"); got != test.want {
+				t.Errorf("%s, way %d: got %+v, want %+v", test.name, i, got, test.want)
+			}
 		}
 	}
 }

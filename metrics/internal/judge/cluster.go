@@ -65,6 +65,8 @@ type Cluster struct {
 	run     *Run
 	state   string
 	touched bool
+	// places tells where each of many Policies is.
+	places map[string]int
 	// before is the cluster as it was when its removal began.
 	before *Cluster
 }

@@ -48,6 +48,12 @@ func (p *Policy) Compliant() bool {
 
 // Policy returns a policy by name, or nil.
 func (c *Cluster) Policy(name string) *Policy {
+	if c.places != nil {
+		if i, known := c.places[name]; known && i < len(c.Policies) { // an earlier copy of the cluster has fewer
+			return c.Policies[i]
+		}
+		return nil
+	}
 	if i := slices.IndexFunc(c.Policies, func(p *Policy) bool { return p.Name == name }); i >= 0 {
 		return c.Policies[i]
 	}
@@ -60,8 +66,21 @@ func (c *Cluster) policy(name string) *Policy {
 	if p == nil {
 		p = &Policy{Name: name, Probe: noProbe}
 		c.Policies = append(c.Policies, p)
+		c.placePolicies()
 	}
 	return p
+}
+
+// manyPolicies is from how many on a map finds one faster than a search.
+const manyPolicies = 32
+
+func (c *Cluster) placePolicies() {
+	if len(c.Policies) == manyPolicies {
+		c.places = map[string]int{}
+	}
+	for i := len(c.places); c.places != nil && i < len(c.Policies); i++ {
+		c.places[c.Policies[i].Name] = i
+	}
 }
 
 func (c *Cluster) addCompliance(r *history.Compliance) {

@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"cmp"
+
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
@@ -9,7 +11,7 @@ import (
 
 // activity follows how often each object of one server is written, and how it grows.
 type activity struct {
-	objects map[objectID]usage
+	objects map[objectID]*usage
 	// previousChange is when the object last measured had changed before that.
 	previousChange history.Time
 }
@@ -30,12 +32,21 @@ type usage struct {
 	edited     history.Time
 }
 
-func (a *activity) store(id objectID, u usage) {
-	if a.objects == nil {
-		a.objects = map[objectID]usage{}
+// of returns an object's usage, to be changed.
+func (a *activity) of(id objectID) *usage {
+	u := a.objects[id]
+	if u == nil {
+		if a.objects == nil {
+			a.objects = map[objectID]*usage{}
+		}
+		u = &usage{}
+		a.objects[id] = u
 	}
-	a.objects[id] = u
+	return u
 }
+
+// look returns an object's usage, which is zero if it has none.
+func (a *activity) look(id objectID) usage { return *cmp.Or(a.objects[id], &usage{}) }
 
 // countUpdate notes an agent's accepted update, also one that changed nothing. Events, Leases and views
 // exist to be written, and are not counted.
@@ -45,7 +56,7 @@ func (o *Observer) countUpdate(a *activity, cluster string, r kube.Request) {
 		return
 	}
 	id, now := objectID{r.Kind.ID, r.Object.Key()}, o.Now()
-	u := a.objects[id]
+	u := a.of(id)
 	if now-u.windowStart > history.TimeOf(history.UpdateWindow) {
 		u.windowStart, u.updates = now, 0
 	}
@@ -54,7 +65,6 @@ func (o *Observer) countUpdate(a *activity, cluster string, r kube.Request) {
 		u.recordedUpdates = u.updates
 		o.emit(cluster, &history.Updates{Object: history.RefOf(r.Object), Writer: r.Identity, OnHub: a == &o.onHub, Count: int(u.updates)})
 	}
-	a.store(id, u)
 }
 
 // measure notes an object's change, and records its size each time that has grown by a seventh.
@@ -64,18 +74,18 @@ func (o *Observer) measure(a *activity, cluster string, c kube.Change) {
 		delete(a.objects, id)
 		return
 	}
-	u := a.objects[id]
-	a.previousChange, u.changed, u.writer = u.changed, o.Now(), c.Writer
-	if c.New != nil {
-		size := sizeOf(c.New)
-		o.keepLargest(cluster, id, size)
-		if size.Bytes > size.Limit/16 && size.Bytes > int(u.recordedSize)/7*8 {
-			u.recordedSize = int32(size.Bytes)
-			o.emit(cluster, &history.Size{Object: history.RefOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
-		}
+	if a != &o.onHub { // of the hub's many objects only the size is followed
+		u := a.of(id)
+		a.previousChange, u.changed, u.writer = u.changed, o.Now(), c.Writer
 	}
-	if a != &o.onHub || u.recordedSize > 0 {
-		a.store(id, u)
+	if c.New == nil {
+		return
+	}
+	size := sizeOf(c.New)
+	o.keepLargest(cluster, id, size)
+	if size.Bytes > size.Limit/16 && size.Bytes > int(a.look(id).recordedSize)/7*8 {
+		a.of(id).recordedSize = int32(size.Bytes)
+		o.emit(cluster, &history.Size{Object: history.RefOf(c.New), Field: largestField(c.New, size), Writer: c.Writer, Bytes: size.Bytes, Limit: size.Limit})
 	}
 }
 
@@ -86,10 +96,9 @@ func (a *activity) touch(c kube.Change, now history.Time) {
 		delete(a.objects, id)
 		return
 	}
-	u := a.objects[id]
+	u := a.of(id)
 	a.previousChange = u.changed
 	u.changed, u.writer = now, c.Writer
-	a.store(id, u)
 }
 
 // keepLargest keeps the object of each kind that came nearest its limit; of equals, the first by name.

@@ -27,7 +27,7 @@ func (o *Observer) addAuthors(cluster string, sno kube.Reader, probe *history.Pr
 	for i, m := range probe.Mismatches {
 		if kind := sno.Lookup(m.APIVersion, m.Object.Kind); kind != nil {
 			key := kube.Key{Namespace: m.Object.Namespace, Name: m.Object.Name}
-			probe.Mismatches[i].Edit = w.onSNO.objects[objectID{kind.ID, key}].lastEdit(m.Problem == history.Missing)
+			probe.Mismatches[i].Edit = w.onSNO.look(objectID{kind.ID, key}).lastEdit(m.Problem == history.Missing)
 		}
 	}
 }

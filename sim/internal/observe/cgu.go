@@ -3,6 +3,7 @@ package observe
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/history"
@@ -15,12 +16,12 @@ type standing struct{ state, policy, work, reason, message string }
 func (o *Observer) cguChange(c kube.Change) {
 	o.userCGUChange(c)
 	before, after := standings(c.Old), standings(c.New)
-	order := orderOf(kube.As[api.CGUStatus](c.Latest().Status))
+	order := sync.OnceValue(func() []string { return orderOf(kube.As[api.CGUStatus](c.Latest().Status)) })
 	for _, cluster := range moved(before, after) {
 		now := after[cluster]
 		record := &history.CGU{Object: history.RefOf(c.Latest()), State: cmp.Or(now.state, history.Gone), Policy: now.policy, Work: now.work, Reason: now.reason, Message: now.message}
 		if now.state != before[cluster].state {
-			record.Order = order
+			record.Order = order()
 		}
 		o.emit(cluster, record)
 	}

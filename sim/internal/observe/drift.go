@@ -85,7 +85,7 @@ func (o *Observer) suspects(cluster string) (templates []*kube.Object, changed b
 			if namesAllItReads(row, template.Spec) {
 				newest = w.onSNO.lastChangeOf(w.sno, related)
 			}
-			if o.isForeign(cluster, row) || newest >= w.onSNO.objects[objectID{row.ID, template.Key()}].changed {
+			if o.isForeign(cluster, row) || newest >= w.onSNO.look(objectID{row.ID, template.Key()}).changed {
 				templates = append(templates, template)
 			}
 		}
@@ -114,7 +114,7 @@ func (o *Observer) driftOf(cluster string, template *kube.Object, reads []tmpl.R
 	w := o.fleet[cluster]
 	drift = history.Drift{
 		Policy: template.Labels[api.ParentPolicyLabel], State: history.Created, Template: history.Ref{Kind: template.Kind, Name: template.Name},
-		Evaluated: w.onSNO.objects[objectID{api.TemplateKindOf(template.Kind).ID, template.Key()}].changed,
+		Evaluated: w.onSNO.look(objectID{api.TemplateKindOf(template.Kind).ID, template.Key()}).changed,
 		Never:     kube.As[api.ConfigSpec](template.Spec).EvaluationInterval.Compliant == "never",
 	}
 	for id, u := range w.onSNO.objects {

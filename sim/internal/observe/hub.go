@@ -3,7 +3,6 @@ package observe
 import (
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/api"
-	"github.com/snosim/snosim/internal/api/binding"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -32,7 +31,7 @@ func (o *Observer) HubChange(c kube.Change) {
 	case api.GroupUpgrade.ID:
 		o.groupUpgradeChange(c)
 	default:
-		binding.Affected(o.hub, c, o.reconsider)
+		o.follower.Affected(o.hub, c, o.reconsider)
 		o.inputRevised(cluster, c)
 		if cluster != "" {
 			o.lifeChange(cluster, c)

@@ -34,7 +34,7 @@ func (o *Observer) lookForIgnored(cluster string, sno kube.Reader) {
 func (o *Observer) editedAt(cluster string, object history.Ref) history.Time {
 	for _, kind := range ignorable {
 		if kind.Name == object.Kind {
-			return o.fleet[cluster].onSNO.objects[objectID{kind.ID, kube.Key{Namespace: object.Namespace, Name: object.Name}}].edited
+			return o.fleet[cluster].onSNO.look(objectID{kind.ID, kube.Key{Namespace: object.Namespace, Name: object.Name}}).edited
 		}
 	}
 	return 0

@@ -39,7 +39,7 @@ func (o *Observer) LocalChange(local kube.Reader, c kube.Change) {
 // answer each of the fleet's, so it starts the count of rewrites and offspring afresh, unless it undoes a policy's work.
 func (o *Observer) noteHubsWork(c kube.Change) {
 	w := o.fleet[api.LocalCluster]
-	last := w.onSNO.objects[objectID{c.Kind.ID, c.Latest().Key()}]
+	last := w.onSNO.look(objectID{c.Kind.ID, c.Latest().Key()})
 	undoes := api.EnforcesPolicies(last.editor) && !alike(c.Old, c.New)
 	ofFleet := o.ClusterOf(c.Latest()) != "" && o.ClusterOf(c.Latest()) != api.LocalCluster
 	switch {

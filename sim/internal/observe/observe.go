@@ -42,7 +42,8 @@ type Observer struct {
 	mu      sync.Mutex
 	pending []history.Record
 	// rebind holds the policies and clusters whose bindings changed in this instant.
-	rebind map[pair]bool
+	rebind   map[pair]bool
+	follower binding.Follower
 	// bindings counts how often each root came to be bound to a cluster.
 	bindings map[kube.Key]int
 	noted    map[reconcile.Note]bool
@@ -74,7 +75,8 @@ type pair struct {
 type watched struct {
 	// own is false for a cluster of another shard, of which nothing is recorded.
 	own, arrived, removing bool
-	bound                  []kube.Key
+	// bound holds what the bindings say of each root that they bind to it, as of the last Flush.
+	bound map[kube.Key]binding.Selection
 	// enforced lists the Policies that have said enforce on the SNO.
 	enforced []string
 	lease    history.Lease
@@ -105,7 +107,7 @@ func New(p *plan.Plan, own []plan.Member, c clock.Clock, epoch clock.Time, hub k
 	o.unchecked, o.foreign = map[string]bool{}, newForeign(p)
 	o.LeaseOffset = func() time.Duration { return 0 }
 	for _, m := range p.Members {
-		o.fleet[m.Name] = &watched{}
+		o.fleet[m.Name] = &watched{bound: map[kube.Key]binding.Selection{}}
 		if m.Instance != nil {
 			o.instances[m.Instance.Key()] = m.Name
 		}
@@ -175,6 +177,7 @@ func (o *Observer) Flush() []history.Record {
 		}
 		o.rebind = map[pair]bool{}
 	}
+	o.follower.Drained()
 	o.checkRevisions()
 	o.checkSwarm()
 	for cluster, configured := range o.unchecked {
@@ -202,14 +205,16 @@ func (o *Observer) checkBinding(p pair) {
 		selection = binding.Select(o.hub, p.root, p.cluster)
 	}
 	o.bindingRevised(p, selection)
-	bound, at := selection.Bound, slices.Index(w.bound, p.root)
+	was := w.bound[p.root].Bound
+	delete(w.bound, p.root)
+	if selection.Bound {
+		w.bound[p.root] = selection
+	}
 	switch {
-	case bound && at < 0:
-		w.bound = append(w.bound, p.root)
+	case selection.Bound && !was:
 		o.bindings[p.root]++
 		o.emit(p.cluster, &history.Bound{Policy: api.ReplicaName(p.root), State: history.Created})
-	case !bound && at >= 0:
-		w.bound = slices.Delete(w.bound, at, at+1)
+	case !selection.Bound && was:
 		o.emit(p.cluster, &history.Bound{Policy: api.ReplicaName(p.root), State: history.Gone})
 	}
 }

@@ -91,7 +91,7 @@ func (o *Observer) probeSubscriptions(cluster string, sno kube.Reader, all bool)
 func (o *Observer) wasEdited(cluster string, id objectID) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.fleet[cluster].onSNO.objects[id].edited != 0
+	return o.fleet[cluster].onSNO.look(id).edited != 0
 }
 
 func (o *Observer) seeSubscription(sno kube.Reader, subscription *kube.Object) *history.Subscription {

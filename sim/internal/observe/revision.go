@@ -136,7 +136,7 @@ func (o *Observer) firstBehind(p pair, travelling *change) history.Behind {
 	root, replica, local := o.hub.Get(api.Policy, p.root), o.hub.Get(api.Policy, p.replica()), o.localOf(p)
 	var selection binding.Selection
 	if root.Live() && !kube.As[api.PolicySpec](root.Spec).Disabled {
-		selection = binding.Select(o.hub, p.root, p.cluster)
+		selection = o.fleet[p.cluster].bound[p.root]
 	}
 	switch {
 	case !selection.Bound && replica.Live():

@@ -67,7 +67,7 @@ func (o *Observer) countRewrite(cluster string, c kube.Change) {
 		return
 	}
 	rewrite := &history.Rewrite{Object: history.RefOf(c.Latest()), Count: s.count, Policies: s.policies}
-	if editor := w.onSNO.objects[id].editor; !api.EnforcesPolicies(editor) {
+	if editor := w.onSNO.look(id).editor; !api.EnforcesPolicies(editor) {
 		rewrite.Overruled = editor
 	}
 	o.emit(cluster, rewrite)

@@ -101,11 +101,9 @@ func (o *Observer) templateChange(cluster string, sno kube.Reader, row *api.Temp
 	record := &history.Compliance{Policy: parent, Hop: history.AtTemplate, State: history.Gone}
 	state := api.Compliant
 	for _, kind := range api.TemplateKinds {
-		for _, sibling := range sno.List(kind.Kind, c.Latest().Namespace) {
-			if sibling.Labels[api.ParentPolicyLabel] == parent {
-				state = api.Worse(state, api.StateOf(sibling))
-				record.State = string(state)
-			}
+		for _, sibling := range api.TemplatesOf(sno, kind.Kind, c.Latest().Namespace, parent) {
+			state = api.Worse(state, api.StateOf(sibling))
+			record.State = string(state)
 		}
 	}
 	if c.New != nil && api.StateOf(c.Old) != "" {
@@ -127,7 +125,7 @@ func (a *activity) newestOf(sno kube.Reader, related []api.RelatedObject) histor
 func (a *activity) lastChangeOf(sno kube.Reader, related []api.RelatedObject) (newest history.Time) {
 	for _, r := range related {
 		if kind := sno.Lookup(r.Object.APIVersion, r.Object.Kind); kind != nil {
-			newest = max(newest, a.objects[objectID{kind.ID, r.Object.Key()}].changed)
+			newest = max(newest, a.look(objectID{kind.ID, r.Object.Key()}).changed)
 		}
 	}
 	return newest
@@ -139,7 +137,7 @@ func (o *Observer) noteEdit(cluster string, c kube.Change) {
 		return
 	}
 	a, id := &o.fleet[cluster].onSNO, objectID{c.Kind.ID, c.Latest().Key()}
-	u := a.objects[id]
+	u := a.of(id)
 	if c.Writer != "" && u.editor != "" && alike(u.beforeEdit, c.New) {
 		undone := &history.Undone{Object: history.RefOf(c.Latest()), Writer: c.Writer}
 		if u.editor != c.Writer {
@@ -149,7 +147,6 @@ func (o *Observer) noteEdit(cluster string, c kube.Change) {
 	}
 	u.editor, u.beforeEdit, u.edited = c.Writer, c.Old, o.Now()
 	o.lastEdit = u.edited
-	a.store(id, u)
 }
 
 // alike reports whether two versions differ in their status at most. nil is an object that does not exist.

@@ -65,7 +65,7 @@ func (o *Observer) lookForStrays(cluster string, sno kube.Reader) {
 	for _, p := range all {
 		if !slices.Contains(p.pools, own) && !p.isMeantSo(reaching, own) {
 			id := objectID{kube.NewKind(p.APIVersion, p.Kind, "", false).ID, p.Key()}
-			o.emit(cluster, &history.Stray{Object: history.RefOf(p.Object), Since: o.fleet[cluster].onSNO.objects[id].edited, Pools: p.pools, Makes: p.makes(own)})
+			o.emit(cluster, &history.Stray{Object: history.RefOf(p.Object), Since: o.fleet[cluster].onSNO.look(id).edited, Pools: p.pools, Makes: p.makes(own)})
 		}
 	}
 }
