@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -16,7 +17,13 @@ func (r *run) newDriver() driver.Driver {
 	if r.paced != nil {
 		return &driver.Pacer{Clock: r.paced, Over: r.over, Failed: failed, Halt: r.halt, Late: r.gauges.lateness.Add}
 	}
-	return &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsOrChangesAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
+	stepper := &driver.Stepper{Clock: r.stepped, Record: r.record, EndsAt: r.endsOrChangesAt, Failed: failed, Writes: r.observer.WritesByWriter, Unsettled: r.unsettled}
+	if r.hub.remote != nil { // most SNOs of a round then wait for an answer
+		stepper.Width = 8 * runtime.GOMAXPROCS(0)
+	} else { // most rounds are over sooner than another core is awake
+		stepper.Width, stepper.Patience = runtime.GOMAXPROCS(0), time.Millisecond
+	}
+	return stepper
 }
 
 // drive runs the loops to the end. An interrupt stops their requests at once, so that none works off a long queue first.

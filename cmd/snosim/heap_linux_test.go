@@ -2,11 +2,10 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -15,16 +14,38 @@ import (
 	"github.com/snosim/snosim/internal/testkit"
 )
 
-func TestTheHeapGrowsWhereHugePagesWereAskedFor(t *testing.T) {
-	t.Parallel()
-	if _, err := os.Stat("/sys/kernel/mm/transparent_hugepage"); err != nil {
-		t.Skip("this kernel has no transparent huge pages")
+// It changes the settings of the whole process, and so runs by itself.
+func TestAFleetHasItsRoomUntilItOutgrowsItOrEnds(t *testing.T) {
+	t.Setenv("GOGC", "")
+	ballast = [][]byte{}
+	t.Cleanup(func() { ballast = nil })
+	limit := func() int64 { return debug.SetMemoryLimit(-1) }
+	usual := limit()
+
+	free := makeRoom(1000)
+	if got, want := limit(), int64(ballastBytes+leastRoom+1000*roomPerCluster); got != want {
+		t.Errorf("the limit is %d, want %d", got, want)
 	}
-	p := start(t, "run", "du-270", "--clusters", "1", "--hold", "--out", t.TempDir())
-	p.await("export KUBECONFIG")
-	advisedAndUsed := regexp.MustCompile(`(?m)^Rss: +\d{5,} kB\n(?:[A-Z]\w+:.*\n)*VmFlags:.* hg `)
-	if mappings := testkit.Read(t, fmt.Sprintf("/proc/%d/smaps", p.Process.Pid)); !advisedAndUsed.MatchString(mappings) {
-		t.Errorf("no mapping with the flag hg holds 10 MB:\n%s", mappings)
+	free()
+	if percent := debug.SetGCPercent(100); limit() != usual || percent < 0 {
+		t.Errorf("afterwards the limit is %d, and GOGC %d", limit(), percent)
+	}
+
+	defer makeRoom(0)()
+	grown := untouched(ballastBytes + leastRoom)
+	runtime.GC()
+	testkit.Eventually(t, "the limit to go", func() bool { return limit() == usual })
+	runtime.KeepAlive(grown)
+}
+
+func TestTheUsersOwnSettingsOfTheCollectorWin(t *testing.T) {
+	t.Setenv("GOGC", "50")
+	ballast = [][]byte{}
+	t.Cleanup(func() { ballast = nil })
+	usual := debug.SetMemoryLimit(-1)
+	defer makeRoom(1000)()
+	if got := debug.SetMemoryLimit(-1); got != usual {
+		t.Errorf("the limit is %d", got)
 	}
 }
 

@@ -25,7 +25,7 @@ func main() {
 	// A second signal ends the process at once. Not one that comes with the first, as from a wrapper that passes it on.
 	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not skip the cleaning up
-	code := cli.Main(ctx, cli.Process{Args: os.Args[1:], Out: os.Stdout, Err: os.Stderr, Version: version, Embedded: embedded.Start})
+	code := cli.Main(ctx, cli.Process{Args: os.Args[1:], Out: os.Stdout, Err: os.Stderr, Version: version, Embedded: embedded.Start, MakeRoom: makeRoom})
 	stop()
 	os.Exit(code)
 }

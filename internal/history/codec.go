@@ -103,10 +103,23 @@ func encode(r Record) ([]byte, error) {
 	return slices.Concat(object[:afterTime], fields, object[afterTime:], []byte{'\n'}), nil
 }
 
+// tagOf spares most lines a second parse: encode puts the type right after the time.
+func tagOf(line []byte) (t tag, err error) {
+	_, afterTime, _ := bytes.Cut(line, []byte{','})
+	name, _, _ := bytes.Cut(bytes.TrimPrefix(afterTime, []byte(`"type":"`)), []byte{'"'})
+	t = tag{Type: string(name)}
+	if bytes.HasPrefix(line, []byte(`{"t":`)) && readers[t] != nil && !bytes.Contains(line, []byte(`"reason":`)) {
+		return t, nil
+	}
+	var parsed tag
+	err = json.Unmarshal(line, &parsed)
+	return parsed, err
+}
+
 // Decode reads one line of a history. A type that a later snosim added gives nil.
 func Decode(line []byte) (Record, error) {
-	var t tag
-	if err := json.Unmarshal(line, &t); err != nil {
+	t, err := tagOf(line)
+	if err != nil {
 		return nil, err
 	}
 	recordType := readers[t]

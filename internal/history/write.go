@@ -31,6 +31,9 @@ func Create(dir string) (*Writer, error) {
 	return w, nil
 }
 
+// gather is how long batches may collect. To wake for each would cost the run more than writing it does.
+const gather = 5 * time.Millisecond
+
 // stream flushes twice a second, which is all that a kill can lose.
 func (w *Writer) stream(file io.Writer) (err error) {
 	zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
@@ -44,6 +47,9 @@ func (w *Writer) stream(file io.Writer) (err error) {
 			}
 			for _, record := range batch {
 				err = cmp.Or(err, writeLine(zipped, record))
+			}
+			if len(w.batches) == 0 {
+				time.Sleep(gather)
 			}
 		case <-flush.C:
 			err = cmp.Or(err, zipped.Flush())

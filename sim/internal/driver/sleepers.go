@@ -1,38 +1,66 @@
 package driver
 
-import "container/heap"
+import (
+	"cmp"
+	"slices"
 
-// sleepers is a heap of SNOs' loops, by when they are due.
-type sleepers []*stepped
+	"github.com/snosim/snosim/internal/agent/clock"
+)
+
+// sleepers holds SNOs' loops by the second at which they are due. A fleet has far fewer of those than loops.
+type sleepers struct {
+	// seconds are the keys of at, the latest first.
+	seconds []clock.Time
+	// at may also hold a loop that has since been filed under another second.
+	at map[clock.Time][]*stepped
+}
 
 // put files a loop under the time that its last step returned.
-func (h *sleepers) put(l *stepped) {
-	l.due = l.next
-	if l.position < 0 {
-		heap.Push(h, l)
-	} else {
-		heap.Fix(h, l.position)
+func (s *sleepers) put(l *stepped) {
+	due := l.next.Ceil()
+	if due == l.due {
+		return
+	}
+	l.due = due
+	if due == clock.Never {
+		return
+	}
+	if s.at[due] == nil {
+		i, _ := slices.BinarySearchFunc(s.seconds, due, func(a, b clock.Time) int { return cmp.Compare(b, a) })
+		s.seconds = slices.Insert(s.seconds, i, due)
+	}
+	s.at[due] = append(s.at[due], l)
+}
+
+// first returns when the next loop is due.
+func (s *sleepers) first() clock.Time {
+	for len(s.seconds) > 0 {
+		due := s.seconds[len(s.seconds)-1]
+		if slices.ContainsFunc(s.at[due], func(l *stepped) bool { return l.due == due }) {
+			return due
+		}
+		s.drop()
+	}
+	return clock.Never
+}
+
+// take visits, and forgets, the loops that are due.
+func (s *sleepers) take(now clock.Time, visit func(*stepped)) {
+	for len(s.seconds) > 0 && s.seconds[len(s.seconds)-1] <= now {
+		due, loops := s.drop()
+		for _, l := range loops {
+			if l.due == due {
+				l.due = clock.Never
+				visit(l)
+			}
+		}
 	}
 }
 
-func (h sleepers) Len() int           { return len(h) }
-func (h sleepers) Less(i, j int) bool { return h[i].due < h[j].due }
-
-func (h sleepers) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].position, h[j].position = i, j
-}
-
-func (h *sleepers) Push(x any) {
-	l := x.(*stepped)
-	l.position = len(*h)
-	*h = append(*h, l)
-}
-
-func (h *sleepers) Pop() any {
-	last := len(*h) - 1
-	l := (*h)[last]
-	l.position = -1
-	*h = (*h)[:last]
-	return l
+func (s *sleepers) drop() (due clock.Time, loops []*stepped) {
+	last := len(s.seconds) - 1
+	due, s.seconds = s.seconds[last], s.seconds[:last]
+	loops = s.at[due]
+	delete(s.at, due)
+	return due, loops
 }

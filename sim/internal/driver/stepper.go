@@ -1,11 +1,11 @@
 package driver
 
 import (
-	"container/heap"
 	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 )
@@ -32,23 +32,25 @@ type Stepper struct {
 	Writes func() map[string]int
 	// Unsettled hears, by name, who kept an instant from ending. It must make the run fail.
 	Unsettled func(writers []string)
+	// Width is how many SNOs may step at once. Zero counts as one.
+	Width int
+	// Patience is the wall time for which a round's SNOs step one after another, before they do so side by side.
+	Patience time.Duration
 
-	hubs           []*stepped
-	sleeping       sleepers
-	round, workers sync.WaitGroup
+	hubs     []*stepped
+	sleeping sleepers
+	crew     crew
 
-	mu          sync.Mutex
-	snos, awake []*stepped
+	mu    sync.Mutex
+	awake []*stepped
 }
 
 // stepped is what the Stepper keeps of a loop.
 type stepped struct {
 	loop  *Loop
 	woken atomic.Bool
-	// next is what the last step returned. due is its copy for the heap, which a round must not disturb.
+	// next is what the last step returned. due is the second under which an SNO's loop sleeps.
 	next, due clock.Time
-	position  int // in the heap; -1 outside it
-	turn      chan struct{}
 }
 
 func (l *stepped) step() {
@@ -63,20 +65,11 @@ func (s *Stepper) AddHub(loop *Loop) {
 	s.hubs = append(s.hubs, l)
 }
 
-// AddSNO implements Driver. The loop's goroutine lasts until Drive returns.
+// AddSNO implements Driver.
 func (s *Stepper) AddSNO(loop *Loop) {
-	l := &stepped{loop: loop, position: -1, turn: make(chan struct{}, 1)}
+	l := &stepped{loop: loop, due: clock.Never}
 	loop.Wake = func() { s.wake(l) }
 	s.wake(l)
-	s.workers.Go(func() {
-		for range l.turn {
-			l.step()
-			s.round.Done()
-		}
-	})
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.snos = append(s.snos, l)
 }
 
 func (s *Stepper) wake(l *stepped) {
@@ -90,7 +83,9 @@ func (s *Stepper) wake(l *stepped) {
 
 // Drive implements Driver.
 func (s *Stepper) Drive(ctx context.Context) {
-	defer s.stopWorkers()
+	s.sleeping.at = map[clock.Time][]*stepped{}
+	s.crew.start(s.Width - 1)
+	defer s.crew.stop()
 	for ctx.Err() == nil && !s.Failed() {
 		now := s.Clock.Now()
 		s.settle(ctx, now)
@@ -102,18 +97,8 @@ func (s *Stepper) Drive(ctx context.Context) {
 	}
 }
 
-func (s *Stepper) stopWorkers() {
-	for _, l := range s.snos {
-		close(l.turn)
-	}
-	s.workers.Wait()
-}
-
 func (s *Stepper) nextDue() clock.Time {
-	due := clock.Never
-	if len(s.sleeping) > 0 {
-		due = s.sleeping[0].due
-	}
+	due := s.sleeping.first()
 	for _, l := range s.hubs {
 		due = min(due, l.next)
 	}
@@ -171,21 +156,15 @@ func (s *Stepper) stepHubs(now clock.Time) (worked bool) {
 func (s *Stepper) stepSNOs(now clock.Time) (worked bool) {
 	batch := s.awake
 	s.awake = nil
-	for len(s.sleeping) > 0 && s.sleeping[0].due <= now {
-		l := heap.Pop(&s.sleeping).(*stepped)
+	s.sleeping.take(now, func(l *stepped) {
 		if !l.woken.Swap(true) {
 			batch = append(batch, l)
 		}
-	}
+	})
 	if len(batch) == 0 {
 		return false
 	}
-	s.round.Add(len(batch) - 1)
-	for _, l := range batch[1:] {
-		l.turn <- struct{}{}
-	}
-	batch[0].step() // here, where it saves the commonest round two switches of goroutine
-	s.round.Wait()
+	s.crew.step(batch, s.Patience)
 	for _, l := range batch {
 		s.sleeping.put(l)
 	}

@@ -17,6 +17,7 @@ import (
 func newStepper(t *testing.T) (*Stepper, *diary) {
 	s := &Stepper{
 		Clock:     &clock.Stepped{},
+		Width:     3,
 		Record:    func() bool { return false },
 		EndsAt:    func() clock.Time { return clock.Epoch.Add(time.Hour) },
 		Failed:    func() bool { return false },
@@ -166,6 +167,27 @@ func TestSNOsRunSideBySideAndEndWithTheRun(t *testing.T) {
 		s.Drive(t.Context())
 		d.want(t, "sno@0s", "sno@0s", "sno@0s")
 	})
+}
+
+func TestOnlyARoundThatOutlastsThePatienceRunsSideBySide(t *testing.T) {
+	t.Parallel()
+	for patience, want := range map[time.Duration]time.Duration{0: 2 * time.Second, time.Second: 3 * time.Second, time.Minute: 6 * time.Second} {
+		synctest.Test(t, func(t *testing.T) { // in whose time each step takes a second
+			s, d := newStepper(t)
+			s.Patience = patience
+			for range 6 {
+				s.AddSNO(d.loop("sno", func(int) time.Duration {
+					time.Sleep(time.Second)
+					return 0
+				}))
+			}
+			began := time.Now()
+			s.Drive(t.Context())
+			if took := time.Since(began); took != want {
+				t.Errorf("with a patience of %s the round took %s, want %s", patience, took, want)
+			}
+		})
+	}
 }
 
 func TestALoopThatRecordWakesRunsInThatInstant(t *testing.T) {

@@ -33,6 +33,8 @@ type Process struct {
 	Out, Err io.Writer
 	Version  string
 	Embedded hosted.Start
+	// MakeRoom, if set, fits the process's heap to a fleet on the fake hub, until free is called.
+	MakeRoom func(clusters int) (free func())
 }
 
 // exit is an error that carries its exit code. Without a cause, all has been said.

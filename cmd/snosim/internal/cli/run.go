@@ -125,9 +125,11 @@ func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Sc
 	defer progress.close()
 	options := f.Options
 	options.Out, options.Embedded, options.Progress, options.Say = dir, p.Embedded, progress.show, progress.say
+	free := func() {}
 	report := sync.OnceValues(func() (*savedRun, error) {
 		progress.close()
 		f.profiles.runEnded()
+		free()
 		run, err := writeReports(dir)
 		if err == nil {
 			show(run)
@@ -140,6 +142,10 @@ func (p Process) runOne(ctx context.Context, f *runFlags, scenario *scenarios.Sc
 				p.announce(ctx.Done(), fmt.Sprintf("\nThe hub stays up until Ctrl-C:\n  export KUBECONFIG=%s\n", commandLine(kubeconfig)))
 			}
 		}
+	}
+	if planned := plan.Open(scenario.Plan); p.MakeRoom != nil && planned.Hub == plan.Fake && f.Only == nil {
+		free = sync.OnceFunc(p.MakeRoom(len(planned.Members)))
+		defer free()
 	}
 	result, err := sim.Run(ctx, scenario, options)
 	if result == nil {
