@@ -6,7 +6,9 @@ LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
 LINT := $(LINT_DIR)/bin/golangci-lint
 ACTIONLINT_VERSION := 1.7.12
 PLATFORMS ?= linux/amd64
-BENCH ?= .
+BENCH ?= ^Benchmark(Run|Plan)$$
+ROUNDS ?= 1
+OTHER ?=
 FUZZTIME ?= 2000x
 FUZZSEED ?= 1
 GUIDED_FUZZTIME ?= 1m
@@ -63,8 +65,10 @@ lint-workflows:
 $(LINT):
 	scripts/install-linter.sh $(LINT_VERSION) '$(CURDIR)/$(LINT_DIR)'
 
-bench:
-	$(GO_TEST) -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h ./cmd/snosim
+# With OTHER, the path of another snosim, each line runs with both in turns, and has ratios.
+bench: build
+	SNOSIM_BENCH='$(CURDIR)/bin/snosim' SNOSIM_BENCH_OTHER='$(abspath $(OTHER))' \
+		$(GO_TEST) -run '^$$' -bench '$(BENCH)' -benchtime $(ROUNDS)x -timeout 4h ./cmd/snosim
 
 nightly: build
 	scripts/nightly.sh

@@ -1,43 +1,79 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"regexp"
+	"os"
+	"path/filepath"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/snosim/snosim/internal/kube/hosted"
 	"github.com/snosim/snosim/internal/testkit"
-	"github.com/snosim/snosim/scenarios"
-	"github.com/snosim/snosim/sim"
-	"github.com/snosim/snosim/sim/embedded"
 )
 
-func cpuOf(usage *syscall.Rusage) float64 {
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+// The variables that name the binary to measure, by default this test's, and one to compare it with.
+const ownBinary, otherBinary = "SNOSIM_BENCH", "SNOSIM_BENCH_OTHER"
+
+// line is one command that is measured.
+type line struct {
+	name string
+	args []string
+	// code is its exit code. base, if set, names an earlier line whose CPU it is compared with.
+	code int
+	base string
+}
+
+func fleetOf(size int, base string) line {
+	args := []string{"run", "du-3500", "--clusters", fmt.Sprint(size), "--set", fmt.Sprint("arrival.batch=", (size+6)/7)}
+	return line{name: fmt.Sprint("fake/fleet-", size), args: args, base: base}
+}
+
+// preinstalled returns the arguments that run some policies on clusters that are there from the start.
+func preinstalled(b *testing.B, clusters int, policies ...testkit.Policy) []string {
+	var text strings.Builder
+	for _, policy := range policies {
+		text.WriteString(policy.String())
+	}
+	scenario := testkit.Scenario(fmt.Sprintf("fleet: [{name: sno, count: %d, install: preinstalled}]", clusters), "policies: [policies.yaml]")
+	return []string{"run", filepath.Join(testkit.Folder(b, "scenario.yaml", scenario, "policies.yaml", text.String()), "scenario.yaml")}
+}
+
+func wavesOf(b *testing.B, count int, base string) line {
+	policies := make([]testkit.Policy, count)
+	for i := range policies {
+		name := fmt.Sprint("p", i)
+		policies[i] = testkit.Policy{Name: name, Wave: fmt.Sprint(i + 1), Objects: []string{testkit.ConfigMap(name, "1")}}
+	}
+	return line{name: fmt.Sprint("fake/policies-", count), args: preinstalled(b, 10, policies...), base: base}
 }
 
 // BenchmarkRun measures the whole command, reports included, as a process of its own.
 func BenchmarkRun(b *testing.B) {
-	runs := [][]string{{"fake/du-270", "du-270"}, {"fake/event-message-limit", "event-message-limit"}, {"embedded/du-270", "du-270"}}
-	for _, size := range []int{270, 1000, 3500, 10000} {
-		runs = append(runs, []string{fmt.Sprint("fake/", size), "du-3500", "--clusters", strconv.Itoa(size), "--set", fmt.Sprint("arrival.batch=", (size+6)/7)})
+	rival := func(name string) testkit.Policy {
+		return testkit.Policy{Name: name, Enforce: true, Objects: []string{testkit.ConfigMap("site", name)}}
 	}
-	runs = append(runs, []string{"fake/upgrade-image-based-3500", "upgrade-image-based", "--clusters", "3500"})
-	for _, run := range runs {
-		b.Run(run[0], func(b *testing.B) {
-			for b.Loop() {
-				hub, _, _ := strings.Cut(run[0], "/")
-				measure(b, append([]string{"run", "--hub", hub}, run[1:]...)...)
+	cpu := map[string]float64{}
+	for _, l := range []line{
+		{name: "fake/du-270", args: []string{"run", "du-270", "--hub", "fake"}},
+		{name: "fake/event-message-limit", args: []string{"run", "event-message-limit", "--hub", "fake"}, base: "fake/du-270"},
+		{name: "fake/fight-270", args: preinstalled(b, 270, rival("a"), rival("b")), code: 1, base: "fake/du-270"},
+		wavesOf(b, 50, ""),
+		wavesOf(b, 500, "fake/policies-50"),
+		fleetOf(1000, ""),
+		fleetOf(3500, "fake/fleet-1000"),
+		fleetOf(10000, "fake/fleet-1000"),
+		{name: "fake/upgrade-3500", args: []string{"run", "upgrade-image-based", "--hub", "fake", "--clusters", "3500"}, base: "fake/fleet-3500"},
+		{name: "embedded/du-270", args: []string{"run", "du-270", "--hub", "embedded"}},
+	} {
+		b.Run(l.name, func(b *testing.B) {
+			cpu[l.name] = measure(b, l).cpu
+			if base := cpu[l.base]; base > 0 {
+				b.ReportMetric(cpu[l.name]/base, "cpu/"+filepath.Base(l.base))
 			}
 		})
 	}
@@ -47,24 +83,84 @@ func BenchmarkRun(b *testing.B) {
 func BenchmarkPlan(b *testing.B) {
 	profile := start(b, "render", "du-current").ends(0)
 	changed := strings.NewReplacer("isolated: 2-7", "isolated: 4-7", "reserved: 0-1", "reserved: 0-3").Replace(profile)
-	revision := testkit.Folder(b, "cpus.yaml", changed)
-	for b.Loop() {
-		measure(b, "plan", "du-current", "--clusters", "270", "--to", revision)
-	}
+	measure(b, line{args: []string{"plan", "du-current", "--clusters", "270", "--to", testkit.Folder(b, "cpus.yaml", changed)}})
 }
 
-func measure(b *testing.B, args ...string) {
-	b.Helper()
-	out, began := b.TempDir(), time.Now()
-	p := start(b, append(args, "--out", out)...)
-	p.ends(0)
-	wall, usage, r := time.Since(began).Seconds(), p.ProcessState.SysUsage().(*syscall.Rusage), resultIn(b, out)
+// cost is what a process took, in seconds and MiB.
+type cost struct{ wall, cpu, peak float64 }
+
+// measure runs a line with the two binaries in turns, so that both meet the same machine, and reports the medians.
+func measure(b *testing.B, l line) cost {
+	var own, others []cost
+	other := os.Getenv(otherBinary)
+	for b.Loop() {
+		out := b.TempDir()
+		p, took := timed(b.Context(), b, cmp.Or(os.Getenv(ownBinary), os.Args[0]), l, out)
+		p.ends(l.code)
+		own = append(own, took)
+		b.ReportMetric(float64(resultIn(b, out).API.HubWrites), "hub-writes")
+		if other == "" {
+			continue
+		}
+		if theirs, err := timedBeside(b, other, l, took); err != nil {
+			b.Logf("no ratios: %s %v", other, err)
+			other, others = "", nil
+		} else {
+			others = append(others, theirs)
+		}
+	}
+	median := medianOf(own)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(wall, "wall-s")
-	b.ReportMetric(cpuOf(usage), "cpu-s")
-	b.ReportMetric(peakMiB(usage), "peak-MiB")
-	b.ReportMetric(r.SimulatedSeconds/wall, "x-real-time")
-	b.ReportMetric(float64(r.API.HubWrites), "hub-writes")
+	b.ReportMetric(median.wall, "wall-s")
+	b.ReportMetric(median.cpu, "cpu-s")
+	b.ReportMetric(median.peak, "peak-MiB")
+	if others != nil {
+		theirs := medianOf(others)
+		b.ReportMetric(median.wall/theirs.wall, "wall/other")
+		b.ReportMetric(median.cpu/theirs.cpu, "cpu/other")
+		b.ReportMetric(median.peak/theirs.peak, "peak/other")
+	}
+	return median
+}
+
+func timed(ctx context.Context, b *testing.B, binary string, l line, out string) (*process, cost) {
+	began := time.Now()
+	p := startBinary(ctx, b, binary, append(slices.Clip(l.args), "--out", out)...)
+	p.finish()
+	usage := p.ProcessState.SysUsage().(*syscall.Rusage)
+	return p, cost{time.Since(began).Seconds(), cpuOf(usage), peakMiB(usage)}
+}
+
+// timedBeside gives up on a binary that lacks the line's command or scenario, or would take hours.
+func timedBeside(b *testing.B, binary string, l line, own cost) (cost, error) {
+	limit := time.Minute + time.Duration(3*own.wall)*time.Second
+	ctx, cancel := context.WithTimeout(b.Context(), limit)
+	defer cancel()
+	p, took := timed(ctx, b, binary, l, b.TempDir())
+	const failed = 1 // it ran to its end, whatever it made of that
+	switch code := p.ProcessState.ExitCode(); {
+	case ctx.Err() != nil:
+		return took, fmt.Errorf("was stopped after %s", limit)
+	case code != 0 && code != failed:
+		return took, fmt.Errorf("exits %d: %.200s", code, p.output())
+	}
+	return took, nil
+}
+
+func medianOf(costs []cost) cost {
+	median := func(figure func(cost) float64) float64 {
+		figures := make([]float64, len(costs))
+		for i, c := range costs {
+			figures[i] = figure(c)
+		}
+		slices.Sort(figures)
+		return (figures[len(figures)/2] + figures[(len(figures)-1)/2]) / 2
+	}
+	return cost{median(func(c cost) float64 { return c.wall }), median(func(c cost) float64 { return c.cpu }), median(func(c cost) float64 { return c.peak })}
+}
+
+func cpuOf(usage *syscall.Rusage) float64 {
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 // peakMiB allows for Linux, which counts in KiB where macOS counts in bytes.
@@ -73,99 +169,4 @@ func peakMiB(usage *syscall.Rusage) float64 {
 		return float64(usage.Maxrss) / (1 << 10)
 	}
 	return float64(usage.Maxrss) / (1 << 20)
-}
-
-// tape keeps the requests that pass through it.
-type tape struct {
-	http.RoundTripper
-	sync.Mutex
-	requests []taped
-}
-
-type taped struct {
-	method, uri string
-	body        []byte
-}
-
-func (t *tape) RoundTrip(r *http.Request) (*http.Response, error) {
-	body, _ := io.ReadAll(r.Body)
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	t.Lock()
-	t.requests = append(t.requests, taped{r.Method, r.URL.RequestURI(), body})
-	t.Unlock()
-	return t.RoundTripper.RoundTrip(r)
-}
-
-// between returns where the first value of a JSON field begins and ends.
-func between(text []byte, field string) (from, to int) {
-	if from = bytes.Index(text, []byte(`"`+field+`":"`)); from < 0 {
-		return 0, 0
-	}
-	from += len(field) + len(`"":"`)
-	return from, from + bytes.IndexByte(text[from:], '"')
-}
-
-var subresource = regexp.MustCompile(`(/status|/finalize)?(\?.*)?$`)
-
-// replay sends the requests again, with nothing changed but the versions and UIDs that the new server gives.
-func (t *tape) replay(b *testing.B, server *hosted.Server) {
-	versions := map[string][]byte{}
-	for _, r := range t.requests {
-		object, body := subresource.ReplaceAllString(r.uri, ""), r.body
-		if from, to := between(body, "name"); r.method == http.MethodPost {
-			object += "/" + string(body[from:to])
-		} else if r.method == http.MethodPut {
-			from, to = between(body, "resourceVersion")
-			uidFrom, uidTo := between(body, "uid")
-			body = bytes.Join([][]byte{body[:uidFrom], body[uidTo:from], versions[object], body[to:]}, nil)
-		}
-		request, err := http.NewRequestWithContext(b.Context(), r.method, server.Config.Host+r.uri, bytes.NewReader(body))
-		testkit.Check(b, err)
-		request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + server.Tokens[hosted.Admin]}}
-		response, err := server.Direct.RoundTrip(request)
-		testkit.Check(b, err)
-		answer, _ := io.ReadAll(response.Body)
-		if _ = response.Body.Close(); response.StatusCode >= http.StatusBadRequest {
-			b.Fatalf("%s %s: %s", r.method, r.uri, answer)
-		}
-		from, to := between(answer, "resourceVersion")
-		versions[object] = bytes.Clone(answer[from:to])
-	}
-}
-
-// BenchmarkBareClient splits du-270's CPU on the embedded hub: a bare client sends the same requests
-// to a new server, and what the run took beyond that is snosim's own.
-func BenchmarkBareClient(b *testing.B) {
-	cpu := func() float64 {
-		var usage syscall.Rusage
-		testkit.Check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-		return cpuOf(&usage)
-	}
-	scenario, err := scenarios.Load("du-270", scenarios.Options{})
-	testkit.Check(b, err)
-	tuneHeap()
-	for b.Loop() {
-		var recorded tape
-		var options hosted.Options
-		before := cpu()
-		result, err := sim.Run(b.Context(), scenario, sim.Options{Out: b.TempDir(), Embedded: func(ctx context.Context, o hosted.Options) (*hosted.Server, error) {
-			server, err := embedded.Start(ctx, o)
-			if options = o; err == nil {
-				recorded.RoundTripper, server.Direct = server.Direct, &recorded
-			}
-			return server, err
-		}})
-		testkit.Check(b, err)
-		whole := cpu() - before
-		server, err := embedded.Start(b.Context(), options)
-		testkit.Check(b, err)
-		recorded.replay(b, server)
-		testkit.Check(b, server.Stop())
-		bare := cpu() - before - whole
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(whole, "run-cpu-s")
-		b.ReportMetric(bare, "bare-cpu-s")
-		b.ReportMetric(whole/bare, "ratio")
-		b.ReportMetric(1000*(whole-bare)/float64(result.API.HubWrites), "own-ms/write")
-	}
 }

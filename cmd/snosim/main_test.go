@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -45,9 +46,14 @@ type process struct {
 
 func start(t testing.TB, args ...string) *process {
 	t.Helper()
+	return startBinary(t.Context(), t, os.Args[0], args...)
+}
+
+func startBinary(ctx context.Context, t testing.TB, binary string, args ...string) *process {
+	t.Helper()
 	temp, err := os.MkdirTemp("", "t") //nolint:usetesting // a socket's path must be short
 	testkit.Check(t, err)
-	p := &process{t, exec.CommandContext(t.Context(), os.Args[0], args...), filepath.Join(t.TempDir(), "output"), temp}
+	p := &process{t, exec.CommandContext(ctx, binary, args...), filepath.Join(t.TempDir(), "output"), temp}
 	file, err := os.Create(p.said)
 	testkit.Check(t, err)
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), role+"=snosim", "TMPDIR="+temp, "KUBECONFIG=/nowhere", "USE_EXISTING_CLUSTER=true"), file, file
