@@ -38,6 +38,12 @@ func (j *Judge) ProgressAt(now history.Time) history.Progress {
 // Doubts reports whether the closing look at a cluster should cover its Compliant policies too.
 func (j *Judge) Doubts(cluster string) bool { return j.run.Cluster(cluster).Doubted }
 
+// Deadlocked reports whether the cluster's policies were fighting without end at the last Progress.
+func (j *Judge) Deadlocked(cluster string) bool { return j.run.Deadlocked(cluster) }
+
+// LastNews returns when a cluster that is not deadlocked was last heard of.
+func (j *Judge) LastNews() history.Time { return j.run.LastNews }
+
 // Result judges what has been added. Without an end record the run counts as interrupted.
 func (j *Judge) Result() *Result { return resultOf(j.run, j.change) }
 

@@ -43,7 +43,7 @@ var expectationHeader = []string{"expectation", "result", "measured"}
 func markdown(r *result.Result, defects []Defect) string {
 	parts := []string{
 		fmt.Sprintf("## %s: %s. %s\n", escaped(r.Scenario), escaped(r.Verdict), escaped(qualifiers(r, defects))),
-		fmt.Sprintf("%s. %s. %s\n", headline(r), escaped(setting(r)), escaped(r.Reason)),
+		fmt.Sprintf("%s. %s. %s\n", headline(r), escaped(setting(r)), escaped(whyEnded(r))),
 	}
 	for _, f := range r.Findings[:min(len(r.Findings), 10)] {
 		text := fmt.Sprintf("- **%s** (%s): %s\n", escaped(f.Severity), escaped(reach(f)), escaped(f.Message))

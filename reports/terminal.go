@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,10 +34,13 @@ func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
+// whyEnded is empty for a run that came to its end as usual.
+func whyEnded(r *result.Result) string { return cmp.Or(r.Reason, r.EndedEarly) }
+
 func verdictLines(r *result.Result, defects []Defect) string {
 	text := firstLine(r, defects) + "\n" + line(setting(r)) + "\n"
-	if r.Reason != "" {
-		text += Plain(r.Reason) + "\n"
+	if why := whyEnded(r); why != "" {
+		text += Plain(why) + "\n"
 	}
 	return text
 }

@@ -26,6 +26,7 @@ func (r *run) conclude(ctx context.Context) (*metrics.Result, error) {
 	} else if cause != nil {
 		footer.Verdict, footer.Reason = metrics.Invalid, r.observer.Secrets.On("").Text(cause.Error())
 	} else {
+		footer.EndedEarly = r.whyEndedEarly()
 		r.advise()
 		r.closeAsserts()
 		r.observer.LookForDrift()

@@ -1,10 +1,13 @@
 package sim
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/timing"
+	"github.com/snosim/snosim/internal/history"
 )
 
 // endsAt returns when the run is over if nothing more changes. Before it lets a run end early, it
@@ -23,7 +26,7 @@ func (r *run) endsAt() clock.Time {
 func (r *run) settlesAt() clock.Time {
 	deadline := r.epoch.Add(r.Deadline.D())
 	pending, lastStep := r.timeline.Pending()
-	if pending || r.progress.Unsettled > 0 {
+	if pending || r.progress.Unsettled > 0 && !r.onlyFightsGoOn() {
 		return deadline
 	}
 	end := r.epoch.Add(max(r.progress.HoldsUntil.Duration(), r.Load.RunFor.D()))
@@ -38,4 +41,33 @@ func (r *run) settlesAt() clock.Time {
 		end = max(end, r.epoch.Add(r.observer.LastEdit().Duration()+wait+time.Second))
 	}
 	return min(end, deadline)
+}
+
+// restBeforeEnd is how long the other clusters must have stood still beside a fight, for what stalls them to show as it would later.
+const restBeforeEnd = 15 * time.Minute
+
+// onlyFightsGoOn reports whether some clusters are deadlocked, and no agent anywhere else has a timer but for leases.
+// What has not settled then never will, and the fights would cost hours until the deadline. A paced run's loops cannot be asked.
+func (r *run) onlyFightsGoOn() bool {
+	if r.progress.Deadlocked == 0 || r.paced != nil || r.observer.Now() < r.judge.LastNews()+history.TimeOf(restBeforeEnd) {
+		return false
+	}
+	if slices.ContainsFunc(r.hubLoops, func(l hubLoop) bool { return !l.AtRest() }) {
+		return false
+	}
+	for name, s := range r.snos {
+		if s.installed.Load() && !r.judge.Deadlocked(name) && !s.loop.AtRest() {
+			return false
+		}
+	}
+	return true
+}
+
+// whyEndedEarly is empty unless the run was spared a fight's further rounds.
+func (r *run) whyEndedEarly() string {
+	if r.progress.Deadlocked == 0 || r.clock.Now() >= r.epoch.Add(r.Deadline.D()) {
+		return ""
+	}
+	return fmt.Sprintf("The run ended before its deadline of %s, because all that was left repeats: on %d of %d clusters, policies had rewritten an object %d times or more.",
+		history.TimeOf(r.Deadline.D()), r.progress.Deadlocked, r.progress.Total, history.Endless)
 }

@@ -56,8 +56,53 @@ func TestAnEndlessFightEndsTheRunUnlessAStepIsToCome(t *testing.T) {
 	rivals := first + enforcing("b", "", testkit.ConfigMap("site", "2"))
 	if f := runRevisions(t, rivals, ""); f.SimulatedSeconds > 15*60 || f.Verdict != metrics.Failed {
 		t.Errorf("the run took %v s: %s", f.SimulatedSeconds, f)
+	} else {
+		testkit.Contains(t, f.EndedEarly, "before its deadline of 2h", "on 1 of 1 clusters", "100 times")
 	}
-	runRevisions(t, rivals, first, "timeline: [{at: 15m, policies: [v2.yaml]}]").mustPass(t)
+	if f := runRevisions(t, rivals, first, "timeline: [{at: 15m, policies: [v2.yaml]}]").mustPass(t); f.EndedEarly != "" {
+		t.Errorf("a fight that was ended: %s", f.EndedEarly)
+	}
+}
+
+func TestAFightEndsTheRunOnceTheOtherClustersHaveNothingToCome(t *testing.T) {
+	t.Parallel()
+	placed := func(group string, policies ...string) string {
+		return strings.ReplaceAll(strings.Join(policies, ""), "spec: {}}", "spec: {clusterSelector: {matchLabels: {group: "+group+"}}}}")
+	}
+	rivals := placed("rivals", enforcing("a", "", testkit.ConfigMap("site", "1")), enforcing("b", "", testkit.ConfigMap("site", "2")))
+	unmet := placed("other", testkit.Policy{Name: "c", Objects: []string{testkit.ConfigMap("site", "1")}}.String())
+	met := placed("other", enforcing("c", "", testkit.ConfigMap("site", "1")))
+	run := func(policies, install string, lines ...string) finished {
+		fleet := "fleet: [{name: sno, count: 1, install: preinstalled, labels: {group: rivals}}, {name: other, count: 1, install: " + install + ", labels: {group: other}}]"
+		return runText(t, policies, append(lines, fleet, "deadline: 3h")...)
+	}
+
+	stalled := run(rivals+unmet, "preinstalled")
+	if stalled.SimulatedSeconds < 15*60 || stalled.SimulatedSeconds > 25*60 || stalled.Clusters.Stalled != 2 {
+		t.Errorf("beside a stalled cluster the run took %v s: %s", stalled.SimulatedSeconds, stalled)
+	}
+	testkit.Contains(t, stalled.EndedEarly+stalled.messages(), "on 1 of 2 clusters", "keep overwriting each other", "ztp.c")
+
+	// An install is silent for longer than the rest that is waited for.
+	if installing := run(rivals+met, "assisted"); installing.Clusters.Converged != 1 {
+		t.Errorf("an install was not waited for: %s", installing)
+	}
+	if returning := run(rivals+met, "preinstalled", "faults: [{type: power-loss, clusters: {names: [other00001]}, at: 0s, for: 1h}]"); returning.Clusters.Converged != 1 {
+		t.Errorf("a cluster that comes back was not waited for: %s", returning)
+	}
+	if peaceful := run(placed("rivals", enforcing("a", "", testkit.ConfigMap("site", "1")))+unmet, "preinstalled"); peaceful.SimulatedSeconds != 3*3600 || peaceful.EndedEarly != "" {
+		t.Errorf("without a fight the run took %v s: %s", peaceful.SimulatedSeconds, peaceful.EndedEarly)
+	}
+}
+
+func TestManyPoliciesAreNoHotLoop(t *testing.T) {
+	t.Parallel()
+	var policies string
+	for i := range 240 {
+		name := fmt.Sprint("p", i)
+		policies += testkit.Policy{Name: name, Wave: fmt.Sprint(i + 1), Objects: []string{testkit.ConfigMap(name, "1")}}.String()
+	}
+	runText(t, policies, oneSNO, "timings: {talm: 1s}").mustPass(t)
 }
 
 func TestWritesThatHaveACauseAreNoFight(t *testing.T) {

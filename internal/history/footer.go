@@ -41,6 +41,9 @@ func joinFooters(footers []*Footer) (*Footer, error) {
 		if whole.Verdict == "" && f.Verdict != "" {
 			whole.Verdict, whole.Reason = f.Verdict, fmt.Sprintf("shard %d: %s", shard, f.Reason)
 		}
+		if whole.EndedEarly == "" && f.EndedEarly != "" {
+			whole.EndedEarly = fmt.Sprintf("Shard %d: %s", shard, f.EndedEarly)
+		}
 		whole.WallSeconds = max(whole.WallSeconds, f.WallSeconds)
 		whole.Queues = append(whole.Queues, f.Queues...)
 		if whole.Largest == nil {

@@ -98,8 +98,10 @@ type Member struct {
 // Footer closes a history. A run that was killed has none.
 type Footer struct {
 	// Verdict, with Reason, is set when the run ended as invalid or interrupted.
-	Verdict     string              `json:"verdict,omitempty"`
-	Reason      string              `json:"reason,omitempty"`
+	Verdict string `json:"verdict,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	// EndedEarly, if set, says why the run did not wait for its deadline, although some clusters had not settled.
+	EndedEarly  string              `json:"endedEarly,omitempty"`
 	WallSeconds float64             `json:"wallSeconds"`
 	API         result.API          `json:"api"`
 	Largest     []result.ObjectSize `json:"largest,omitempty"`
@@ -119,6 +121,8 @@ type Progress struct {
 	HoldsUntil Time
 	// LongestInterval is the longest evaluation interval of any policy.
 	LongestInterval Time
+	// Deadlocked counts the clusters on which policies have rewritten an object Endless times, and go on.
+	Deadlocked int
 }
 
 // Snapshot is what can be told of a run at any moment. Result is nil until it is judged, and SoFar may stand in until then.

@@ -8,6 +8,9 @@ import (
 // FirstRewrite is the lowest Count that is recorded.
 const FirstRewrite = 3
 
+// Endless is how often an object must be rewritten for no cause outside before waiting longer would tell nothing new.
+const Endless = 100
+
 // Rewrite tells that policies have changed an object on an SNO at Count instants, during which
 // no step touched that SNO and none of its templates changed.
 type Rewrite struct {

@@ -32,6 +32,7 @@ type Result struct {
 	Speed            string  `json:"speed" doc:"max, or a multiple of the wall clock."`
 	Verdict          string  `json:"verdict" doc:"passed, failed, invalid or interrupted."`
 	Reason           string  `json:"reason,omitempty" doc:"Why the run is invalid or interrupted."`
+	EndedEarly       string  `json:"endedEarly,omitempty" doc:"Why the run did not wait for its deadline, although some clusters had not settled."`
 	SimulatedSeconds float64 `json:"simulatedSeconds" doc:"From the first arrival to the end."`
 	WallSeconds      float64 `json:"wallSeconds" doc:"How long the run really took."`
 

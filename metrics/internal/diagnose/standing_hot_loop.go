@@ -6,16 +6,28 @@ import (
 )
 
 // An object is in a hot loop if it gets hotUpdates within history.UpdateWindow. One that is about the
-// whole fleet, such as a root policy, may get hotPerCluster more for each cluster.
-const hotUpdates, hotPerCluster = 200, 40
+// whole fleet, such as a root policy, may get hotPerCluster more for each cluster. Each policy may have its turn at an
+// object, as at a CGU or a PolicySet, so many policies may make hotPerPolicy each.
+const hotUpdates, hotPerCluster, hotPerPolicy = 200, 40, 4
+
+func hotLimit(sc scope) int {
+	if sc.cluster != nil {
+		return max(hotUpdates, hotPerPolicy*len(sc.cluster.Policies))
+	}
+	policies := 0
+	for name := range sc.run.Defined {
+		if !sc.run.IsCopy(name) {
+			policies++
+		}
+	}
+	return max(hotUpdates, hotPerPolicy*policies) + hotPerCluster*max(sc.run.Header.WholeFleet, len(sc.run.Clusters))
+}
 
 func hotLoop(sc scope) (found []*symptom) {
-	limit := hotUpdates
-	if sc.cluster == nil {
-		limit += hotPerCluster * max(sc.run.Header.WholeFleet, len(sc.run.Clusters))
-	} else if sc.cluster.Fight.Rounds > 0 || len(sc.cluster.Rewritings) > 0 {
+	if sc.cluster != nil && (sc.cluster.Fight.Rounds > 0 || len(sc.cluster.Rewritings) > 0) {
 		return nil // the fight explains it
 	}
+	limit := hotLimit(sc)
 	told := map[history.Ref]bool{}
 	for _, u := range sc.Updates {
 		// A template's status is written at every evaluation.

@@ -7,13 +7,10 @@ import (
 	"github.com/snosim/snosim/internal/result"
 )
 
-// endless is how often an object must be rewritten for no cause outside before waiting longer would tell nothing new.
-const endless = 100
-
 // deadlocked reports whether the cluster is in a fight that goes on, and that no CGU's end may stop.
 func (c *Cluster) deadlocked() bool {
 	return c.before == nil && c.Unfinished() == nil && slices.ContainsFunc(c.Rewritings, func(w Rewriting) bool {
-		return w.Last.Count >= endless && c.GoesOn(w)
+		return w.Last.Count >= history.Endless && c.GoesOn(w)
 	})
 }
 
@@ -35,7 +32,13 @@ func (run *Run) releaseDeadlocked() (stalled int) {
 func (run *Run) holdFor(c *Cluster, state string, hold history.Time) {
 	if c.deadlocked() {
 		run.deadlocked[c] = true
-	} else if state != result.Stalled {
+		return
+	}
+	run.LastNews = run.Now
+	if state != result.Stalled {
 		run.progress.HoldsUntil = max(run.progress.HoldsUntil, c.Since+hold)
 	}
 }
+
+// Deadlocked reports whether the last Progress counted the cluster so.
+func (run *Run) Deadlocked(cluster string) bool { return run.deadlocked[run.byName[cluster]] }

@@ -16,7 +16,8 @@ func (run *Run) Figures() *result.Result {
 	footer := cmp.Or(run.Footer, &history.Footer{Verdict: result.Interrupted, Reason: "the history ends before the run did"})
 	r := &result.Result{
 		FormatVersion: history.FormatVersion, Scenario: h.Scenario, Seed: h.Seed, Hub: h.Hub, Release: h.Release, Speed: h.Speed,
-		Verdict: footer.Verdict, Reason: footer.Reason, SimulatedSeconds: run.Now.Seconds(), WallSeconds: footer.WallSeconds,
+		Verdict: footer.Verdict, Reason: footer.Reason, EndedEarly: footer.EndedEarly,
+		SimulatedSeconds: run.Now.Seconds(), WallSeconds: footer.WallSeconds,
 		API: footer.API, Largest: OrEmpty(footer.Largest), Queues: OrEmpty(footer.Queues), Load: run.load(footer.Load),
 	}
 	r.API.Writes = OrEmpty(r.API.Writes)

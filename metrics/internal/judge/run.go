@@ -29,6 +29,8 @@ type Run struct {
 	GroupUpgrades []*GroupUpgrade
 	// Silence is nil unless the hub did not answer at the end.
 	Silence *history.Silence
+	// LastNews is when a cluster that is not deadlocked was last heard of.
+	LastNews history.Time
 	// LongestWaits are by hop. One at which no change waited has no cluster.
 	LongestWaits [cguHop + 1]result.Wait
 
@@ -177,6 +179,7 @@ func (run *Run) Progress() history.Progress {
 	stalled := run.releaseDeadlocked()
 	progress := run.progress
 	progress.Unsettled -= stalled
+	progress.Deadlocked = len(run.deadlocked)
 	if slices.ContainsFunc(run.UserCGUs, (*UserCGU).mayMove) {
 		progress.HoldsUntil += blockedHold // TALM has yet to look at it again
 	}
