@@ -51,7 +51,7 @@ func start(t testing.TB, args ...string) *process {
 
 func startBinary(ctx context.Context, t testing.TB, binary string, args ...string) *process {
 	t.Helper()
-	temp, err := os.MkdirTemp("", "t") //nolint:usetesting // a socket's path must be short
+	temp, err := os.MkdirTemp("", "t") // a socket's path must be short
 	testkit.Check(t, err)
 	p := &process{t, exec.CommandContext(ctx, binary, args...), filepath.Join(t.TempDir(), "output"), temp}
 	file, err := os.Create(p.said)
