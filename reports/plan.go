@@ -114,7 +114,7 @@ func planTime(r *result.Result) string {
 	case r.Reason != "":
 		return prose(sentence(r.Reason)) + "."
 	case p.Stalled > 0:
-		return fmt.Sprintf("It was not through after %s.", span(p.Seconds))
+		return strings.TrimSpace(fmt.Sprintf("It was not through after %s. %s", span(p.Seconds), r.EndedEarly))
 	case missedWindow(p):
 		return fmt.Sprintf("It takes %s, and the window is %s.", span(p.Seconds), span(p.Window))
 	case p.StuckBefore == r.Clusters.Total && p.Changed == 0:

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snosim/snosim/agents/sno/configpolicy"
+	"github.com/snosim/snosim/agents/sno/framework"
 	"github.com/snosim/snosim/internal/agent/clock"
 	"github.com/snosim/snosim/internal/agent/timing"
 	"github.com/snosim/snosim/internal/history"
@@ -46,7 +48,10 @@ func (r *run) settlesAt() clock.Time {
 // restBeforeEnd is how long the other clusters must have stood still beside a fight, for what stalls them to show as it would later.
 const restBeforeEnd = 15 * time.Minute
 
-// onlyFightsGoOn reports whether some clusters are deadlocked, and no agent anywhere else has a timer but for leases.
+// fighters are the agents that a fight keeps busy.
+var fighters = []string{configpolicy.Agent.Name, framework.Agent.Name, history.OperatorRules}
+
+// onlyFightsGoOn reports whether some clusters are deadlocked, and no other agent has a timer but for leases.
 // What has not settled then never will, and the fights would cost hours until the deadline. A paced run's loops cannot be asked.
 func (r *run) onlyFightsGoOn() bool {
 	if r.progress.Deadlocked == 0 || r.paced != nil || r.observer.Now() < r.judge.LastNews()+history.TimeOf(restBeforeEnd) {
@@ -56,7 +61,11 @@ func (r *run) onlyFightsGoOn() bool {
 		return false
 	}
 	for name, s := range r.snos {
-		if s.installed.Load() && !r.judge.Deadlocked(name) && !s.loop.AtRest() {
+		var fighting []string
+		if r.judge.Deadlocked(name) {
+			fighting = fighters
+		}
+		if s.installed.Load() && !s.loop.AtRest(fighting...) {
 			return false
 		}
 	}

@@ -95,6 +95,28 @@ func TestAFightEndsTheRunOnceTheOtherClustersHaveNothingToCome(t *testing.T) {
 	}
 }
 
+func TestAFightWaitsForWhatElseIsUnderWayOnItsCluster(t *testing.T) {
+	t.Parallel()
+	first := enforcing("a", "", testkit.ConfigMap("site", "1"))
+	rivals := first + enforcing("b", "", testkit.ConfigMap("site", "2"))
+	runRevisions(t, rivals, first, "timeline: [{at: 1h, policies: [v2.yaml]}]", "timings: {specSync: 10m}").mustPass(t)
+
+	upgrade := enforcing("c", "", "{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version}, spec: {channel: stable-4.22, desiredUpdate: {version: 4.22.1}}}")
+	if f := runRevisions(t, rivals+upgrade, ""); f.Outcomes[0].Version != "4.22.1" || f.EndedEarly == "" {
+		t.Errorf("it ended after %v s at version %s: %s", f.SimulatedSeconds, f.Outcomes[0].Version, f.EndedEarly)
+	}
+	kernel := func(policy, kernelType string) string {
+		return enforcing(policy, "", "{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, "+
+			"metadata: {name: 99-a, labels: {machineconfiguration.openshift.io/role: master}}, spec: {kernelType: "+kernelType+"}}")
+	}
+	if f := runRevisions(t, rivals+kernel("c", "realtime"), "", "timings: {configUpdate: 40m}"); f.Reboots.Total != 1 {
+		t.Errorf("it ended after %v s, with %d reboots", f.SimulatedSeconds, f.Reboots.Total)
+	}
+	if f := runRevisions(t, kernel("a", "realtime")+kernel("b", "default"), ""); f.SimulatedSeconds < 30*60 || f.SimulatedSeconds > 45*60 {
+		t.Errorf("a fight over the node's configuration took %v s", f.SimulatedSeconds)
+	}
+}
+
 func TestManyPoliciesAreNoHotLoop(t *testing.T) {
 	t.Parallel()
 	var policies string

@@ -1,7 +1,7 @@
 apiVersion: snosim/v1
 kind: Scenario
 name: claim-status-lost-fixed
-description: The same lost write, which Hive now gets over.
+description: The same lost write, which the fixed Hive gets over.
 extends: claim-status-lost
 defects: []
 expect:

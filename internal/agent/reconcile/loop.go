@@ -140,7 +140,9 @@ func (l *Loop) ignore(bits uint64) {
 	l.ignores = bits
 }
 
-// AtRest reports whether the loop has nothing to do but its routine, unless something changes. Call it between steps.
-func (l *Loop) AtRest() bool {
-	return l.recheckAt == clock.Never && !slices.ContainsFunc(l.processes, (*process).hasPlans)
+// AtRest reports whether the loop's agents, other than those named, have nothing to do but their routine
+// unless something changes. Call it between steps.
+func (l *Loop) AtRest(except ...string) bool {
+	busy := func(p *process) bool { return p.hasPlans() && !slices.Contains(except, p.Name) }
+	return l.recheckAt == clock.Never && !slices.ContainsFunc(l.processes, busy)
 }

@@ -138,5 +138,8 @@ func TestALoopIsAtRestWithNoTimersButRoutineOnes(t *testing.T) {
 		if got := b.loop.AtRest(); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
+		if got := b.loop.AtRest("agent"); got == c.health.Down {
+			t.Errorf("%s, but for the agent: got %t", name, got)
+		}
 	}
 }

@@ -5,33 +5,40 @@ import (
 	"github.com/snosim/snosim/internal/history"
 )
 
-// An object is in a hot loop if it gets hotUpdates within history.UpdateWindow. One that is about the
-// whole fleet, such as a root policy, may get hotPerCluster more for each cluster. Each policy may have its turn at an
-// object, as at a CGU or a PolicySet, so many policies may make hotPerPolicy each.
-const hotUpdates, hotPerCluster, hotPerPolicy = 200, 40, 4
+// An object is in a hot loop if it gets hotUpdates within history.UpdateWindow, or hotPerTurn for each policy
+// or template that has its turn at it. One that is about the whole fleet, such as a root policy, may get hotPerCluster more for each cluster.
+const hotUpdates, hotPerTurn, hotPerCluster = 200, 4, 40
 
-func hotLimit(sc scope) int {
-	if sc.cluster != nil {
-		return max(hotUpdates, hotPerPolicy*len(sc.cluster.Policies))
+func hotLimit(sc scope, object history.Ref) int {
+	limit := max(hotUpdates, hotPerTurn*turnsAt(sc, object))
+	if sc.cluster == nil {
+		limit += hotPerCluster * max(sc.run.Header.WholeFleet, len(sc.run.Clusters))
 	}
-	policies := 0
-	for name := range sc.run.Defined {
-		if !sc.run.IsCopy(name) {
-			policies++
+	return limit
+}
+
+func turnsAt(sc scope, object history.Ref) (turns int) {
+	switch {
+	case object.Kind == api.CGU.Name || object.Kind == api.PolicySet.Name:
+		for name := range sc.run.Defined {
+			if !sc.run.IsCopy(name) {
+				turns++
+			}
 		}
+	case sc.cluster != nil:
+		turns = len(sc.cluster.Wanting(object))
 	}
-	return max(hotUpdates, hotPerPolicy*policies) + hotPerCluster*max(sc.run.Header.WholeFleet, len(sc.run.Clusters))
+	return turns
 }
 
 func hotLoop(sc scope) (found []*symptom) {
 	if sc.cluster != nil && (sc.cluster.Fight.Rounds > 0 || len(sc.cluster.Rewritings) > 0) {
 		return nil // the fight explains it
 	}
-	limit := hotLimit(sc)
 	told := map[history.Ref]bool{}
 	for _, u := range sc.Updates {
 		// A template's status is written at every evaluation.
-		if u.Count < limit || told[u.Object] || api.TemplateKindOf(u.Object.Kind) != nil {
+		if u.Count < hotUpdates || told[u.Object] || api.TemplateKindOf(u.Object.Kind) != nil || u.Count < hotLimit(sc, u.Object) {
 			continue
 		}
 		told[u.Object] = true

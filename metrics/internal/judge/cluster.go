@@ -65,6 +65,8 @@ type Cluster struct {
 	run     *Run
 	state   string
 	touched bool
+	// freeSince is from when nothing but a fight has been under way, or Unset while something is.
+	freeSince history.Time
 	// places tells where each of many Policies is.
 	places map[string]int
 	// before is the cluster as it was when its removal began.

@@ -158,6 +158,7 @@ func (run *Run) reassess() {
 			*run.counter(state)++
 			c.state, c.Since = state, run.Now
 		}
+		c.followFight()
 		run.holdFor(c, state, hold)
 	}
 	run.changed = run.changed[:0]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/snosim/snosim/internal/api"
 	"github.com/snosim/snosim/internal/api/machine"
+	"github.com/snosim/snosim/internal/api/tuned"
 	"github.com/snosim/snosim/internal/history"
 	"github.com/snosim/snosim/internal/kube"
 )
@@ -29,7 +30,7 @@ func (o *Observer) SNOChange(cluster string, sno kube.Reader, c kube.Change) {
 	o.noteEdit(cluster, c)
 	o.noteOLM(c)
 	o.noteState(cluster, sno, c)
-	if configures := slices.ContainsFunc(configuresNodes, c.Kind.Is); configures || hasCheckup(c.Kind) {
+	if configures := slices.ContainsFunc(tuned.NodeInputs, c.Kind.Is); configures || hasCheckup(c.Kind) {
 		o.unchecked[cluster] = o.unchecked[cluster] || configures
 	}
 }

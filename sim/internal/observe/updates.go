@@ -10,12 +10,6 @@ import (
 	"github.com/snosim/snosim/internal/kube"
 )
 
-// configuresNodes lists the kinds whose change may leave a node with something to do.
-var configuresNodes = slices.Concat(machine.Sources, []*kube.Kind{
-	api.Node, api.MachineConfig, api.MachineConfigPool, api.ClusterVersion, machine.SriovPolicy, machine.SriovNodeState,
-	tuned.PerformanceProfile, tuned.Tuned, tuned.Profile, tuned.RuntimeClass,
-})
-
 // noteReboot records a daemon's word that it reboots its node.
 func (o *Observer) noteReboot(cluster string, sno kube.Reader, c kube.Change) {
 	turned := func(annotation, value string) bool {

@@ -111,7 +111,7 @@ func TestReference(t *testing.T) {
 		{"folder", fmt.Sprint(manifest.MaxFiles, " files")}, {"fleet", fmt.Sprint(plan.MaxClusters, " clusters; on the embedded hub, no more than the machine has MiB of memory, or a third of that with the full footprint and a paced clock")},
 		{"source-crs", fmt.Sprintf("from an address, %d files and %d MiB, out of an image or commit of %d files and %d GiB. A server may be silent for %s, and a fetch take %s",
 			fetch.MaxFiles, fetch.MaxBytes>>20, fetch.MaxArchiveFiles, fetch.MaxArchiveBytes>>30, fetch.MaxSilence, fetch.MaxTime)},
-		{"commit that `plan` reads", fmt.Sprint(fetch.MaxCheckoutBytes>>30, " GiB")},
+		{"commit that a plan reads", fmt.Sprint(fetch.MaxCheckoutBytes>>30, " GiB")},
 		{"duration", fmt.Sprint(yamlfile.MaxDuration.Hours()/24, " days")}, {"step", fmt.Sprint(plan.MaxRepeats, " repeats")},
 		{"breeding", fmt.Sprintf("on one SNO, a policy or an operator rule may answer its own work with more or larger objects for %d generations, and with %d offspring; all agents may add %d objects. In the fleet, %d offspring of policies whose generations keep growing. The built-in config-policy is stopped at once where each evaluation would make an object of a new name",
 			history.MaxGenerations, history.MaxOffspring, history.MaxObjects, history.MaxSwarm)},
