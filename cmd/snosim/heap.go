@@ -39,9 +39,9 @@ func untouched(bytes int) [][]byte {
 }
 
 // The room of a fleet on the fake hub is about twice what it keeps in the end, with the DU profile.
-const leastRoom, roomPerCluster = 256 << 20, 380 << 10
+const leastRoom, roomPerCluster = 256 << 20, 420 << 10
 
-// makeRoom gives a run from its start the memory that it would take by its end, which halves the collector's work.
+// makeRoom gives a run from its start the memory that it would take by its end, so that the collector runs less often.
 // A heap that outgrows the room is collected as usual again. Call free when the fleet is no longer needed.
 func makeRoom(clusters int) (free func()) {
 	if ballast == nil || os.Getenv("GOGC") != "" {
