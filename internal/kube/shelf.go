@@ -3,7 +3,6 @@ package kube
 import (
 	"slices"
 	"sort"
-	"strings"
 )
 
 // slot holds the current version of one object. Shelves hold slots, so that an update touches no shelf.
@@ -74,9 +73,4 @@ func (s shelf) appendTo(objects []*Object) []*Object {
 	return objects
 }
 
-func compareWith(o *Object, key Key) int {
-	if o.Namespace != key.Namespace {
-		return strings.Compare(o.Namespace, key.Namespace)
-	}
-	return strings.Compare(o.Name, key.Name)
-}
+func compareWith(o *Object, key Key) int { return o.Key().Compare(key) }

@@ -27,7 +27,7 @@ type match struct {
 	extra []string
 }
 
-// field is one part of a definition that counts: a top-level field, or the labels or annotations.
+// field is one top-level field of a definition.
 type field struct {
 	path   string
 	wanted any

@@ -85,7 +85,8 @@ func (a *addon) statusFromEvents(policy *kube.Object) api.PolicyStatus {
 	for i, t := range templates {
 		d := &status.Details[i]
 		d.Meta.Name = templateName(i, t)
-		if d.History = a.historyFromEvents(policy, d.Meta.Name); len(d.History) > 0 {
+		d.History = a.historyFromEvents(policy, d.Meta.Name)
+		if len(d.History) > 0 {
 			d.Compliant = api.StateOfMessage(d.History[0].Message)
 		}
 		status.Compliant = api.Worse(status.Compliant, d.Compliant)

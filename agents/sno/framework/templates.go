@@ -82,10 +82,10 @@ func (a *addon) deleteUnowned(policy string) error {
 	var unowned []*kube.Object
 	for _, kind := range a.templateKinds {
 		if !kind.Namespaced {
-			unowned = append(unowned, a.API.List(kind, "")...)
+			unowned = append(unowned, api.TemplatesOf(a.API, kind, "", policy)...)
 		}
 	}
-	return a.API.Delete(slices.DeleteFunc(unowned, func(o *kube.Object) bool { return o.Labels[api.ParentPolicyLabel] != policy })...)
+	return a.API.Delete(unowned...)
 }
 
 func templateName(index int, t api.PolicyTemplate) string {

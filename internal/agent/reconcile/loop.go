@@ -86,7 +86,8 @@ func (l *Loop) Step() clock.Time {
 		}
 	}
 	clear(inbox)
-	if l.spare = inbox[:0]; l.Site.Cluster != "" && (len(inbox) == 0 || cap(inbox) > mostSpare) {
+	l.spare = inbox[:0]
+	if l.Site.Cluster != "" && (len(inbox) == 0 || cap(inbox) > mostSpare) {
 		l.spare = nil // a fleet of idle buffers would outweigh what reuse saves
 	}
 	next := l.recheckAt

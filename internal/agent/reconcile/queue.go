@@ -87,7 +87,8 @@ func (q *queue) forget(e *entry) {
 		q.few = slices.DeleteFunc(q.few, func(other *entry) bool { return other == e })
 		return
 	}
-	if delete(q.byKey, e.key); len(q.byKey) == 0 {
+	delete(q.byKey, e.key)
+	if len(q.byKey) == 0 {
 		*q = queue{}
 	}
 }

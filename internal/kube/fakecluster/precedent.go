@@ -45,6 +45,7 @@ func substanceOf(o *kube.Object) substance {
 
 type digest [sha256.Size]byte
 
+// digestOf is not kube.Digest, which would keep a tree of every Part that is sent.
 func digestOf(p *kube.Part) digest {
 	if p == nil {
 		return digest{}
